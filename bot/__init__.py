@@ -1,0 +1,1 @@
+"""Boonbane: the client, and the one path that every request takes."""

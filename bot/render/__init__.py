@@ -1,0 +1,1 @@
+"""Events and state, drawn as Discord messages."""

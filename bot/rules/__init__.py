@@ -1,0 +1,1 @@
+"""The rules core: pure functions of state, request and dice."""

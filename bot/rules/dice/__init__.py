@@ -1,0 +1,1 @@
+"""Symbol pools and numeric dice: their notation, rolling and odds."""

@@ -1,0 +1,1 @@
+"""What both games share: combatants, turns, conditions and distances."""

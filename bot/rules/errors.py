@@ -1,0 +1,22 @@
+"""The errors that are meant for players."""
+
+
+class Refusal(Exception):
+    """A request that changes nothing.
+
+    The message is plain text and is escaped as a whole when shown, so it may quote what was typed.
+    The example is something to type instead.
+    """
+
+    def __init__(self, message: str, example: str = "") -> None:
+        super().__init__(message)
+        self.message = message
+        self.example = example
+
+
+class Unclear(Refusal):
+    """Dice text with several readings: each is a button label and text that can only mean that."""
+
+    def __init__(self, message: str, readings: list[tuple[str, str]]) -> None:
+        super().__init__(message)
+        self.readings = readings

@@ -1,0 +1,72 @@
+"""Matching and tidying what people type."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+from bot.rules.errors import Refusal
+
+MAX_NAME = 40
+MAX_LABEL = 200
+
+# Controls and direction overrides would let one person's text rearrange the line around it.
+_LAYOUT_BREAKERS = re.compile(r"[\x00-\x1f\x7f-\x9f\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069\ufeff]")
+
+
+def tidy(text: str, what: str = "text", limit: int = MAX_LABEL) -> str:
+    """One line with single spaces, refused if it is over the limit."""
+    if len(text) > limit:
+        raise Refusal(f"That {what} has {len(text)} characters; the limit is {limit}.")
+    return " ".join(_LAYOUT_BREAKERS.sub(" ", unicodedata.normalize("NFC", text)).split())
+
+
+def fold(text: str) -> str:
+    """The form in which names are compared: no case, and hyphens and underscores as spaces."""
+    if not text.isascii():
+        text = unicodedata.normalize("NFKC", text).replace("’", "'")
+    return " ".join(text.casefold().replace("-", " ").replace("_", " ").split())
+
+
+def matches(typed: str, names: Iterable[str]) -> list[str]:
+    """The names equal to what was typed or, failing that, those that start with it."""
+    wanted = fold(typed)
+    folded = [(fold(name), name) for name in names]
+    exact = [name for key, name in folded if key == wanted]
+    return exact or [name for key, name in folded if wanted and key.startswith(wanted)]
+
+
+def suggestion(typed: str, names: Iterable[str]) -> str:
+    """A sentence that offers the nearest name, with a leading space; empty if none is near."""
+    by_key = {fold(name): name for name in names}
+    close = get_close_matches(fold(typed)[:MAX_NAME], by_key, n=1, cutoff=0.6)
+    return f" Did you mean “{by_key[close[0]]}”?" if close else ""
+
+
+def pick(typed: str, names: Iterable[str], what: str) -> str:
+    """The one name that was meant, in any letter case or by a unique prefix."""
+    names = list(names)
+    found = matches(typed, names)
+    if len(found) == 1:
+        return found[0]
+    if found:
+        raise Refusal(f"“{typed}” could be {listed(found, 'or')}. Type more of the name.")
+    hint = suggestion(typed, names) or (f" Choose {listed(names, 'or')}." if names else "")
+    raise Refusal(f"There is no {what} called “{typed}”.{hint}")
+
+
+def listed(items: Iterable[str], joiner: str = "and", most: int = 12) -> str:
+    words = list(items)
+    if len(words) > most:
+        words = [*words[: most - 1], f"{len(words) - most + 1} more"]
+    return f"{', '.join(words[:-1])} {joiner} {words[-1]}" if len(words) > 1 else "".join(words)
+
+
+def counted(count: int, noun: str) -> str:
+    if count == 1 or noun.endswith("Strain"):
+        return f"{count} {noun}"
+    if noun.endswith("Die"):
+        return f"{count} {noun[:-1]}ce"
+    if noun.endswith("y") and noun[-2:-1] not in "aeiou":
+        return f"{count} {noun[:-1]}ies"
+    return f"{count} {noun}{'es' if noun.endswith(('s', 'x', 'ch', 'sh')) else 's'}"

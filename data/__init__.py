@@ -1,0 +1,1 @@
+"""Read-only game data and art."""
