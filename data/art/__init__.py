@@ -1,0 +1,1 @@
+"""Dice and symbol images, uploaded to Discord as application emojis."""
