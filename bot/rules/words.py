@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from difflib import get_close_matches
+from functools import lru_cache
 
 from bot.rules.errors import Refusal
 
@@ -21,6 +22,7 @@ def tidy(text: str, what: str = "text", limit: int = MAX_LABEL) -> str:
     return " ".join(_LAYOUT_BREAKERS.sub(" ", unicodedata.normalize("NFC", text)).split())
 
 
+@lru_cache(maxsize=4096)
 def fold(text: str) -> str:
     """The form in which names are compared: no case, and hyphens and underscores as spaces."""
     if not text.isascii():
@@ -30,8 +32,8 @@ def fold(text: str) -> str:
 
 def matches(typed: str, names: Iterable[str]) -> list[str]:
     """The names equal to what was typed or, failing that, those that start with it."""
-    wanted = fold(typed)
-    folded = [(fold(name), name) for name in names]
+    wanted = fold(typed).replace(" ", "")
+    folded = [(fold(name).replace(" ", ""), name) for name in names]
     exact = [name for key, name in folded if key == wanted]
     return exact or [name for key, name in folded if wanted and key.startswith(wanted)]
 
@@ -70,3 +72,7 @@ def counted(count: int, noun: str) -> str:
     if noun.endswith("y") and noun[-2:-1] not in "aeiou":
         return f"{count} {noun[:-1]}ies"
     return f"{count} {noun}{'es' if noun.endswith(('s', 'x', 'ch', 'sh')) else 's'}"
+
+
+def signed(number: int) -> str:
+    return f"{number:+}".replace("-", "−")

@@ -1,0 +1,27 @@
+"""Deciding whether dice text is a symbol pool or numeric dice."""
+
+import re
+
+from bot.rules.dice.letters import LETTERS
+from bot.rules.dice.limits import MAX_TEXT
+from bot.rules.dice.numeric_label import EDGE
+from bot.rules.dice.numeric_notation import NumericText, parse_numeric
+from bot.rules.dice.pool_notation import PoolText, parse_pool
+from bot.rules.dice.vocabulary import Vocabulary
+from bot.rules.words import tidy
+
+_ARITHMETIC = r"[-+*/()−–—×÷x\d ]"
+_LETTER = f"[{''.join(LETTERS)}]"
+_NUMERIC = re.compile(
+    # Neither a bare pair of ratings nor counted letters that start with d, as in 2d1c,
+    rf"(?!(?:10|\d) ?/ ?(?:10|\d) ?(?:#|$)|\d*d[1-5]{_LETTER}(?:\d+{_LETTER})*(?:[ ,#]|$))"
+    # but arithmetic that reaches a die or the end.
+    rf"(?:(?:{_ARITHMETIC}|times|{EDGE})*d[\d%]|(?=[^#]*\d){_ARITHMETIC}+(?:#|$))",
+    re.IGNORECASE | re.ASCII,
+)
+
+
+def read_dice(text: str, vocabulary: Vocabulary) -> PoolText | NumericText:
+    if _NUMERIC.match(tidy(text, "dice text", MAX_TEXT)):
+        return parse_numeric(text)
+    return parse_pool(text, vocabulary)

@@ -1,0 +1,198 @@
+"""/act and /move, and the deeds that a Universe defines as data."""
+
+from functools import partial
+
+from msgspec.structs import replace
+
+from bot.rules.encounter import conditions, people, position, turns
+from bot.rules.encounter.state import Combatant, Encounter, Turn
+from bot.rules.errors import Refusal
+from bot.rules.events import Said
+from bot.rules.game import Deed, Trial
+from bot.rules.questions import Choice, Question, TextWanted
+from bot.rules.requests import Act, Move
+from bot.rules.scene import Scene
+from bot.rules.sheet import Sheet
+from bot.rules.universe import ActionRule, Cost, Universe
+from bot.rules.words import matches, pick, tidy
+
+MAX_NARRATION = 1500
+
+
+def narrate(scene: Scene, who: Combatant, text: str) -> None:
+    if text := tidy(text, "narration", MAX_NARRATION):
+        scene.emit(Said(text, who.sheet.portrait, who=who.ref))
+
+
+def act(scene: Scene, request: Act) -> None:
+    game = scene.game
+    game.refuse_foreign(request.do)
+    by_label = {deed.label: key for key, deed in game.deeds.items()}
+    labelled = [] if matches(request.do, game.deeds) else matches(request.do, by_label)
+    deed = game.deeds[by_label[labelled[0]] if len(labelled) == 1 else pick(request.do, game.deeds, "deed")]
+    if deed.in_turn or request.who or not scene.is_gm:
+        who = people.controlled(scene, request.who)
+    else:
+        able = [c for c in scene.encounter.combatants if not deed.obstacle(scene.encounter, c)]
+        who = people.choose(scene, "For whom?", "who", "", able)
+    turn = turns.take(scene, who) if deed.in_turn else Turn(slot=0)
+    if not turn:
+        return
+    if not deed.in_turn:
+        people.note_stand_in(scene, who)
+    scene.forbid(deed.obstacle(scene.encounter, who))
+    narrate(scene, who, request.say)
+    deed.run(scene, who, request, game.pay(scene, who, turn, deed.cost, request.pay))
+
+
+def move(scene: Scene, request: Move) -> None:
+    who = people.controlled(scene, request.who)
+    if request.toward and request.away:
+        raise Refusal("Move toward someone or away from someone, not both.")
+    turn = turns.take(scene, who)
+    if not turn:
+        return
+    if not request.toward and not request.away:
+        raise _where_to(scene, who, request)
+    other = people.find(scene, request.toward or request.away, "toward" if request.toward else "away")
+    if other is who:
+        raise Refusal("Name someone else to move toward or away from.")
+    narrate(scene, who, request.say)
+    scene.game.move(scene, who, turn, other, request)
+
+
+def terrain(scene: Scene, request: Move) -> int:
+    """What the ground adds to this move."""
+    usual = scene.encounter.options.terrain
+    if request.terrain is not None and request.terrain < usual and not scene.is_gm:
+        scene.forbid(f"The GM has set terrain to add {usual} to each move.")
+    return usual if request.terrain is None else request.terrain
+
+
+def _where_to(scene: Scene, who: Combatant, request: Move) -> Refusal:
+    encounter = scene.encounter
+    others = [c for c in people.in_sight(scene) if c is not who]
+    choices = []
+    for other in sorted(others, key=lambda c: (c.down, c.side == who.side)):
+        distance = position.distance(encounter, who, other)
+        where = f"{other.name} · {scene.game.range_name(distance)}"
+        if distance != position.ENGAGED:
+            choices.append(Choice(f"Toward {where}", replace(request, toward=other.id)))
+        if other.side != who.side or distance == position.ENGAGED:
+            choices.append(Choice(f"Away from {where}", replace(request, away=other.id)))
+    return Question("Move where?", choices) if choices else Refusal("There is nobody to move toward or away from.")
+
+
+def own_words(scene: Scene, text: str, prompt: str) -> str:
+    if not (text := tidy(text)):
+        raise TextWanted(prompt, scene.request, "detail")
+    return text
+
+
+def free_form(label: str, cost: Cost, verb: str) -> Deed:
+    def run(scene: Scene, who: Combatant, request: Act, paid: str) -> None:
+        scene.did(who, f"{verb}: {own_words(scene, request.detail, 'What do you do?')}", detail=paid)
+
+    return Deed(label, cost, run)
+
+
+def skill_names(universe: Universe, sheet: Sheet) -> list[str]:
+    return list(dict.fromkeys([*universe.skills, *sheet.links, *universe.characteristics]))
+
+
+def skill_check(label: str, abilities_only: bool = False) -> Deed:
+    def run(scene: Scene, who: Combatant, request: Act, paid: str) -> None:
+        names = scene.universe.characteristics if abilities_only else skill_names(scene.universe, who.sheet)
+        if not request.detail:
+            raise scene.question("Which check?", "detail", [(name, name) for name in names])
+        if not request.difficulty and not request.modifiers and request.turn:
+            raise scene.question(
+                "How hard does the GM say it is?", "difficulty", [(d, d) for d in scene.game.difficulties]
+            )
+        modifiers = [("", request.modifiers)]
+        scene.game.check(
+            scene, Trial(who.sheet, who, request.detail, "", request.difficulty, modifiers, request.result)
+        )
+
+    return Deed(label, "action", run)
+
+
+def change_weapon(cost: Cost) -> Deed:
+    def run(scene: Scene, who: Combatant, request: Act, paid: str) -> None:
+        names = [weapon.name for weapon in who.sheet.weapons if weapon.name != who.held]
+        if not request.detail and len(names) > 1:
+            raise scene.question("Which weapon?", "detail", [(name, name) for name in names])
+        if not names:
+            raise Refusal(f"{who.label} has no other weapon.")
+        who.held = pick(request.detail, names, "other weapon") if request.detail else names[0]
+        scene.did(who, f"readies {who.held}", detail=paid)
+
+    def obstacle(encounter: Encounter, who: Combatant) -> str:
+        return "" if len(who.sheet.weapons) > 1 else f"{who.label} has no other weapon."
+
+    return Deed("Change weapon", cost, run, obstacle)
+
+
+def from_universe(universe: Universe) -> dict[str, Deed]:
+    return {
+        key: Deed(rule.label, rule.cost, partial(_run, rule), partial(_obstacle, universe, rule), major=bool(rule.ends))
+        for key, rule in universe.actions.items()
+    }
+
+
+def _candidates(universe: Universe, rule: ActionRule, encounter: Encounter, who: Combatant) -> list[Combatant]:
+    if rule.target == "ally":
+        found = [c for c in encounter.combatants if c.side == who.side and c is not who and not c.down]
+    elif rule.target == "engaged":
+        near = encounter.combatants if encounter.options.light else position.engaged_with(encounter, who)
+        found = [who, *(c for c in near if c.side == who.side and c is not who)]
+    else:
+        found = [who]
+    if rule.ends:
+        found = [c for c in found if c.condition(rule.ends)]
+    if rule.gives and not conditions.rule(universe, rule.gives).turns:
+        found = [c for c in found if not c.condition(rule.gives)]
+    return found
+
+
+def _obstacle(universe: Universe, rule: ActionRule, encounter: Encounter, who: Combatant) -> str:
+    if rule.moves and (stuck := conditions.movement_obstacle(universe, who, ignoring=rule.ends)):
+        return stuck
+    return "" if _candidates(universe, rule, encounter, who) else _nobody(rule, who)
+
+
+def _nobody(rule: ActionRule, who: Combatant) -> str:
+    if rule.target == "self":
+        return f"{who.label} is not {rule.ends}." if rule.ends else f"{who.label} is already {rule.gives}."
+    whom = "another ally who is able" if rule.target == "ally" else f"{who.label} or an Engaged ally"
+    return f"“{rule.label}” works on {whom}{f', while {rule.ends}' if rule.ends else ''}."
+
+
+def _run(rule: ActionRule, scene: Scene, who: Combatant, request: Act, paid: str) -> None:
+    game = scene.game
+    candidates = _candidates(scene.universe, rule, scene.encounter, who)
+    if not candidates and not request.target and rule.target != "self":
+        raise Refusal(_nobody(rule, who))
+    target = people.choose(scene, f"{rule.label}: whom?", "target", request.target, candidates or [who])
+    if target not in candidates:
+        scene.forbid(_nobody(rule, who))
+    says = rule.says or f"uses {rule.label}{'' if rule.target == 'self' else ' on'}"
+    scene.did(who, says, *([] if rule.target == "self" else [target]), detail=paid)
+    if rule.strain:
+        game.strain(scene, who, rule.strain, rule.label, voluntary=True)
+    ending = target.condition(rule.ends)
+    asked = (ending.difficulty if ending else "") or request.difficulty
+    if (rule.skill or rule.characteristic) and (asked or rule.dice):
+        trial = Trial(
+            who.sheet, who, rule.skill or rule.characteristic, rule.characteristic, asked,
+            [("", "" if asked else rule.dice), ("", request.modifiers)], request.result, escape=rule.escape,
+        )  # fmt: skip
+        if game.check(scene, trial) is False:
+            return
+    if ending:
+        conditions.lift(scene, target, ending)
+    if rule.gives:
+        conditions.inflict(scene, target, rule.gives)
+    if rule.grants:
+        conditions.grant(who, target, rule.grants)
+        scene.did(target, f"gets {rule.grants} on their next check")

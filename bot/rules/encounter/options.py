@@ -1,0 +1,72 @@
+"""What a turn card offers: only what is legal now."""
+
+from bot.rules.encounter import attacks, conditions, order, position
+from bot.rules.encounter.state import Combatant, Encounter, Turn
+from bot.rules.game import Game
+from bot.rules.questions import Choice
+from bot.rules.requests import Act, Attack, Claim, EndTurn, Move
+
+MAX_CLAIM_BUTTONS = 8
+
+
+def turn_choices(game: Game, encounter: Encounter) -> list[Choice]:
+    window, acting = encounter.window, encounter.acting
+    waiting = order.claimants(encounter, game.owned_slots)
+    gm_side = order.open_side(encounter) == "gm"
+    choices = [
+        Choice(who.name, Claim(who=who.id, turn=window), major=index < MAX_CLAIM_BUTTONS)
+        for index, who in enumerate(c for c in waiting if not c.concealed)
+    ]
+    if any(who.concealed for who in waiting) and not choices:
+        choices.append(Choice("Claim", Claim(turn=window), major=True))
+    alone = len(acting) + len(waiting) == 1
+    # With one possible claimant, the first deed can claim the slot and save a tap.
+    for who in acting + waiting if alone else acting:
+        choices += [choice for choice in _deeds(game, encounter, who, alone) if choice not in choices]
+    if gm_side and _gm_run(game, encounter) > 1:
+        choices.append(Choice("All attack", Attack(who=attacks.EVERYONE, turn=window), major=True))
+        choices.append(Choice("Skip the rest", EndTurn(rest=True, turn=window), major=True))
+    elif gm_side and not acting and not alone:
+        choices.append(Choice("Attack & end", Attack(end=True, close=True, turn=window), major=True))
+    choices.append(Choice("End turn" if acting else "Skip", EndTurn(turn=window), major=True))
+    return choices + game.standing_choices(encounter)
+
+
+def _gm_run(game: Game, encounter: Encounter) -> int:
+    """How many GM turns follow one another from here."""
+    ahead = [slot for slot in order.play_order(encounter) if slot.status != "done"]
+    length = 0
+    for slot in ahead:
+        usable = slot.status == "taken" or order.eligible(encounter, slot, game.owned_slots)
+        if usable and slot.side != "gm":
+            break
+        length += bool(usable)
+        if length > 1:
+            break
+    return min(length, sum(c.side == "gm" and (order.yet_to_act(c) or bool(c.turn)) for c in encounter.combatants))
+
+
+def _deeds(game: Game, encounter: Encounter, who: Combatant, alone: bool) -> list[Choice]:
+    window, light = encounter.window, encounter.options.light
+    turn = who.turn or Turn(slot=0)
+    choices: list[Choice] = []
+    weapon = attacks.in_hand(game, who)
+    can_act = light or not game.cost_obstacle(who, turn, "action")
+    can_move = not light and game.may_move(who, turn) and not conditions.movement_obstacle(game.universe, who)
+    armed = not game.weapon_obstacle(encounter, who, weapon)
+    if can_act and armed and attacks.enemies(encounter, who, gm=False):
+        choices.append(Choice("Attack", Attack(turn=window), major=True))
+        if alone and not who.concealed and (target := attacks.usual_target(encounter, who, gm=False)):
+            in_range = light or game.reaches(weapon, position.distance(encounter, who, target))
+            if in_range or (can_move and weapon.melee):
+                request = Attack(target=target.id, end=True, close=not in_range, turn=window)
+                choices.append(Choice(f"{'Attack' if in_range else 'Charge'} {target.name} & end", request, major=True))
+    if can_move:
+        choices.append(Choice("Move", Move(pay="ask", turn=window), major=True))
+    for key, deed in game.deeds.items():
+        affordable = not light and not game.cost_obstacle(who, turn, deed.cost)
+        if deed.in_turn and affordable and not deed.obstacle(encounter, who):
+            choices.append(
+                Choice(deed.label, Act(do=key, pay="ask" if deed.cost == "maneuver" else "", turn=window), deed.major)
+            )
+    return choices

@@ -1,0 +1,61 @@
+"""The order of slots, and who may take which."""
+
+from bot.rules.encounter.state import Combatant, Encounter, Slot
+
+
+def play_order(encounter: Encounter) -> list[Slot]:
+    slots = encounter.slots
+    if encounter.options.pace == "sides" and slots:
+        leader = slots[0].side
+        return sorted(slots, key=lambda slot: slot.side != leader)
+    return slots
+
+
+def insert(encounter: Encounter, new: Slot) -> bool:
+    """Puts a slot in by rank, players first on a tie. False if its place in this round has passed."""
+    slots = encounter.slots
+    ahead = [
+        i for i, slot in enumerate(slots) if (slot.rank, slot.side == "player") >= (new.rank, new.side == "player")
+    ]
+    slots.insert(ahead[-1] + 1 if ahead else 0, new)
+    order = play_order(encounter)
+    return all(slot.status == "waiting" for slot in order[order.index(new) :])
+
+
+def yet_to_act(who: Combatant) -> bool:
+    return not (who.acted or who.late or who.down)
+
+
+def eligible(encounter: Encounter, slot: Slot, owned: bool) -> list[Combatant]:
+    """Who a slot is waiting for, in the order they joined."""
+    ready = [c for c in encounter.combatants if c.side == slot.side and yet_to_act(c)]
+    if owned:
+        return [c for c in ready if c.id == slot.rolled_by]
+    reserved = {other.taker for other in encounter.slots if other.taker}
+    return [c for c in ready if c.id == slot.taker] or [c for c in ready if c.id not in reserved]
+
+
+def claimants(encounter: Encounter, owned: bool) -> list[Combatant]:
+    found = {c.id: c for slot in encounter.open_slots for c in eligible(encounter, slot, owned)}
+    return list(found.values())
+
+
+def awaited(encounter: Encounter, owned: bool) -> list[Combatant]:
+    """Everyone the table is waiting for."""
+    return encounter.acting + claimants(encounter, owned)
+
+
+def slot_for(encounter: Encounter, who: Combatant, owned: bool) -> Slot | None:
+    """The open slot that they would take. Reserving a later one doesn't bar them from a free one now."""
+    if not yet_to_act(who):
+        return None
+    slots = [slot for slot in encounter.open_slots if slot.side == who.side]
+    if owned:
+        return next((slot for slot in slots if slot.rolled_by == who.id), None)
+    held = {c.id for c in encounter.combatants if yet_to_act(c)}
+    theirs = [slot for slot in slots if slot.taker == who.id]
+    return next(iter(theirs or [slot for slot in slots if slot.taker not in held]), None)
+
+
+def open_side(encounter: Encounter) -> str:
+    return next((slot.side for slot in encounter.slots if slot.status in ("open", "taken")), "")

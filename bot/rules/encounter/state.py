@@ -1,0 +1,203 @@
+"""An encounter's whole state. One encoded copy is stored for each step, so every field is part of the format."""
+
+from typing import Literal
+
+from msgspec import Struct, field
+
+from bot.rules.events import Event, Ref, Side
+from bot.rules.requests import Pace
+from bot.rules.sheet import Harm, Sheet, Weapon
+
+MAX_COMBATANTS = 100
+MAX_CONDITIONS = 20
+MAX_AMOUNT = 9999
+IDS_PER_STEP = 1024
+
+
+class Condition(Struct, omit_defaults=True):
+    name: str
+    turns: int = 0
+    """The sufferer's own turns still to go; 0 lasts until something ends it."""
+    fresh: bool = False
+    """Arrived during the sufferer's turn, which therefore doesn't count."""
+    amount: int = 0
+    at_end: bool = False
+    difficulty: str = ""
+    """The check that the GM asks for to end it."""
+    used: bool = False
+
+
+class Grant(Struct, omit_defaults=True):
+    """Dice for the receiver's next check."""
+
+    modifiers: str
+    source: Ref
+    fresh: bool = False
+
+
+class Gear(Struct, omit_defaults=True):
+    shots: int = 0
+    jammed: bool = False
+    ready_round: int = 0
+    readying: int = 0
+
+
+class Turn(Struct, omit_defaults=True):
+    slot: int
+    action: bool = False
+    maneuvers: int = 0
+    aims: int = 0
+    bonus: bool = False
+    metres: float = 0
+    dashed: bool = False
+
+
+class Combatant(Struct, omit_defaults=True):
+    id: int
+    sheet: Sheet
+    side: Side
+    harm: Harm = field(default_factory=Harm)
+    owner: int = 0
+    character: int = 0
+    keeper: int = 0
+    """Whose saved character it is, even if the GM hands it to someone else."""
+    brought: Harm | None = None
+    """The saved character's harm on joining, from which the change is worked out."""
+    group: str = ""
+    conditions: list[Condition] = []
+    grants: list[Grant] = []
+    place: float = 0
+    engagement: int = 0
+    cover: int = 0
+    held: str = ""
+    gear: dict[str, Gear] = {}
+    target: int = 0
+    turn: Turn | None = None
+    acted: bool = False
+    late: bool = False
+    """Joined after their place in this round had passed."""
+    down: bool = False
+    reacted: int = 0
+    """The latest round whose reaction is used."""
+    readied: str = ""
+    concealed: bool = False
+    revealed: bool = False
+    attacked: bool = False
+    delegate: int = 0
+    standing_order: str = ""
+
+    @property
+    def name(self) -> str:
+        return self.sheet.name
+
+    @property
+    def label(self) -> str:
+        """The name for a refusal, which may be passed on in public."""
+        return "Someone unseen" if self.concealed else self.sheet.name
+
+    @property
+    def ref(self) -> Ref:
+        return Ref(self.id, self.sheet.name, self.side == "gm" and not self.revealed, self.concealed)
+
+    @property
+    def weapon(self) -> Weapon | None:
+        return next((weapon for weapon in self.sheet.weapons if weapon.name == self.held), None)
+
+    def condition(self, name: str) -> Condition | None:
+        return next((condition for condition in self.conditions if condition.name == name), None)
+
+
+class Slot(Struct, omit_defaults=True):
+    id: int
+    side: Side
+    rank: int
+    rolled_by: int
+    status: Literal["waiting", "open", "taken", "done"] = "waiting"
+    taker: int = 0
+    """Who has claimed it this round or, while it waits, reserved it."""
+
+
+class Hit(Struct, omit_defaults=True):
+    weapon: Weapon
+    wounds: int
+    triggered: list[str] = []
+
+
+class OpenRoll(Struct, omit_defaults=True):
+    """A roll with symbols left to spend."""
+
+    number: int
+    step: int
+    roller: int
+    boons: int = 0
+    banes: int = 0
+    breakthroughs: int = 0
+    calamities: int = 0
+    target: int = 0
+    hit: Hit | None = None
+    spends: int = 0
+
+
+class Offer(Struct, omit_defaults=True):
+    """An Attack of Opportunity that is waiting for its reactor."""
+
+    id: int
+    reactor: int
+    target: int
+    round: int
+    fresh: bool = False
+
+
+class Options(Struct, omit_defaults=True):
+    light: bool = False
+    pace: Pace = "live"
+    clock: int = 0
+    auto_skip: bool = False
+    paused: bool = False
+    player_results: bool = False
+    convert: bool = False
+    terrain: int = 0
+
+
+class Encounter(Struct, omit_defaults=True):
+    id: int
+    name: str
+    gms: list[int]
+    options: Options
+    apart: float
+    """Where the GM's side starts on the line; the players start at 0."""
+    phase: Literal["gathering", "running", "ended"] = "gathering"
+    round: int = 0
+    combatants: list[Combatant] = []
+    departed: list[Combatant] = []
+    """Removed combatants whose saved characters have taken their harm."""
+    slots: list[Slot] = []
+    window: int = 0
+    """The id of the current opening of slots, which has one turn card; 0 while nobody can act."""
+    turn_log: list[Event] = []
+    rolls: list[OpenRoll] = []
+    offers: list[Offer] = []
+    ranges: dict[str, float] = {}
+    numbered: dict[str, int] = {}
+    deadline: float = 0
+    alarms: int = 0
+    """How many of the turn clock's reminder and expiry have sounded."""
+    skips: int = 0
+    """Automatic skips in a row."""
+    last_id: int = 0
+
+    def combatant(self, id: int) -> Combatant | None:
+        return next((combatant for combatant in self.combatants if combatant.id == id), None)
+
+    @property
+    def window_step(self) -> int:
+        """The step that opened the current slots."""
+        return self.window // IDS_PER_STEP
+
+    @property
+    def acting(self) -> list[Combatant]:
+        return [combatant for combatant in self.combatants if combatant.turn]
+
+    @property
+    def open_slots(self) -> list[Slot]:
+        return [slot for slot in self.slots if slot.status == "open"]

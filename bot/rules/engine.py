@@ -1,0 +1,100 @@
+"""The rules as one function: state, request and dice in; new state and events out."""
+
+from collections.abc import Callable
+from typing import Any
+
+from msgspec import Struct, msgpack
+
+from bot.rules import requests as r
+from bot.rules import rolling
+from bot.rules.encounter import attacks, conditions, deeds, harm, roster, table, turns
+from bot.rules.encounter.state import Encounter
+from bot.rules.errors import Refusal
+from bot.rules.events import Event, Rolled
+from bot.rules.game import Game
+from bot.rules.scene import Context, Scene, Tape
+
+TURN_LOG = 14
+
+HANDLERS: dict[type[r.Request], Callable[[Scene, Any], None]] = {
+    r.Roll: rolling.roll,
+    r.Check: rolling.check,
+    r.Begin: table.begin,
+    r.Configure: table.configure,
+    r.End: table.end,
+    r.Reveal: table.reveal,
+    r.Edit: table.edit,
+    r.Reorder: table.reorder,
+    r.NameGm: table.name_gm,
+    r.TakeOver: table.take_over,
+    r.Join: roster.join,
+    r.Add: roster.add,
+    r.Remove: roster.remove,
+    r.Start: turns.start,
+    r.Claim: turns.claim,
+    r.EndTurn: turns.end_turn,
+    r.Attack: attacks.attack,
+    r.Move: deeds.move,
+    r.Act: deeds.act,
+    r.Spend: lambda scene, request: scene.game.spend(scene, request),
+    r.Adjust: harm.adjust,
+    r.AddInjury: harm.add_injury,
+    r.RemoveInjury: harm.remove_injury,
+    r.AddCondition: conditions.add,
+    r.RemoveCondition: conditions.remove,
+}
+
+_decode_state = msgpack.Decoder(Encounter).decode
+
+
+class Outcome(Struct):
+    state: Encounter | None
+    events: list[Event]
+    last_roll: int
+    tape: Tape
+    request: r.Request
+    """As it was understood, such as with the roll that a spend turned out to mean."""
+    about: int = 0
+    """The step whose roll was spent."""
+
+
+def copy(state: Encounter) -> Encounter:
+    return _decode_state(msgpack.encode(state))
+
+
+def require_current(state: Encounter | None, request: r.Request) -> None:
+    """Refuses a button whose subject has closed."""
+    if request.fight and (not state or state.id != request.fight):
+        raise Refusal("That button belongs to an earlier encounter. Nothing has changed.")
+    if request.turn and (not state or state.window != request.turn):
+        raise Refusal("That turn is over, so nothing has changed. For the current one:", "/init show")
+
+
+def resolve(game: Game, state: Encounter | None, request: r.Request, context: Context) -> Outcome:
+    """Raises a Refusal, or returns what follows. The state passed in is never changed."""
+    require_current(state, request)
+    for option in game.foreign_options:
+        if getattr(request, option, None):
+            raise game.foreign(f"The “{option}” option")
+    scene = Scene(game, copy(state) if state and state.phase != "ended" else state, request, context)
+    try:
+        HANDLERS[type(request)](scene, request)
+    except Refusal as refusal:
+        raise game.explained(refusal) from None
+    turns.settle(scene)
+    scene.raise_objections()
+    _log_turn(scene, state.window if state else 0)
+    return Outcome(scene.state, scene.events, scene.last_roll, scene.tape, scene.request, scene.about)
+
+
+def _log_turn(scene: Scene, window_before: int) -> None:
+    """Keeps what the turn card tells. A step that rolls has a message of its own."""
+    encounter = scene.fight
+    if not encounter:
+        return
+    opened = encounter.window != window_before
+    if opened:
+        encounter.turn_log = []
+    belongs = opened or isinstance(scene.request, r.TurnRequest)
+    if belongs and not any(isinstance(event, Rolled) for event in scene.events):
+        encounter.turn_log = [*encounter.turn_log, *scene.events][-TURN_LOG:]

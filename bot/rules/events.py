@@ -1,0 +1,142 @@
+"""What happened, as data. Replies, cards, recaps and logs are all drawn from these, and they are stored."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from bot.rules.dice.numeric import NumericRoll
+from bot.rules.dice.pool import PoolRoll
+
+Side = Literal["player", "gm"]
+Secrecy = Literal["", "gm", "blind"]
+Purpose = Literal["roll", "initiative", "check", "attack"]
+
+
+class Ref(Struct, frozen=True, omit_defaults=True):
+    """A combatant as it stood at the time, so that an event can be shown without the encounter."""
+
+    id: int
+    name: str
+    veiled: bool = False
+    concealed: bool = False
+
+
+class Term(Struct, frozen=True, array_like=True):
+    amount: int
+    reason: str = ""
+
+
+class Gauge(Struct, frozen=True, array_like=True):
+    name: str
+    value: int
+    limit: int | None
+
+
+class Totals(Struct, frozen=True, tag="numbers"):
+    rolls: list[NumericRoll]
+
+
+class D20Roll(Struct, frozen=True, omit_defaults=True, tag="d20"):
+    faces: list[int]
+    natural: int
+    terms: list[Term] = []
+    edges: list[Term] = []
+    """Each source of advantage (1) or disadvantage (-1)."""
+    target: int | None = None
+    succeeded: bool | None = None
+    entered: bool = False
+    damage: list[NumericRoll] = []
+
+    @property
+    def total(self) -> int:
+        return self.natural + sum([term.amount for term in self.terms])
+
+
+class Fact(Struct, omit_defaults=True, kw_only=True, tag=True, tag_field="event"):
+    who: Ref | None = None
+
+
+class Rolled(Fact):
+    number: int
+    user: int
+    result: PoolRoll | Totals | D20Roll | None
+    """None only in a projection, for a viewer who may not see it."""
+    purpose: Purpose = "roll"
+    label: str = ""
+    target: Ref | None = None
+    range: str = ""
+    notes: list[str] = []
+    secret: Secrecy = ""
+    roller: str = ""
+
+
+class Harmed(Fact):
+    amount: int
+    """Negative for recovery."""
+    unit: str
+    cause: str = ""
+    working: list[Term] = []
+    gauge: Gauge | None = None
+
+
+class Injured(Fact):
+    name: str
+    severity: str
+    working: list[Term]
+    text: str = ""
+
+
+class Did(Fact):
+    """Anything that needs no more than a clause: who, what they did, to whom, and at what cost."""
+
+    deed: str
+    others: list[Ref] = []
+    detail: str = ""
+    private: bool = False
+
+
+class Said(Fact):
+    text: str
+    portrait: str = ""
+    speaker: str = ""
+
+
+class TurnBegan(Fact):
+    pass
+
+
+class TurnEnded(Fact):
+    pass
+
+
+class RoundBegan(Fact):
+    round: int
+
+
+class Ruled(Fact):
+    """A person, rather than a character, did something to the encounter."""
+
+    user: int
+    by: str
+    deed: str
+    detail: str = ""
+
+
+class Asked(Fact):
+    """A player passes a refusal on to the GM."""
+
+    user: int
+    by: str
+    prompt: int
+    wanted: str
+    reasons: list[str]
+
+
+class Undone(Fact):
+    user: int
+    by: str
+    events: "list[Event]"
+    redone: bool = False
+
+
+Event = Rolled | Harmed | Injured | Did | Said | TurnBegan | TurnEnded | RoundBegan | Ruled | Asked | Undone

@@ -1,0 +1,132 @@
+"""Rolling symbol pools: bare, or as a character's check."""
+
+from functools import lru_cache
+
+from bot.rules.dice.pool import DIFFICULTIES, Part, PoolRoll, build, difficulty, roll_pool, trained
+from bot.rules.dice.pool_notation import parse_modifiers, parse_symbols
+from bot.rules.encounter import conditions, deeds
+from bot.rules.encounter.state import Combatant, Hit, OpenRoll
+from bot.rules.errors import Refusal
+from bot.rules.events import Did, Purpose, Rolled, Secrecy
+from bot.rules.game import Game, Trial
+from bot.rules.scene import Scene
+from bot.rules.sheet import Sheet
+from bot.rules.universe import Universe
+from bot.rules.words import matches, pick
+
+DEFAULT_CHARACTERISTIC = 2
+MAX_OPEN_ROLLS = 200
+
+
+@lru_cache(maxsize=512)
+def modifier_parts(game: Game, reason: str, text: str) -> tuple[Part, ...]:
+    return tuple(parse_modifiers(text, game.vocabulary, reason)) if text else ()
+
+
+def parts_of(game: Game, modifiers: list[tuple[str, str]]) -> list[Part]:
+    return [part for reason, text in modifiers for part in modifier_parts(game, reason, text)]
+
+
+def rating(sheet: Sheet, characteristic: str) -> int:
+    return sheet.stats.get(characteristic, DEFAULT_CHARACTERISTIC)
+
+
+def pairing(universe: Universe, sheet: Sheet, typed: str, characteristic: str = "") -> tuple[str, str]:
+    """The characteristic and skill of a check. A bare characteristic has no skill."""
+    name = pick(universe.current(typed.title()), deeds.skill_names(universe, sheet), "skill")
+    skill = "" if name in universe.characteristics else name
+    if characteristic:
+        return pick(characteristic, universe.characteristics, "characteristic"), skill
+    return (sheet.links.get(skill) or universe.skills[skill].characteristic) if skill else name, skill
+
+
+def base_part(sheet: Sheet, characteristic: str, skill: str) -> Part:
+    value, ranks = rating(sheet, characteristic), sheet.stats.get(skill, 0)
+    reason = f"{characteristic} {value}{'' if characteristic in sheet.stats else ' assumed'}"
+    return trained(value, ranks, f"{reason}, {skill} {ranks}" if skill else reason)
+
+
+def roll_parts(
+    scene: Scene,
+    parts: list[Part],
+    entered: str,
+    who: Combatant | None = None,
+    purpose: Purpose = "roll",
+    label: str = "",
+    secret: Secrecy = "",
+    roller: str = "",
+    target: Combatant | None = None,
+    range: str = "",
+    notes: list[str] | None = None,
+) -> PoolRoll:
+    game, fight = scene.game.for_pools, scene.fight
+    scene.allow_entered(entered)
+    number = scene.next_roll()
+    if forgotten := scene.forgotten_dice:
+        if entered:
+            raise Refusal("That roll was entered from real dice. Undo it and enter the new result.")
+        parts = [*parts, *modifier_parts(game, "added by the GM", forgotten)]
+    pool = build(parts, fight.options.convert if fight else scene.universe.convert_excess)
+    if entered and not pool.simple:
+        result = PoolRoll(pool, entered=parse_symbols(entered, game.vocabulary))
+    else:
+        result = roll_pool(pool, game.universe.faces, scene)
+    scene.emit(
+        Rolled(
+            number, scene.actor.id, result, purpose, label, target.ref if target else None, range, notes or [], secret,
+            "" if who else roller or scene.actor.name, who=who.ref if who else None,
+        )
+    )  # fmt: skip
+    return result
+
+
+def keep_open(scene: Scene, who: Combatant, result: PoolRoll, target: int = 0, hit: Hit | None = None) -> None:
+    """Records the latest roll's symbols for spending."""
+    net, rolls = result.net, scene.encounter.rolls
+    if net.boons or net.breakthroughs or net.calamities:
+        boons, banes = max(0, net.boons), max(0, -net.boons)
+        rolls.append(
+            OpenRoll(
+                scene.last_roll,
+                scene.context.step,
+                who.id,
+                boons,
+                banes,
+                net.breakthroughs,
+                net.calamities,
+                target,
+                hit,
+            )
+        )
+        del rolls[:-MAX_OPEN_ROLLS]
+
+
+def difficulty_parts(game: Game, text: str) -> list[Part]:
+    named = matches(text, DIFFICULTIES)
+    return [difficulty(named[0])] if len(named) == 1 else list(modifier_parts(game, "difficulty", text))
+
+
+def check_parts(scene: Scene, trial: Trial) -> tuple[list[Part], str]:
+    """The pool of a check, and the name it goes by."""
+    game, universe, who = scene.game, scene.universe, trial.who
+    characteristic, skill = pairing(universe, trial.sheet, trial.skill, trial.characteristic)
+    parts = [base_part(trial.sheet, characteristic, skill), *difficulty_parts(game, trial.difficulty), *trial.parts]
+    parts += parts_of(game, trial.modifiers)
+    if who and not any(part.simple for part in parts):
+        own = conditions.own_modifiers(universe, who, characteristic, trial.escape, trial.purpose != "initiative")
+        parts += parts_of(game, own)
+    return parts, skill or characteristic
+
+
+def check(scene: Scene, trial: Trial) -> bool:
+    who = trial.who
+    parts, name = check_parts(scene, trial)
+    if who and (silenced := conditions.silences(scene.universe, who, name)):
+        scene.emit(Did(f"fails {name} without a roll", detail=silenced, private=bool(trial.secret), who=who.ref))
+        return False
+    label = f"{name}: {trial.label}" if trial.label else name
+    result = roll_parts(scene, parts, trial.result, who, trial.purpose, label, trial.secret, trial.sheet.name)
+    # Spending would show a secret roll's symbols to the table.
+    if who and not trial.secret:
+        keep_open(scene, who, result)
+    return result.succeeded

@@ -1,0 +1,164 @@
+"""Exodus NDS, as the shared encounter sees it."""
+
+from bot.rules.dice.pool import DIFFICULTIES
+from bot.rules.encounter import deeds, harm
+from bot.rules.encounter.state import Combatant, Encounter, OpenRoll, Turn
+from bot.rules.errors import Refusal
+from bot.rules.events import Gauge, Term
+from bot.rules.exodus import attack, checks, economy, health, ranges, spends, weapons
+from bot.rules.exodus.profiles import LESSER_FOES, ExodusProfiles
+from bot.rules.game import Game, Trial
+from bot.rules.questions import Choice
+from bot.rules.requests import Adjust, Attack, Entering, Move, Pay, Spend
+from bot.rules.scene import Scene
+from bot.rules.sheet import Harm, Sheet, Weapon
+from bot.rules.universe import Cost, Universe
+from bot.rules.words import counted, listed
+
+
+class Exodus(Game):
+    title = "Exodus NDS"
+    owned_slots = False
+    foreign_options = ("hp",)
+    wound_unit = "Wound"
+    down_word = "incapacitated"
+    engaged_gap = 0
+    difficulties = tuple(DIFFICULTIES)
+    spend_names = spends.NAMES
+
+    def __init__(self, universe: Universe) -> None:
+        super().__init__(universe)
+        self.profiles = ExodusProfiles(universe)
+        self.bands = ranges.Bands(universe)
+        self.ranges = self.bands.names
+        self.default_gap = 0
+        self.deeds = {
+            **economy.DEEDS,
+            "weapon": deeds.change_weapon("maneuver"),
+            **weapons.DEEDS,
+            **deeds.from_universe(universe),
+            "check": deeds.skill_check("Skill check"),
+            "action": deeds.free_form("Another Action…", "action", "takes an Action"),
+            "maneuver": deeds.free_form("Another Maneuver…", "maneuver", "takes a Maneuver"),
+            "quick": deeds.free_form("Quick Action…", "free", "takes a Quick Action"),
+        }
+
+    def gauges(self, sheet: Sheet, harm: Harm) -> list[Gauge]:
+        return health.gauges(sheet, harm)
+
+    def is_down(self, who: Combatant) -> bool:
+        return any(g.limit is not None and g.value >= g.limit for g in health.gauges(who.sheet, who.harm))
+
+    def exported_harm(self, who: Combatant) -> dict[str, object]:
+        return {"wounds": who.harm.wounds, "strain": who.harm.strain, "critical_injuries": who.harm.injuries}
+
+    def assumptions(self, sheet: Sheet) -> str:
+        notes = []
+        if unstated := [name for name in self.universe.characteristics if name not in sheet.stats]:
+            notes.append(f"is assumed to have {checks.DEFAULT_CHARACTERISTIC} in {listed(unstated)}")
+        if "wounds" not in sheet.stats:
+            notes.append("has no Wound limit, so is never declared incapacitated by Wounds")
+        return ", and ".join(notes)
+
+    def defenses(self, who: Combatant) -> str:
+        melee = who.sheet.protection("melee defense") + weapons.rating(self.universe, who.weapon, "defensive")
+        ranged = who.sheet.protection("ranged defense") + who.cover
+        defense = f"{melee}" if melee == ranged else f"{melee} melee, {ranged} ranged"
+        resistance = f"Resistance {health.resistance(self.universe, who.sheet)}"
+        return f"{resistance}, Defense {defense}" if melee or ranged else resistance
+
+    def tags(self, encounter: Encounter, who: Combatant) -> list[str]:
+        found = [economy.cover_name(who.cover)] if who.cover else []
+        if who.harm.injuries:
+            found.append(counted(len(who.harm.injuries), "Critical Injury"))
+        return found + weapons.tags(self.universe, encounter, who)
+
+    def initiative(self, scene: Scene, group: list[Combatant], request: Entering) -> list[int]:
+        pairing = self.universe.initiative["surprised" if request.surprised else "prepared"]
+        ranks = []
+        for who in group:
+            modifiers = [("added", request.modifiers)]
+            trial = Trial(
+                who.sheet, who, pairing.skill, pairing.characteristic, modifiers=modifiers, purpose="initiative"
+            )
+            parts, name = checks.check_parts(scene, trial)
+            result = checks.roll_parts(scene, parts, request.result, who, "initiative", name)
+            ranks.append(max(0, result.net.successes))
+        return ranks
+
+    def check(self, scene: Scene, trial: Trial) -> bool:
+        self.refuse_foreign(trial.skill)
+        return checks.check(scene, trial)
+
+    def check_dice_text(self, text: str) -> None:
+        checks.difficulty_parts(self, text)
+
+    def cost_obstacle(self, who: Combatant, turn: Turn, cost: Cost) -> str:
+        return economy.obstacle(self.universe, who, turn, cost)
+
+    def pay(self, scene: Scene, who: Combatant, turn: Turn, cost: Cost, pay: Pay) -> str:
+        return economy.pay(scene, who, turn, cost, pay)
+
+    def budget(self, who: Combatant, turn: Turn) -> str:
+        return economy.budget(self.universe, who, turn)
+
+    def may_move(self, who: Combatant, turn: Turn) -> bool:
+        return not self.cost_obstacle(who, turn, "maneuver")
+
+    def move(self, scene: Scene, who: Combatant, turn: Turn, other: Combatant, request: Move) -> None:
+        ranges.move(scene, self.bands, who, turn, other, request)
+
+    def attack(
+        self, scene: Scene, who: Combatant, turn: Turn, target: Combatant, weapon: Weapon, request: Attack
+    ) -> None:
+        attack.attack(scene, self.bands, who, turn, target, weapon, request)
+
+    def practice_attack(self, scene: Scene, sheet: Sheet, weapon: Weapon, request: Attack) -> None:
+        attack.practise(scene, self.bands, sheet, weapon, request)
+
+    def weapon_obstacle(self, encounter: Encounter, who: Combatant, weapon: Weapon) -> str:
+        return weapons.obstacle(self.universe, encounter, who, weapon)
+
+    def magazine(self, who: Combatant) -> int:
+        return weapons.rating(self.universe, who.weapon, "limited ammo")
+
+    def reaches(self, weapon: Weapon, distance: float) -> bool:
+        return self.range_name(distance) in weapon.bands
+
+    def range_name(self, distance: float) -> str:
+        return self.bands.names[self.bands.at(distance)]
+
+    def read_range(self, text: str) -> float:
+        if text.strip()[:1].isdigit():
+            raise self.foreign("A range in metres")
+        return self.bands.gaps[self.bands.named(text)]
+
+    def adjust(self, scene: Scene, who: Combatant, request: Adjust) -> None:
+        sign = -1 if request.heal else 1
+        if request.heal and request.strain and who.sheet.kind in LESSER_FOES and not request.wounds:
+            raise Refusal(f"{who.sheet.kind}s have no Strain to recover: theirs became Wounds.")
+        if request.wounds:
+            harm.wound(scene, who, sign * request.wounds)
+        if request.strain:
+            health.strain(scene, who, sign * request.strain, "")
+
+    def strain(self, scene: Scene, who: Combatant, amount: int, cause: str, voluntary: bool = False) -> None:
+        if voluntary:
+            scene.forbid(health.strain_obstacle(who, amount))
+        health.strain(scene, who, amount, cause)
+
+    def injure(self, scene: Scene, who: Combatant, modifier: int, entered: int) -> None:
+        health.injure(scene, who, [Term(modifier, "by hand")] if modifier else [], entered)
+
+    def spend(self, scene: Scene, request: Spend) -> None:
+        spends.spend(scene, request)
+
+    def spend_choices(self, encounter: Encounter, roll: OpenRoll) -> list[Choice]:
+        return spends.choices(self, encounter, roll)
+
+    def turn_ended(self, scene: Scene, who: Combatant) -> None:
+        spends.turn_ended(scene, who)
+
+    def encounter_ended(self, scene: Scene) -> None:
+        for who in scene.encounter.combatants:
+            spends.close_boons(scene, who)

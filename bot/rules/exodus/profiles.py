@@ -1,0 +1,161 @@
+"""Exodus stat lines: characters, weapons and armor."""
+
+import re
+from typing import Any
+
+from msgspec.structs import replace
+
+from bot.rules.dice.pool import DIFFICULTIES
+from bot.rules.errors import Refusal
+from bot.rules.profiles import Profiles
+from bot.rules.sheet import Armor, Sheet, Weapon
+from bot.rules.statline import Grammar, Reader, phrases, stat_pattern
+from bot.rules.universe import Universe
+
+LESSER_FOES = ("Minion", "Elite")
+_DEFENSES = {"defense": (0, 20), "melee defense": (0, 20), "ranged defense": (0, 20)}
+_DEFENCE_SPELLINGS = {name.replace("defense", "defence"): name for name in _DEFENSES} | {"def": "defense"}
+_WEAPON_ALIASES = {"dmg": "damage", "critical": "crit"}
+_DIFFICULTIES = phrases(DIFFICULTIES)
+_TO, _ONLY, _AND = phrases(["to"]), phrases(["only"]), phrases(["and", "or"])
+
+
+class ExodusProfiles(Profiles):
+    weapon_example = "Pistol damage 5 crit 3 range medium pierce 1"
+
+    def __init__(self, universe: Universe) -> None:
+        super().__init__(universe)
+        tags = universe.availability + universe.armor_qualities
+        former_skills = {old: new for old, new in universe.rename.items() if new in universe.skills}
+        self.stats = Grammar(
+            "might 3 agility 3 ranged 2 wounds 12 strain 10 defense 1",
+            dict.fromkeys(universe.characteristics, (1, 5))
+            | dict.fromkeys(universe.skills, (0, 5))
+            | {"wounds": (1, 999), "strain": (1, 999), "armor": (0, 99), "resistance": (0, 99)}
+            | _DEFENSES,
+            {"armour": "armor", "wound points": "wounds", "strain points": "strain", "wp": "wounds", "sp": "strain"}
+            | _DEFENCE_SPELLINGS
+            | former_skills,
+            list(LESSER_FOES),
+            tags,
+            universe.characteristics,
+            (0, 5),
+        )
+        self.armor_stats = Grammar(
+            "Flak Vest resistance 1 ranged defense 1 bulky",
+            {"armor": (0, 99)} | _DEFENSES,
+            {"resistance": "armor", "armour": "armor"} | _DEFENCE_SPELLINGS,
+            tags=tags,
+        )
+        self.bands = [band.name for band in universe.bands]
+        self._band_words = phrases(self.bands)
+        self._skill_words = phrases(universe.skills, former_skills)
+        unrated = [name for name, quality in universe.qualities.items() if quality.effect == "overheat"]
+        rated = [name for name in universe.qualities if name not in unrated]
+        aliases = _WEAPON_ALIASES | {old: new for old, new in universe.rename.items() if new in universe.qualities}
+        self.weapon_flags = ["melee", "ranged", *unrated, *universe.availability]
+        self._weapon_words = phrases(
+            ["damage", "crit", "range", "skill", "difficulty", "instead", *rated, *self.weapon_flags], aliases
+        )
+        numbers = stat_pattern(["damage", "crit", *aliases, *rated])
+        band = "|".join(map(re.escape, self.bands))
+        ranges = stat_pattern(["range"], rf"(?:{band})\b")
+        self.first_weapon_stat = re.compile(f"{numbers}|{ranges}")
+        self._band_span = re.compile(rf"(?i)\b({band})\s*[-–]\s*(?=(?:{band})\b)")
+
+    def read_stats(self, name: str, text: str) -> Sheet:
+        sheet = super().read_stats(name, text)
+        return replace(sheet, stats=_both_defenses(sheet.stats))
+
+    def read_armor(self, name: str, text: str) -> Armor:
+        armor = super().read_armor(name, text)
+        return replace(armor, stats=_both_defenses(armor.stats) or {"armor": 0})
+
+    def checked(self, sheet: Sheet) -> Sheet:
+        if sheet.kind in LESSER_FOES and "strain" in sheet.stats:
+            raise Refusal(f"{sheet.kind}s have no Strain Points: their Strain becomes Wounds. Leave “strain” out.")
+        return sheet
+
+    def read_weapon(self, name: str, text: str) -> Weapon:
+        reader = Reader(self._band_span.sub(r"\1 to ", text), self.weapon_example)
+        stated: dict[str, Any] = {}
+        while reader:
+            word = reader.keyword(self._weapon_words, "weapon stat or quality")
+            value = self._weapon_value(word, reader)
+            if stated.setdefault(word, value) != value:
+                raise reader.refuse(f"“{word}” is given twice.")
+        if "damage" not in stated:
+            raise reader.refuse(f"{name} needs its damage.")
+        if "melee" in stated and "ranged" in stated:
+            raise reader.refuse(f"{name} can't be both melee and ranged.")
+        close_only = "melee" in stated or stated["damage"].startswith("+")
+        bands = stated.get("range") or (self.bands[:1] if close_only else None)
+        if not bands:
+            raise reader.refuse(f"{name} needs its range, such as “range {self.bands[1].lower()}”.")
+        melee = "melee" in stated or ("ranged" not in stated and bands == self.bands[:1])
+        return Weapon(
+            name,
+            stated["damage"],
+            melee,
+            stated.get("crit", 0),
+            bands,
+            stated.get("skill", ""),
+            stated.get("difficulty", ""),
+            {word: rating for word, rating in stated.items() if word in self.universe.qualities},
+            "instead" in stated,
+            [word for word in stated if word in self.universe.availability],
+        )
+
+    def _weapon_value(self, word: str, reader: Reader) -> object:
+        if word == "damage":
+            adds_might = bool(reader.words and reader.words[0].startswith("+"))
+            return f"{'+' if adds_might else ''}{reader.number(word, 0, 999)}"
+        if word == "range":
+            return self._range(reader)
+        if word == "skill":
+            return reader.keyword(self._skill_words, "skill of this Universe")
+        if word == "difficulty":
+            return reader.keyword(_DIFFICULTIES, "difficulty")
+        if word == "instead" or word in self.weapon_flags:
+            return 1
+        return reader.number(word, 1, 20 if word == "crit" else 99)
+
+    def _range(self, reader: Reader) -> list[str]:
+        named = [self.bands.index(reader.keyword(self._band_words, "range band"))]
+        exact = bool(reader.take(_ONLY))
+        while reader:
+            if reader.take(_TO):
+                ends = named[-1], self.bands.index(reader.keyword(self._band_words, "range band"))
+                named += range(min(ends), max(ends) + 1)
+            elif band := reader.take(self._band_words):
+                named.append(self.bands.index(band))
+            elif not reader.take(_AND):
+                break
+        indexes = sorted(set(named)) if exact or len(named) > 1 else range(named[0] + 1)
+        return [self.bands[index] for index in indexes]
+
+    def weapon_stats(self, weapon: Weapon) -> str:
+        words = [f"damage {weapon.damage}"]
+        if weapon.crit:
+            words.append(f"crit {weapon.crit}")
+        if weapon.bands == self.bands[: len(weapon.bands)]:
+            words.append(f"range {weapon.bands[-1]}")
+        else:
+            words.append(f"range {', '.join(weapon.bands)}{' only' if len(weapon.bands) == 1 else ''}")
+        if weapon.melee != (weapon.bands == self.bands[:1]):
+            words.append("melee" if weapon.melee else "ranged")
+        words += [
+            f"{key} {value}" for key, value in (("skill", weapon.skill), ("difficulty", weapon.difficulty)) if value
+        ]
+        words += [name if name in self.weapon_flags else f"{name} {x}" for name, x in weapon.qualities.items()]
+        if weapon.stun_instead:
+            words.append("instead")
+        return " ".join(words + weapon.tags).lower()
+
+
+def _both_defenses(stats: dict[str, int]) -> dict[str, int]:
+    if "defense" not in stats:
+        return stats
+    stats = dict(stats)
+    both = stats.pop("defense")
+    return stats | {name: stats.get(name, both) for name in ("melee defense", "ranged defense")}

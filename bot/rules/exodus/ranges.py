@@ -1,0 +1,52 @@
+"""Range bands: what a distance on the line is called, and what it costs to cross."""
+
+from bisect import bisect_left
+from itertools import accumulate
+
+from bot.rules.encounter import conditions, deeds, position
+from bot.rules.encounter.state import Combatant, Turn
+from bot.rules.errors import Refusal
+from bot.rules.requests import Move
+from bot.rules.scene import Scene
+from bot.rules.universe import Universe
+from bot.rules.words import counted, pick
+
+
+class Bands:
+    def __init__(self, universe: Universe) -> None:
+        self.names = [band.name for band in universe.bands]
+        self._from_engaged = [0, *accumulate(band.cost for band in universe.bands[1:])]
+        # A move leaves the gap that it would cost to come back to the second band.
+        self.gaps = [position.ENGAGED, *(float(cost - self._from_engaged[1]) for cost in self._from_engaged[1:])]
+
+    def at(self, distance: float) -> int:
+        return min(bisect_left(self.gaps, distance), len(self.gaps) - 1)
+
+    def named(self, text: str) -> int:
+        return self.names.index(pick(text, self.names, "range band"))
+
+    def cost(self, start: int, end: int) -> int:
+        return abs(self._from_engaged[end] - self._from_engaged[start])
+
+
+def move(scene: Scene, bands: Bands, who: Combatant, turn: Turn, other: Combatant, request: Move) -> None:
+    encounter = scene.encounter
+    start = bands.at(position.distance(encounter, who, other))
+    step = -1 if request.toward else 1
+    end = bands.at(scene.game.read_range(request.range)) if request.range else start + step
+    if end == start or not 0 <= end < len(bands.names):
+        raise Refusal(f"{who.label} is already at {bands.names[start]} from {other.label}.")
+    if (end - start) * step < 0:
+        way = "nearer" if request.toward else "farther"
+        raise Refusal(f"{bands.names[end]} is not {way}: {who.label} is at {bands.names[start]} from {other.label}.")
+    scene.forbid(conditions.movement_obstacle(scene.universe, who))
+    cost = bands.cost(start, end) + deeds.terrain(scene, request)
+    notes = [bands.names[end]] if end else []
+    if cost > 1 and not encounter.options.light:
+        notes.append(counted(cost, "Maneuver"))
+    notes += filter(None, [scene.game.pay(scene, who, turn, "maneuver", request.pay) for _ in range(cost)])
+    if who.cover:
+        notes.append("leaving cover")
+    position.place(scene, who, other, bands.gaps[end])
+    deed = "engages" if not end else "moves toward" if request.toward else "moves away from"
+    scene.did(who, deed, other, detail=", ".join(notes))

@@ -1,0 +1,220 @@
+"""The one place where a game plugs into the shared encounter."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import ClassVar
+
+from msgspec import Struct
+
+from bot.rules.dice.pool import Part
+from bot.rules.dice.vocabulary import Vocabulary
+from bot.rules.encounter.state import Combatant, Encounter, OpenRoll, Turn
+from bot.rules.errors import Refusal
+from bot.rules.events import Gauge, Purpose, Secrecy
+from bot.rules.profiles import Profiles
+from bot.rules.questions import Choice
+from bot.rules.requests import Act, Adjust, Attack, Entering, Move, Pay, Spend
+from bot.rules.scene import Scene
+from bot.rules.sheet import Harm, Sheet, Weapon
+from bot.rules.statline import UnknownWord
+from bot.rules.universe import Cost, Universe
+from bot.rules.words import fold
+
+
+class Trial(Struct):
+    """A check for either game to roll. Each modifier is a reason and dice in the game's own words."""
+
+    sheet: Sheet
+    who: Combatant | None
+    skill: str
+    characteristic: str = ""
+    difficulty: str = ""
+    modifiers: list[tuple[str, str]] = []
+    result: str = ""
+    label: str = ""
+    secret: Secrecy = ""
+    purpose: Purpose = "check"
+    escape: bool = False
+    parts: list[Part] = []
+    """Symbol dice that were typed beside the skill's name."""
+
+
+@dataclass(frozen=True)
+class Deed:
+    """Something that /act can do."""
+
+    label: str
+    cost: Cost
+    run: Callable[[Scene, Combatant, Act, str], None]
+    """Takes the scene, who acts, the request, and what it cost beyond the usual."""
+    obstacle: Callable[[Encounter, Combatant], str] = lambda encounter, who: ""
+    major: bool = False
+    in_turn: bool = True
+
+
+class Game(ABC):
+    title: ClassVar[str]
+    owned_slots: ClassVar[bool]
+    """Whether a slot belongs to whoever rolled it, rather than to a side."""
+    foreign_options: ClassVar[tuple[str, ...]]
+    """Options of shared commands that only the other game has."""
+    wound_unit: ClassVar[str]
+    down_word: ClassVar[str]
+    engaged_gap: ClassVar[float]
+    """How far apart on the line two combatants stand when one engages the other."""
+    difficulties: ClassVar[tuple[str, ...]]
+    spend_names: ClassVar[tuple[str, ...]] = ()
+
+    profiles: Profiles
+    deeds: dict[str, Deed]
+    default_gap: float
+    ranges: list[str]
+    """What to suggest for a range option."""
+
+    def __init__(self, universe: Universe) -> None:
+        self.universe = universe
+        self.rivals: list[Game] = []
+
+    @cached_property
+    def vocabulary(self) -> Vocabulary:
+        universe = self.universe
+        skills = {name: name for name in [*universe.characteristics, *universe.skills]}
+        former = {old: new for old, new in universe.rename.items() if new in universe.skills}
+        return Vocabulary(former | skills, universe.dice_names, {str(k): v for k, v in universe.symbol_names.items()})
+
+    @property
+    def for_pools(self) -> Game:
+        """Symbol dice can be rolled anywhere, so a game without them borrows the other's."""
+        return self if self.universe.faces else self.rivals[0]
+
+    @cached_property
+    def own_words(self) -> set[str]:
+        return {fold(word) for word in [*self.deeds, *self.profiles.stats.known, *self.ranges]}
+
+    def foreign(self, what: str) -> Refusal:
+        other = self.rivals[0].title if self.rivals else "the other game"
+        return Refusal(f"{what} belongs to {other}, and this is {self.title}.")
+
+    def refuse_foreign(self, word: str) -> None:
+        if fold(word) not in self.own_words and any(fold(word) in rival.own_words for rival in self.rivals):
+            raise self.foreign(f"“{word}”")
+
+    def explained(self, refusal: Refusal) -> Refusal:
+        """The refusal, unless the word it stumbled on is the other game's."""
+        if isinstance(refusal, UnknownWord):
+            self.refuse_foreign(refusal.word)
+        return refusal
+
+    @abstractmethod
+    def gauges(self, sheet: Sheet, harm: Harm) -> list[Gauge]:
+        """Wounds or hit points first."""
+
+    @abstractmethod
+    def is_down(self, who: Combatant) -> bool: ...
+
+    @abstractmethod
+    def exported_harm(self, who: Combatant) -> dict[str, object]: ...
+
+    @abstractmethod
+    def assumptions(self, sheet: Sheet) -> str:
+        """What the sheet leaves unstated that a fight will need."""
+
+    @abstractmethod
+    def defenses(self, who: Combatant) -> str: ...
+
+    @abstractmethod
+    def tags(self, encounter: Encounter, who: Combatant) -> list[str]:
+        """What the tracker notes beside conditions."""
+
+    @abstractmethod
+    def initiative(self, scene: Scene, group: list[Combatant], request: Entering) -> list[int]:
+        """A rank for each of those who enter together."""
+
+    @abstractmethod
+    def check(self, scene: Scene, trial: Trial) -> bool | None:
+        """Rolls, and says whether it succeeded if that can be known."""
+
+    @abstractmethod
+    def check_dice_text(self, text: str) -> None:
+        """Refuses text that is not a difficulty or modifiers of this game."""
+
+    @abstractmethod
+    def cost_obstacle(self, who: Combatant, turn: Turn, cost: Cost) -> str: ...
+
+    @abstractmethod
+    def pay(self, scene: Scene, who: Combatant, turn: Turn, cost: Cost, pay: Pay) -> str:
+        """Spends part of the turn, and says what it cost if that was more than usual."""
+
+    @abstractmethod
+    def budget(self, who: Combatant, turn: Turn) -> str:
+        """What is left of the turn, in words."""
+
+    @abstractmethod
+    def may_move(self, who: Combatant, turn: Turn) -> bool: ...
+
+    @abstractmethod
+    def move(self, scene: Scene, who: Combatant, turn: Turn, other: Combatant, request: Move) -> None: ...
+
+    @abstractmethod
+    def attack(
+        self, scene: Scene, who: Combatant, turn: Turn, target: Combatant, weapon: Weapon, request: Attack
+    ) -> None: ...
+
+    @abstractmethod
+    def practice_attack(self, scene: Scene, sheet: Sheet, weapon: Weapon, request: Attack) -> None:
+        """An attack outside an encounter, on nobody in particular."""
+
+    @abstractmethod
+    def weapon_obstacle(self, encounter: Encounter, who: Combatant, weapon: Weapon) -> str: ...
+
+    @abstractmethod
+    def reaches(self, weapon: Weapon, distance: float) -> bool: ...
+
+    @abstractmethod
+    def range_name(self, distance: float) -> str: ...
+
+    @abstractmethod
+    def read_range(self, text: str) -> float: ...
+
+    @abstractmethod
+    def adjust(self, scene: Scene, who: Combatant, request: Adjust) -> None: ...
+
+    def magazine(self, who: Combatant) -> int:
+        """How many shots the weapon in hand holds, or 0 if they are not counted."""
+        return 0
+
+    def limit_wounds(self, who: Combatant, wounds: int) -> int:
+        return wounds
+
+    def strain(self, scene: Scene, who: Combatant, amount: int, cause: str, voluntary: bool = False) -> None:
+        raise self.foreign("Strain")
+
+    def injure(self, scene: Scene, who: Combatant, modifier: int, entered: int) -> None:
+        raise self.foreign("A Critical Injury")
+
+    def spend(self, scene: Scene, request: Spend) -> None:
+        raise self.foreign("Spending symbols")
+
+    def spend_choices(self, encounter: Encounter, roll: OpenRoll) -> list[Choice]:
+        return []
+
+    def standing_choices(self, encounter: Encounter) -> list[Choice]:
+        """What can be done out of turn."""
+        return []
+
+    def acts_out_of_turn(self, scene: Scene, who: Combatant) -> bool:
+        """Whether the rules give them this Action although it is not their turn; if so, it is used up."""
+        return False
+
+    def turn_began(self, scene: Scene, who: Combatant) -> None:  # noqa: B027
+        pass
+
+    def turn_ended(self, scene: Scene, who: Combatant) -> None:  # noqa: B027
+        pass
+
+    def encounter_ended(self, scene: Scene) -> None:  # noqa: B027
+        pass

@@ -1,0 +1,151 @@
+"""The workbench for one request: the state being changed, who asked, the dice, and the events so far."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+from msgspec import Struct, field
+from msgspec.structs import replace
+
+from bot.rules.dice.source import Dice
+from bot.rules.encounter.state import IDS_PER_STEP, Combatant, Encounter
+from bot.rules.errors import Refusal
+from bot.rules.events import Did, Event, Ruled
+from bot.rules.questions import Choice, Objection, Question
+from bot.rules.requests import Request
+from bot.rules.sheet import Character, Library
+
+if TYPE_CHECKING:
+    from bot.rules.game import Game
+
+
+class Actor(Struct, frozen=True, omit_defaults=True):
+    id: int
+    name: str
+    manages_server: bool = False
+
+
+class Waiver(Struct, frozen=True):
+    """A GM's leave to go ahead despite these objections, and no others."""
+
+    gm: Actor
+    reasons: list[str]
+
+
+class Tape(Struct, omit_defaults=True):
+    """A step's dice by roll and kind, so that it can be worked out again with a forgotten die added."""
+
+    draws: dict[str, list[int]] = {}
+    extras: dict[int, str] = {}
+
+
+class Context(Struct):
+    actor: Actor
+    dice: Dice
+    step: int
+    """Higher than that of every step before, in any channel."""
+    now: float = 0
+    last_roll: int = 0
+    waiver: Waiver | None = None
+    retake: Tape | None = None
+    characters: list[Character] = []
+    """The actor's saved characters for this game, the one they play here first."""
+    library: Library = field(default_factory=Library)
+
+
+class Scene:
+    def __init__(self, game: Game, state: Encounter | None, request: Request, context: Context) -> None:
+        self.game = game
+        self.universe = game.universe
+        self.state = state
+        self.request = request
+        self.context = context
+        self.actor = context.actor
+        self.events: list[Event] = []
+        self.last_roll = context.last_roll
+        self.tape = Tape(extras=context.retake.extras if context.retake else {})
+        self.about = 0
+        self._objections: list[str] = []
+        self._ways_round: list[Choice] = []
+
+    @property
+    def fight(self) -> Encounter | None:
+        """The encounter under way here, if there is one."""
+        return self.state if self.state and self.state.phase != "ended" else None
+
+    @property
+    def encounter(self) -> Encounter:
+        if not (fight := self.fight):
+            raise Refusal("There is no encounter here. A GM begins one with:", "/init begin")
+        return fight
+
+    @property
+    def is_gm(self) -> bool:
+        return bool(self.state and self.actor.id in self.state.gms)
+
+    def require_gm(self, to_do: str) -> None:
+        if self.actor.id not in self.encounter.gms:
+            raise Refusal(f"Only the GM can {to_do}.")
+
+    def new_id(self) -> int:
+        """An id that undo can never cause to be issued twice, since steps only count up."""
+        encounter = self.encounter
+        encounter.last_id = max(encounter.last_id, self.context.step * IDS_PER_STEP) + 1
+        return encounter.last_id
+
+    def emit(self, event: Event) -> None:
+        self.events.append(event)
+
+    def did(self, who: Combatant, deed: str, *others: Combatant, detail: str = "", private: bool = False) -> None:
+        self.emit(Did(deed, [other.ref for other in others], detail, private, who=who.ref))
+
+    def ruled(self, deed: str, who: Combatant | None = None, detail: str = "") -> None:
+        self.emit(Ruled(self.actor.id, self.actor.name, deed, detail, who=who.ref if who else None))
+
+    def question(self, message: str, option: str, answers: Iterable[tuple[str, object]]) -> Question:
+        return Question(message, [Choice(label, replace(self.request, **{option: value})) for label, value in answers])
+
+    def forbid(self, reason: str, way_round: Choice | None = None) -> None:
+        """Notes that the rules forbid this, and carries on so that the GM hears every objection at once."""
+        waiver = self.context.waiver
+        if not reason or reason in self._objections:
+            return
+        if waiver and reason in waiver.reasons:
+            overruled = Ruled(waiver.gm.id, waiver.gm.name, "overrules the rules", reason)
+            if overruled not in self.events:
+                self.emit(overruled)
+            return
+        self._objections.append(reason)
+        if way_round:
+            self._ways_round.append(way_round)
+
+    def raise_objections(self) -> None:
+        if self._objections:
+            waived = self.context.waiver.reasons if self.context.waiver else []
+            raise Objection([*waived, *self._objections], self._ways_round)
+
+    def next_roll(self) -> int:
+        self.last_roll += 1
+        return self.last_roll
+
+    @property
+    def forgotten_dice(self) -> str:
+        """What the GM has since added to the current roll."""
+        return self.tape.extras.get(self.last_roll, "")
+
+    def roll(self, count: int, sides: int, kind: str) -> list[int]:
+        """The Dice of this request, which never roll for one that is going to be refused."""
+        self.raise_objections()
+        key = f"{self.last_roll}:{kind}"
+        drawn = self.tape.draws.setdefault(key, [])
+        retake = self.context.retake
+        kept = retake.draws.get(key, [])[len(drawn) : len(drawn) + count] if retake else []
+        numbers = kept + self.context.dice.roll(count - len(kept), sides, kind) if len(kept) < count else kept
+        drawn += numbers
+        return numbers
+
+    def allow_entered(self, result: object) -> None:
+        fight = self.fight
+        if result and fight and not self.is_gm and not fight.options.player_results:
+            self.forbid("Only the GM may enter real dice in this encounter.")
