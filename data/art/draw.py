@@ -68,10 +68,7 @@ def ring(points: int, *radii: float) -> Polygon:
 
 def superellipse(power: float) -> Polygon:
     """A diamond at power 1, a circle at 2, and ever squarer above that."""
-    return [
-        (math.copysign(abs(x) ** (2 / power), x), math.copysign(abs(y) ** (2 / power), y))
-        for x, y in ring(120, 1)
-    ]
+    return [(math.copysign(abs(x) ** (2 / power), x), math.copysign(abs(y) ** (2 / power), y)) for x, y in ring(120, 1)]
 
 
 def mirrored(*right: Point) -> Polygon:
@@ -116,13 +113,9 @@ BURST = ring(12, 1.02, 0.87)
 DICE = {
     "boon": Die(TILE, "#9bdcff", "#256d9c", DARK, Box(0, 0, 0.62, 0.62), pair(0.39, 0.24, 0.39, 0.47)),
     "ability": Die(DIAMOND, "#62de80", "#1d7d39", DARK, Box(0, 0, 0.5, 0.5), pair(0.37, 0, 0.34, 0.44)),
-    "mastery": Die(
-        PENTAGON, "#ffd83d", "#8f6500", DARK, Box(0, 0.1, 0.56, 0.56), pair(0.37, 0, 0.34, 0.46, 0.12)
-    ),
+    "mastery": Die(PENTAGON, "#ffd83d", "#8f6500", DARK, Box(0, 0.1, 0.56, 0.56), pair(0.37, 0, 0.34, 0.46, 0.12)),
     "bane": Die(NOTCHED, "#101114", "#a9afba", WHITE, Box(0, 0, 0.52, 0.52), pair(0.42, 0, 0.36, 0.42)),
-    "trial": Die(
-        SHIELD, "#6c2fc4", "#ac82f2", WHITE, Box(0, -0.12, 0.55, 0.55), pair(0.43, 0, 0.37, 0.46, -0.16)
-    ),
+    "trial": Die(SHIELD, "#6c2fc4", "#ac82f2", WHITE, Box(0, -0.12, 0.55, 0.55), pair(0.43, 0, 0.37, 0.46, -0.16)),
     "crisis": Die(BURST, "#c81e27", "#f2655f", WHITE, Box(0, 0, 0.54, 0.56), pair(0.39, 0, 0.32, 0.43)),
 }
 

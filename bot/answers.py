@@ -1,0 +1,135 @@
+"""The immediate reply to a step that is on disk. Whatever fails here is left to the courier."""
+
+import logging
+
+from bot.boards import Boards
+from bot.call import SEND_ERRORS, Call
+from bot.courier import Courier, Errands
+from bot.referee import Applied
+from bot.render import card, replies
+from bot.render.message import Message
+from bot.render.pools import Emojis
+from bot.render.text import escape
+from bot.rules.encounter.projection import viewer
+from bot.rules.engine import TURN_LOG
+from bot.rules.events import Said
+from bot.rules.requests import Add, Amend, Begin, Edit, EndTurn, Spend, Start, TurnRequest, Undo
+from bot.store import steps
+from bot.store.database import Database
+from bot.store.errors import StoreError
+
+log = logging.getLogger(__name__)
+
+
+class Answers:
+    def __init__(self, database: Database, boards: Boards, courier: Courier, emojis: Emojis) -> None:
+        self._database = database
+        self._boards = boards
+        self._courier = courier
+        self._emojis = emojis
+
+    async def give(self, applied: Applied, call: Call | None) -> None:
+        step = applied.step
+        errands = self._courier.errands(step.guild_id, step.channel_id)
+        errands.replying.add(step.id)
+        try:
+            self._queue(applied, errands)
+            if call:
+                await self._answer(applied, call, errands)
+        except (*SEND_ERRORS, StoreError) as error:
+            log.warning("The reply to step %d failed, and will be sent to the channel: %s", step.id, error)
+        finally:
+            errands.replying.discard(step.id)
+            errands.late |= step.message_id is None
+            if call and call.answered and errands.waiting:
+                errands.hook = call.interaction.followup
+            self._courier.dispatch(errands)
+
+    def _queue(self, applied: Applied, errands: Errands) -> None:
+        before, after, fight = applied.before, applied.after, applied.fight
+        if not fight or not after:
+            return
+        errands.fights[after.id] = fight
+        board = fight.record.board
+        if before and before.window and before.window != after.window and board.window == before.window:
+            errands.edits[board.card] = card.closed(fight.game, before, applied.step.events)
+            board.window = 0
+        if applied.step.about:
+            errands.rolls.add(applied.step.about)
+
+    async def _answer(self, applied: Applied, call: Call, errands: Errands) -> None:
+        step, after, fight = applied.step, applied.after, applied.fight
+        # A public reply shows the options that were typed, so these answer privately and then tell the table.
+        discreet = isinstance(applied.request, Add | Edit) or replies.is_private(step.events)
+        if discreet:
+            seer = viewer(after if step.encounter_id else None, call.origin.actor.id)
+            await call.tell(replies.private(applied.game, after, step.id, step.events, self._emojis, seer))
+            return
+        opened = bool(
+            fight and after and after.window and after.window != (applied.before.window if applied.before else 0)
+        )
+        on_card = fight and after and after.window and self._fits_card(applied, call, opened)
+        in_place = await self._touch_source(applied, call, errands, bool(on_card and not opened))
+        if isinstance(applied.request, Begin) and fight and after:
+            self._delivered(applied, await self._boards.post_tracker(fight, after, call.send))
+        elif in_place:
+            self._delivered(applied, in_place)
+        elif not (on_card and opened):
+            message = replies.public(applied.game, after, step.id, step.events, self._emojis) or Message("Done.")
+            if after and fight and fight.ended and not isinstance(applied.request, Undo):
+                message.buttons.append(replies.undo_button(after, step.id))
+            self._delivered(applied, await call.send(await self._boards.quieted(message) if message.pings else message))
+        if opened and fight and after:
+            card_id = await self._boards.post_card(fight, after, call.send, call.interaction.followup)
+            self._delivered(applied, card_id)
+
+    def _fits_card(self, applied: Applied, call: Call, opened: bool) -> bool:
+        """Whether the turn card can tell the whole step, so that it needs no message of its own."""
+        events = applied.step.events
+        if applied.step.rolls or len(events) > TURN_LOG or any(isinstance(event, Said) for event in events):
+            return False
+        if opened:
+            return not isinstance(applied.request, Undo | Amend) and (
+                isinstance(applied.request, TurnRequest | Start) or not call.source
+            )
+        return bool(call.source) and isinstance(applied.request, TurnRequest)
+
+    async def _touch_source(self, applied: Applied, call: Call, errands: Errands, on_card: bool) -> int:
+        """Brings the tapped message up to date. Returns the id of the message that now shows the step, if any."""
+        step, after, fight, source = applied.step, applied.after, applied.fight, call.source
+        if not source:
+            return 0
+        home, shown = 0, None
+        if fight and after and on_card and fight.record.board.window == after.window:
+            home, shown = fight.record.board.card, card.card(fight.game, after)
+        elif fight and after and isinstance(applied.request, Spend) and step.about >= after.window_step:
+            errands.rolls.discard(step.about)
+            home, shown = await self._courier.roll_message(step.channel_id, fight, step.about)
+        if shown and source.id == home:
+            await call.update(shown)
+            self._boards.remember(home, shown, call.interaction.followup)
+            return home
+        if source.id in errands.edits:
+            await call.update(errands.edits[source.id])
+            errands.edits.pop(source.id, None)
+        elif call.on_private:
+            await call.update(Message(f"✓ {escape(call.answer_label) or 'Done'}"))
+        elif call.origin.prompt or isinstance(applied.request, EndTurn) or shown:
+            # An answered request to the GM, or a roll whose turn is over, has no more use for these buttons.
+            await call.update(await self._spent(applied, call))
+        return home if shown and home and await self._boards.edit(step.channel_id, home, shown) else 0
+
+    async def _spent(self, applied: Applied, call: Call) -> Message:
+        source, fight = call.source, applied.fight
+        assert source
+        if fight and applied.before:
+            for step_id in {roll.step for roll in applied.before.rolls if roll.step >= applied.before.window_step}:
+                message_id, shown = await self._courier.roll_message(source.channel.id, fight, step_id)
+                if shown and message_id == source.id:
+                    return shown
+        return Message(source.content, source.embeds)
+
+    def _delivered(self, applied: Applied, message_id: int) -> None:
+        if applied.step.message_id is None:
+            applied.step.message_id = message_id
+            self._database.later(steps.mark_delivered, applied.step.id, message_id)

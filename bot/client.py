@@ -1,0 +1,132 @@
+"""The Discord client, with everything it depends on passed in."""
+
+import asyncio
+import logging
+from collections.abc import Coroutine
+from dataclasses import dataclass
+from hashlib import sha256
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+import discord
+from discord import app_commands
+from discord.ext import commands
+from msgspec import json
+
+from bot import emojis
+from bot.answers import Answers
+from bot.boards import Boards
+from bot.call import SEND_ERRORS, Call
+from bot.courier import Courier
+from bot.desk import Desk
+from bot.referee import Referee
+from bot.rules.dice.source import Dice
+from bot.shelf import Shelf
+from bot.store import documents
+from bot.store.database import Database
+from bot.tables import Tables
+
+EXTENSIONS = ("cogs.rolls", "cogs.pool", "cogs.initiative", "cogs.turns", "cogs.harm", "cogs.history", "cogs.help")
+PERMISSIONS = discord.Permissions(
+    view_channel=True,
+    send_messages=True,
+    send_messages_in_threads=True,
+    embed_links=True,
+    attach_files=True,
+    read_message_history=True,
+    pin_messages=True,
+)
+STOP_SECONDS = 5
+_TAPS = (discord.InteractionType.component, discord.InteractionType.modal_submit)
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Tuning:
+    tracker_delay: float = 0.75
+    """How long changes gather before the tracker is edited."""
+    bookkeeping_delay: float = 0.05
+    """How long a delivery record waits for another transaction to share its disk sync."""
+    shards: int | None = None
+    """None takes Discord's recommendation."""
+
+
+class Boonbane(commands.AutoShardedBot):
+    def __init__(self, database: Path, dice: Dice, tuning: Tuning) -> None:
+        super().__init__(
+            command_prefix=commands.when_mentioned,
+            help_command=None,
+            intents=discord.Intents(guilds=True),
+            allowed_mentions=discord.AllowedMentions.none(),
+            allowed_contexts=app_commands.AppCommandContext(guild=True),
+            allowed_installs=app_commands.AppInstallationType(guild=True),
+            max_messages=None,
+            shard_count=tuning.shards,
+        )
+        self.art: dict[str, str] = {}
+        self.database = Database(database, tuning.bookkeeping_delay)
+        self.shelf = Shelf(self.database)
+        self.tables = Tables(self.database, self.shelf)
+        self.referee = Referee(self.database, self.shelf, self.tables, dice, now)
+        self.boards = Boards(self, self.database, self.shelf, now)
+        self.courier = Courier(self, self.database, self.tables, self.boards, self.art, tuning.tracker_delay)
+        self.answers = Answers(self.database, self.boards, self.courier, self.art)
+        self.desk = Desk(self.database, self.tables, self.referee, self.answers)
+        self._background: set[asyncio.Task[None]] = set()
+        self.tree.error(self._on_command_error)
+
+    @property
+    def invite_link(self) -> str:
+        return discord.utils.oauth_url(self.application_id or 0, permissions=PERMISSIONS)
+
+    async def setup_hook(self) -> None:
+        await self.database.open()
+        await self.referee.start()
+        await self.add_commands()
+        await self._sync_if_changed()
+        self._start(emojis.provide(self, self.art))
+        await self.courier.resume()
+
+    async def add_commands(self) -> None:
+        for module in EXTENSIONS:
+            # load_extension would run a module again for each client, and so define its requests twice.
+            await import_module(module).setup(self)
+
+    async def on_interaction(self, interaction: discord.Interaction) -> None:
+        if interaction.type in _TAPS:
+            await self.desk.tap(interaction)
+
+    async def close(self) -> None:
+        for task in self._background:
+            task.cancel()
+        await self.courier.finish(STOP_SECONDS)
+        await super().close()
+        await self.database.close()
+
+    def _start(self, work: Coroutine[Any, Any, None]) -> None:
+        self._background.add(asyncio.create_task(work))
+
+    async def _sync_if_changed(self) -> None:
+        ours = [command.to_dict(self.tree) for command in self.tree.get_commands()]
+        digest = sha256(json.encode([self.application_id, ours], order="sorted")).hexdigest()
+        try:
+            unchanged = digest == await self.database.run(documents.setting, "commands")
+            # Another program may have replaced the commands since, which their names would give away.
+            if unchanged and {c.name for c in await self.tree.fetch_commands()} == {c["name"] for c in ours}:
+                return
+            await self.tree.sync()
+        except SEND_ERRORS as error:
+            log.error("Discord did not take the list of commands, so some may be missing or out of date: %s", error)
+        else:
+            await self.database.run(documents.save_setting, "commands", digest)
+
+    async def _on_command_error(self, interaction: discord.Interaction, error: app_commands.AppCommandError) -> None:
+        async def fail(call: Call) -> None:
+            raise error
+
+        await self.desk.attend(interaction, fail)
+
+
+def now() -> float:
+    return discord.utils.utcnow().timestamp()

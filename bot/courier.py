@@ -1,0 +1,214 @@
+"""The one sender of all that is not an immediate reply: late steps, the turn card and the tracker.
+
+It works channel by channel from what the database says is outstanding, so a restart loses none of it.
+"""
+
+import asyncio
+import logging
+from dataclasses import dataclass, field
+
+import discord
+
+from bot.boards import Boards
+from bot.call import SEND_ERRORS
+from bot.render import replies
+from bot.render.message import Message
+from bot.render.pools import Emojis
+from bot.rules.scene import Actor
+from bot.shelf import Origin
+from bot.store import encounters, steps
+from bot.store.database import Database
+from bot.store.errors import StoreError
+from bot.store.steps import Step
+from bot.tables import Fight, Tables
+
+RETRY_SECONDS = (6, 15, 60, 300, 900)
+GONE_CODES = (10003, 10004)
+ADVICE = (
+    "I can't post or edit messages here, so the tracker is out of date. The fight itself is saved."
+    " `/doctor` names what is missing; a locked thread needs unlocking."
+)
+log = logging.getLogger(__name__)
+
+
+@dataclass(slots=True)
+class Errands:
+    """What one channel is waiting for."""
+
+    guild_id: int
+    channel_id: int
+    replying: set[int] = field(default_factory=set)
+    """Steps whose own interaction is still trying to deliver them."""
+    late: bool = False
+    fights: dict[int, Fight] = field(default_factory=dict)
+    edits: dict[int, Message] = field(default_factory=dict)
+    rolls: set[int] = field(default_factory=set)
+    hook: discord.Webhook | None = None
+    """The latest interaction here, whose follow-ups need no channel permission."""
+    worker: asyncio.Task[None] | None = None
+    backing_off: bool = False
+
+    @property
+    def waiting(self) -> bool:
+        return bool(self.late or self.fights or self.edits or self.rolls)
+
+
+class Courier:
+    def __init__(
+        self, client: discord.Client, database: Database, tables: Tables, boards: Boards, emojis: Emojis, settle: float
+    ) -> None:
+        self._client = client
+        self._database = database
+        self._tables = tables
+        self._boards = boards
+        self._emojis = emojis
+        self._settle = settle
+        self._errands: dict[int, Errands] = {}
+        self._advised: set[int] = set()
+
+    def errands(self, guild_id: int, channel_id: int) -> Errands:
+        if channel_id not in self._errands:
+            self._errands[channel_id] = Errands(guild_id, channel_id)
+        return self._errands[channel_id]
+
+    def dispatch(self, errands: Errands) -> None:
+        """Gets the waiting errands done soon. New activity cuts a back-off short."""
+        if errands.worker and errands.backing_off:
+            errands.worker.cancel()
+            errands.worker, errands.backing_off = None, False
+        if errands.waiting and not errands.worker:
+            errands.worker = asyncio.create_task(self._work(errands))
+        elif not errands.worker and not errands.replying:
+            self._errands.pop(errands.channel_id, None)
+
+    async def resume(self) -> None:
+        """Picks up whatever the last run left undone."""
+        for guild_id, channel_id in await self._database.run(steps.undelivered_channels):
+            self.errands(guild_id, channel_id).late = True
+        for record in await self._database.run(encounters.unshown):
+            current = (await self._tables.get(record.channel_id)).fight
+            if fight := current if current and current.record.id == record.id else await self._tables.open(record):
+                self.errands(record.guild_id, record.channel_id).fights[record.id] = fight
+        for errands in list(self._errands.values()):
+            self.dispatch(errands)
+
+    async def finish(self, seconds: float) -> None:
+        """Gives errands under way a moment to complete; the rest wait on disk for the next start."""
+        workers = {e.worker: e.backing_off for e in self._errands.values() if e.worker}
+        if active := [worker for worker, backing_off in workers.items() if not backing_off]:
+            await asyncio.wait(active, timeout=seconds)
+        for worker in workers:
+            worker.cancel()
+
+    async def roll_message(self, channel_id: int, fight: Fight, step_id: int) -> tuple[int, Message | None]:
+        """The id of a roll's message, and how it should read with its spends."""
+        found = await self._database.run(steps.with_spends, channel_id, step_id)
+        events = [event for step in found for event in step.events]
+        message = replies.public(fight.game, fight.state, step_id, events, self._emojis)
+        return (found[0].message_id or 0) if found else 0, message
+
+    async def _work(self, errands: Errands) -> None:
+        failures = 0
+        while errands.waiting:
+            # The pause lets a burst of changes become one edit.
+            await asyncio.sleep(self._settle)
+            try:
+                await self._run(errands)
+            except (*SEND_ERRORS, StoreError) as error:
+                log.warning("Delivery to channel %d failed: %s", errands.channel_id, error)
+                if isinstance(error, discord.HTTPException) and error.status < 500 and error.status != 429:
+                    await self._give_up(errands, error)
+                    break
+                errands.backing_off = True
+                await asyncio.sleep(RETRY_SECONDS[min(failures, len(RETRY_SECONDS) - 1)])
+                errands.backing_off, failures = False, failures + 1
+            except Exception:
+                log.exception("Delivery to channel %d broke", errands.channel_id)
+                break
+            else:
+                if errands.replying:
+                    break
+        errands.worker = None
+        if not errands.waiting and not errands.replying:
+            self._errands.pop(errands.channel_id, None)
+
+    async def _run(self, errands: Errands) -> None:
+        async def post(message: Message) -> int:
+            return await self._post(errands, message)
+
+        if errands.late:
+            await self._deliver_late(errands)
+        while errands.edits:
+            message_id, message = errands.edits.popitem()
+            await self._boards.edit(errands.channel_id, message_id, message)
+        while errands.rolls:
+            fight = await self._tables.fight(errands.channel_id)
+            message_id, shown = await self.roll_message(errands.channel_id, fight, errands.rolls.pop())
+            if message_id and shown:
+                await self._boards.edit(errands.channel_id, message_id, shown)
+        for fight in list(errands.fights.values()):
+            step, state = fight.latest_step, fight.state
+            # A reply on its way may be carrying the card or the tracker itself.
+            if not errands.replying:
+                await self._boards.refresh_card(fight, state, post)
+            if fight.record.board.tracker or not errands.replying:
+                await self._boards.refresh_tracker(fight, state, post)
+            if fight.latest_step == step and not errands.replying:
+                del errands.fights[fight.record.id]
+                self._database.later(encounters.mark_shown, fight.record.id, step or 2**62)
+
+    async def _deliver_late(self, errands: Errands) -> None:
+        errands.late = False
+        try:
+            for step in await self._database.run(steps.undelivered, errands.channel_id):
+                if step.id not in errands.replying:
+                    await self._deliver(errands, step)
+        except BaseException:
+            errands.late = True
+            raise
+
+    async def _deliver(self, errands: Errands, step: Step) -> None:
+        fight = (await self._tables.get(step.channel_id)).fight
+        if fight and fight.record.id == step.encounter_id:
+            game, state = fight.game, fight.state
+        else:
+            game, state = await self._tables.game(Origin(Actor(0, ""), step.guild_id, step.channel_id)), None
+        message = replies.public(game, state, step.id, step.events, self._emojis)
+        try:
+            message_id = (
+                await self._post(errands, await self._boards.quieted(message), f"step{step.id}") if message else 0
+            )
+        except discord.HTTPException as error:
+            # One message that Discord will never take, as under AutoMod, must not hold up the rest.
+            if error.status != 400 and error.code not in GONE_CODES:
+                raise
+            log.warning("Step %d can't be delivered, and stays in the log: %s", step.id, error)
+            message_id = 0
+        self._database.later(steps.mark_delivered, step.id, message_id)
+
+    async def _post(self, errands: Errands, message: Message, nonce: str = "") -> int:
+        channel = self._client.get_partial_messageable(errands.channel_id)
+        fields = message.to_send()
+        if nonce:
+            fields["nonce"] = nonce
+        try:
+            sent = await channel.send(**fields)
+        except discord.Forbidden:
+            if not errands.hook:
+                raise
+            sent = await errands.hook.send(**message.to_send(), wait=True)
+        return int(sent.id)
+
+    async def _give_up(self, errands: Errands, error: discord.HTTPException) -> None:
+        """Retrying won't help. What is outstanding waits for the next step here, unless the channel is gone."""
+        hook, errands.hook = errands.hook, None
+        if error.code in GONE_CODES:
+            for fight in errands.fights.values():
+                self._database.later(encounters.mark_shown, fight.record.id, 2**62)
+            errands.fights, errands.edits, errands.rolls = {}, {}, set()
+        elif hook and errands.channel_id not in self._advised:
+            self._advised.add(errands.channel_id)
+            try:
+                await hook.send(ADVICE, ephemeral=True)
+            except SEND_ERRORS:
+                self._advised.discard(errands.channel_id)

@@ -1,0 +1,151 @@
+"""The front of the one path: every command, tap and form comes in here, and every error goes out here."""
+
+import logging
+from collections.abc import Awaitable, Callable, Iterable, Iterator
+from contextlib import suppress
+from typing import Any
+
+import discord
+from cachetools import LRUCache
+from msgspec import DecodeError
+from msgspec.structs import replace
+
+from bot.answers import Answers
+from bot.call import SEND_ERRORS, Call
+from bot.referee import Referee
+from bot.render import refusals
+from bot.render.message import MENU, Message
+from bot.render.replies import PROMPT
+from bot.rules import engine
+from bot.rules.errors import Refusal
+from bot.rules.events import Asked, Ruled
+from bot.rules.questions import Objection, Question, TextWanted
+from bot.rules.requests import Request, TurnRequest, decode_request, encode_request
+from bot.rules.scene import Waiver
+from bot.store import prompts
+from bot.store.database import Database
+from bot.store.errors import StoreError
+from bot.store.prompts import Prompt
+from bot.store.steps import AlreadyApplied
+from bot.tables import Tables
+
+Handler = Callable[[Call, Any], Awaitable[None]]
+log = logging.getLogger(__name__)
+
+
+class Desk:
+    def __init__(self, database: Database, tables: Tables, referee: Referee, answers: Answers) -> None:
+        self._database = database
+        self._tables = tables
+        self._referee = referee
+        self._answers = answers
+        self._seen: LRUCache[int, bool] = LRUCache(4096)
+        self.handlers: dict[type[Request], Handler] = {}
+        """Requests that cogs answer themselves, because they are no step of play."""
+
+    async def run(self, interaction: discord.Interaction, request: Request) -> None:
+        await self.attend(interaction, lambda call: self.submit(call, request))
+
+    async def attend(self, interaction: discord.Interaction, work: Callable[[Call], Awaitable[object]]) -> None:
+        if interaction.id in self._seen:
+            return
+        self._seen[interaction.id] = True
+        call = Call(interaction)
+        try:
+            try:
+                await work(call)
+            except Refusal as refusal:
+                await call.tell(refusals.refusal(refusal))
+        except AlreadyApplied:
+            log.info("Interaction %d arrived twice", interaction.id)
+        except SEND_ERRORS as error:
+            log.warning("Interaction %d could not be answered: %s", interaction.id, error)
+        except Exception as error:
+            await self.apologise(call, error)
+        finally:
+            call.close()
+
+    async def apologise(self, call: Call, error: BaseException) -> None:
+        reference = f"{call.interaction.id:x}"
+        log.error("Interaction failed, reference %s", reference, exc_info=error)
+        cause = f"{error} Nothing has changed." if isinstance(error, StoreError) else "Something went wrong in the bot."
+        with suppress(*SEND_ERRORS):
+            await call.send(Message(f"{cause} Reference for its host: `{reference}`"), private=True)
+
+    async def submit(self, call: Call, request: Request) -> None:
+        try:
+            if handler := self.handlers.get(type(request)):
+                await handler(call, request)
+            else:
+                await self._answers.give(await self._referee.apply(call.origin, request), call)
+        except (Question, Objection, TextWanted) as refusal:
+            await self._prompt(call, request, refusal)
+
+    async def tap(self, interaction: discord.Interaction) -> None:
+        await self.attend(interaction, self._route)
+
+    async def _route(self, call: Call) -> None:
+        data: Any = call.interaction.data
+        id: str = data["values"][0] if data["custom_id"].startswith(MENU) else data["custom_id"]
+        typed = dict(_form_values(data.get("components", ())))
+        if id.startswith(f"{PROMPT}:"):
+            _, prompt, answer = id.split(":")
+            await self._answer_prompt(call, int(prompt), answer, typed)
+            return
+        try:
+            request = decode_request(id)
+        except DecodeError:
+            raise Refusal("That button no longer works. Use the command instead; /help lists them.") from None
+        await self.submit(call, replace(request, **typed))
+
+    async def _prompt(self, call: Call, request: Request, refusal: Question | Objection | TextWanted) -> None:
+        origin = call.origin
+        fight = (await self._tables.get(origin.channel_id)).live
+        prompt = Prompt(origin.actor, encode_request(refusal.request if isinstance(refusal, TextWanted) else request))
+        if fight and type(request) in engine.HANDLERS:
+            prompt.fight, prompt.turn = fight.record.id, fight.window if isinstance(request, TurnRequest) else 0
+        if not isinstance(refusal, TextWanted):
+            prompt.choices = [(choice.label, encode_request(choice.request)) for choice in refusal.choices]
+        if isinstance(refusal, Objection):
+            prompt.reasons = refusal.reasons
+        id = await self._database.run(prompts.create, origin.guild_id, origin.channel_id, prompt, self._referee.now())
+        if isinstance(refusal, TextWanted) and call.interaction.type is not discord.InteractionType.modal_submit:
+            await call.show_form(refusals.words_form(refusal.message, id, refusal.field))
+        else:
+            tapper = call.interaction.user.id
+            await call.tell(refusals.refusal(refusal, id, bool(fight and tapper in fight.state.gms)))
+
+    async def _answer_prompt(self, call: Call, id: int, answer: str, typed: dict[str, str]) -> None:
+        origin, tapper = call.origin, call.origin.actor
+        prompt = await self._database.run(prompts.get, origin.channel_id, id)
+        request = decode_request(prompt.request)
+        if answer in ("force", "allow", "deny"):
+            if tapper.id not in (await self._tables.fight(origin.channel_id)).state.gms:
+                raise Refusal("Only the GM can answer that.")
+        elif tapper.id != prompt.actor.id and not call.on_private:
+            raise Refusal("That choice is someone else's.")
+        if answer == "ask":
+            state = (await self._tables.fight(origin.channel_id)).state
+            engine.require_current(state, Request(fight=prompt.fight, turn=prompt.turn))
+            asked = Asked(tapper.id, tapper.name, id, refusals.wanted(request, state), prompt.reasons)
+            call.answer_label = "The GM has been asked"
+            await self._answers.give(
+                await self._referee.note(origin, [asked], lambda db: prompts.pass_to_gm(db, id)), call
+            )
+            return
+        origin.prompt, origin.fight, origin.turn = id, prompt.fight, prompt.turn
+        if answer == "deny":
+            denied = Ruled(tapper.id, tapper.name, f"says no to {prompt.actor.name}", " ".join(prompt.reasons))
+            await self._answers.give(await self._referee.note(origin, [denied]), call)
+            return
+        if answer in ("force", "allow"):
+            origin.actor, origin.waiver = prompt.actor, Waiver(tapper, prompt.reasons)
+        elif answer != "form":
+            call.answer_label, chosen = prompt.choices[int(answer)]
+            request = decode_request(chosen)
+        await self.submit(call, replace(request, **typed))
+
+
+def _form_values(components: Iterable[Any]) -> Iterator[tuple[str, str]]:
+    for label in components:
+        yield label["component"]["custom_id"], label["component"].get("value") or ""

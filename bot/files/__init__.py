@@ -1,0 +1,1 @@
+"""Files that people give to the bot, or get from it."""

@@ -1,0 +1,91 @@
+"""Starting the playground, in a browser or from a script."""
+
+import logging
+import webbrowser
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from importlib.resources import files
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import click
+import discord
+import simcord
+from simcord.backend.cdn import CDN_BASE
+
+from bot import emojis
+from bot.client import Boonbane
+from bot.files.text import decode_text
+from bot.playground.club import Club, new_bot
+from bot.playground.script import MAX_SCRIPT_BYTES, Player, ScriptError
+from bot.randomness import SeededDice, SystemDice
+from bot.rules.dice.source import Dice
+from bot.rules.errors import Refusal
+from bot.store.errors import StoreError
+
+READY = "# play"
+"""The line of a sample script at which the browser takes over."""
+
+
+def sample(name: str) -> Path:
+    scripts = {path.stem: path for path in Path(str(files("data") / "scripts")).glob("*.txt")}
+    if name not in scripts:
+        raise click.ClickException(f"There is no sample called “{name}”. Choose from: {', '.join(sorted(scripts))}.")
+    return scripts[name]
+
+
+@asynccontextmanager
+async def open_club(database: Path | None, dice: Dice) -> AsyncIterator[Club]:
+    discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
+    logging.basicConfig(level=logging.WARNING)
+    with TemporaryDirectory() as folder:
+        path = database or Path(folder) / "playground.db"
+        bots = [new_bot(path, dice)]
+
+        def another() -> Boonbane:
+            bots.append(new_bot(path, dice))
+            return bots[-1]
+
+        try:
+            async with simcord.run(bots[0]) as env:
+                club = Club(env, another)
+                await env.settle()
+                yield club
+        except (ScriptError, StoreError) as error:
+            raise click.ClickException(str(error)) from None
+        finally:
+            await bots[-1].database.close()
+
+
+def read_script(script: Path) -> str:
+    if script.stat().st_size > MAX_SCRIPT_BYTES:
+        raise click.ClickException(f"A script may hold at most {MAX_SCRIPT_BYTES:,} bytes.")
+    try:
+        return decode_text(script.read_bytes())
+    except Refusal as refusal:
+        raise click.ClickException(refusal.message) from None
+
+
+async def play(script: Path, database: Path | None, seed: int) -> None:
+    text = read_script(script)
+    async with open_club(database, SeededDice(seed)) as club:
+        await Player(club, script.parent).play(text, click.echo)
+
+
+async def serve(fight: str, database: Path | None, seed: int | None, port: int, browser: bool) -> None:
+    setup = "" if fight == "none" else sample(fight).read_text("utf-8").partition(READY)[0]
+    async with open_club(database, SystemDice() if seed is None else SeededDice(seed)) as club:
+        await Player(club, Path.cwd()).play(setup, lambda line: None)
+        pictures = emojis.art()
+        assets = {
+            f"{CDN_BASE}/emojis/{discord.PartialEmoji.from_str(emoji).id}.png": (f"{name}.png", pictures[name])
+            for name, emoji in club.bot.art.items()
+        }
+        viewers = list(club.members.values())
+        async with club.env.preview(club.channel, viewers=viewers, layout="channel", assets=assets, port=port) as page:
+            click.echo(
+                f"The playground is at {page.url}\nSwitch between GM, Rana and Kael on the page. Ctrl+C stops it."
+            )
+            if browser:
+                webbrowser.open(page.url)
+            await page.wait_closed()

@@ -1,0 +1,239 @@
+"""The middle of the one path: load, resolve, commit."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from sqlite3 import Connection
+
+from msgspec import json
+from msgspec.structs import replace
+
+from bot.rules import carry, engine, history
+from bot.rules.dice.source import Dice
+from bot.rules.encounter.state import Encounter
+from bot.rules.errors import Refusal
+from bot.rules.events import Event, Undone
+from bot.rules.game import Game
+from bot.rules.history import Replay
+from bot.rules.requests import Amend, Attack, Begin, Check, Request, Roll, Undo, encode_request
+from bot.rules.scene import Context, Scene
+from bot.shelf import Origin, Shelf
+from bot.store import documents, encounters, prompts, steps
+from bot.store.database import Database
+from bot.store.documents import Player
+from bot.store.encounters import UNDO_STEPS, Record
+from bot.store.steps import Step
+from bot.tables import Fight, Table, Tables, no_fight
+from bot.universes import Edition
+
+NEEDS_NO_ENCOUNTER = (Roll, Check, Attack, Amend, Begin)
+
+
+@dataclass(slots=True)
+class Applied:
+    """A step that is on disk."""
+
+    step: Step
+    request: Request
+    game: Game
+    before: Encounter | None
+    after: Encounter | None
+    fight: Fight | None = None
+    """Set if the step changed the encounter."""
+
+
+@dataclass(slots=True)
+class Draft:
+    """A step that has been resolved."""
+
+    edition: Edition
+    before: Encounter | None
+    after: Encounter | None
+    events: list[Event]
+    last_roll: int
+    replay: Replay | None = None
+    about: int = 0
+    moved_to: Record | None = None
+    """Where undo or redo leaves the stack. Any other change goes on top of it."""
+    also: Callable[[Connection], object] | None = None
+
+
+class Referee:
+    def __init__(self, database: Database, shelf: Shelf, tables: Tables, dice: Dice, now: Callable[[], float]) -> None:
+        self._database = database
+        self._shelf = shelf
+        self._tables = tables
+        self._dice = dice
+        self.now = now
+        self._last_step = 0
+
+    async def start(self) -> None:
+        self._last_step = await self._database.run(steps.highest_id)
+
+    async def apply(self, origin: Origin, request: Request) -> Applied:
+        async with self._tables.lock(origin.channel_id):
+            table = await self._tables.get_locked(origin.channel_id)
+            if not table.fight and not isinstance(request, NEEDS_NO_ENCOUNTER):
+                raise no_fight(table)
+            before = table.fight.state if table.fight else None
+            if origin.fight:
+                engine.require_current(before, Request(fight=origin.fight, turn=origin.turn))
+            edition = await self._edition(origin, table, request)
+            context = await self._context(origin, edition.game, table)
+            if isinstance(request, Undo) and table.fight and before:
+                draft = await self._undo(table.fight, before, request, context)
+            elif isinstance(request, Amend):
+                draft = await self._amend(origin, table, edition, before, request, context)
+            else:
+                draft = self._resolve(table, edition, before, request, context)
+            return await self._commit(origin, table, request, context.step, draft)
+
+    async def note(
+        self, origin: Origin, events: list[Event], also: Callable[[Connection], object] | None = None, about: int = 0
+    ) -> Applied:
+        """Logs and delivers something that changes no encounter."""
+        async with self._tables.lock(origin.channel_id):
+            table = await self._tables.get_locked(origin.channel_id)
+            state = table.fight.state if table.fight else None
+            edition = await self._edition(origin, table, Request())
+            draft = Draft(edition, state, state, events, table.last_roll, about=about, also=also)
+            return await self._commit(origin, table, Request(), self._next_step(), draft)
+
+    async def rehearsal(self, origin: Origin, request: Request) -> Scene:
+        """A scene for looking things up by the rules. Nothing done in it is kept."""
+        table = await self._tables.get(origin.channel_id)
+        game = (await self._edition(origin, table, request)).game
+        return Scene(game, table.live.state if table.live else None, request, await self._context(origin, game, table))
+
+    async def _context(self, origin: Origin, game: Game, table: Table) -> Context:
+        characters = await self._shelf.characters(origin, game.universe.extends)
+        library = await self._shelf.library(origin, game.universe.extends)
+        return Context(
+            origin.actor,
+            self._dice,
+            self._next_step(),
+            self.now(),
+            table.last_roll,
+            origin.waiver,
+            None,
+            characters,
+            library,
+        )
+
+    def _next_step(self) -> int:
+        self._last_step += 1
+        return self._last_step
+
+    async def _edition(self, origin: Origin, table: Table, request: Request) -> Edition:
+        if fight := table.fight if isinstance(request, Undo) else table.live:
+            return fight.edition
+        return await self._shelf.universe(origin, request.universe if isinstance(request, Begin) else "")
+
+    def _resolve(
+        self, table: Table, edition: Edition, before: Encounter | None, request: Request, context: Context
+    ) -> Draft:
+        outcome = engine.resolve(edition.game, before, request, context)
+        base = table.fight.record.depth if table.fight and outcome.state != before else None
+        replay = Replay(
+            encode_request(outcome.request),
+            context.actor,
+            context.step,
+            context.last_roll,
+            outcome.tape,
+            context.waiver,
+            base,
+        )
+        return Draft(edition, before, outcome.state, outcome.events, outcome.last_roll, replay, outcome.about)
+
+    async def _undo(self, fight: Fight, before: Encounter, request: Undo, context: Context) -> Draft:
+        record = fight.record
+        engine.require_current(before, request)
+        if request.step and request.step != record.step_id:
+            raise Refusal("That is no longer the latest step, so nothing has changed.")
+        depth = record.depth + (1 if request.redo else -1)
+        found = await self._database.run(encounters.snapshot, record.id, depth) if depth <= record.top else None
+        if not found:
+            limit = f" Undo reaches back {UNDO_STEPS} steps." if depth >= 0 and not request.redo else ""
+            raise Refusal(f"There is nothing to {'redo' if request.redo else 'undo'}.{limit}")
+        step = await self._database.run(steps.get, record.channel_id, found[0] if request.redo else record.step_id)
+        assert step
+        history.require_undo_right(before, context.actor, step.user_id, step.events)
+        after = history.restored(before, encounters.decode_state(found[1]), context.now)
+        return Draft(
+            fight.edition, before, after, [Undone(context.actor.id, context.actor.name, step.events, request.redo)],
+            context.last_roll, about=step.about, moved_to=replace(record, depth=depth, step_id=found[0]),
+            also=lambda db: steps.mark_undone(db, step.id, not request.redo),
+        )  # fmt: skip
+
+    async def _amend(
+        self, origin: Origin, table: Table, edition: Edition, before: Encounter | None, request: Amend, context: Context
+    ) -> Draft:
+        fight = table.live
+        step = await self._database.run(steps.latest_roll, origin.channel_id)
+        if not step or step.encounter_id != (fight.record.id if fight else 0):
+            raise Refusal("There is no roll here to amend.")
+        if origin.actor.id not in (before.gms if fight and before else [step.user_id]):
+            raise Refusal(f"Only the {'GM' if fight else 'roller'} can add dice to a roll.")
+        rolled = await self._database.run(steps.replay, step.id)
+        assert rolled
+        base = before
+        if fight and rolled.base is not None:
+            base, later = await self._database.run(_since, fight.record, rolled.base, step.id)
+            rolled = replace(rolled, then=rolled.then + later)
+        theirs = await self._shelf.characters(replace(origin, actor=rolled.actor), edition.game.universe.extends)
+        context = replace(context, characters=theirs)
+        outcome, replay = history.amend(edition.game, base, rolled, step.rolls[-1].number, request.modifiers, context)
+        if fight and replay.base is None and outcome.state != before:
+            replay.base = fight.record.depth
+        return Draft(edition, before, outcome.state, outcome.events, table.last_roll, replay)
+
+    async def _commit(self, origin: Origin, table: Table, request: Request, step_id: int, draft: Draft) -> Applied:
+        before, after, fight = draft.before, draft.after, table.fight
+        record = None
+        if after and (draft.moved_to or after != before):
+            if not fight or fight.record.id != after.id:
+                record = Record(after.id, origin.guild_id, origin.channel_id, draft.edition.digest)
+                fight = Fight(record, draft.edition, False, 0)
+            depth = fight.record.depth + 1
+            record = draft.moved_to or replace(fight.record, depth=depth, top=depth, step_id=step_id)
+            record.state = json.encode(after)
+        belongs_to = after.id if after and (record or after.phase != "ended") else 0
+        step = Step(
+            step_id, origin.guild_id, origin.channel_id, belongs_to, origin.actor.id, self.now(), draft.events,
+            draft.last_roll, draft.about,
+        )  # fmt: skip
+
+        def write(db: Connection) -> set[int]:
+            steps.insert(db, step, origin.interaction_id, draft.replay)
+            prompts.use(db, origin.prompt)
+            if draft.also:
+                draft.also(db)
+            if not record or not after:
+                return set()
+            if record.depth == 0:
+                documents.save_universe(db, draft.edition.digest, draft.edition.data)
+            encounters.save(db, record, step_id, after.phase == "ended", None)
+            due = carry.due(after)
+            return encounters.carry_harm(db, record.id, due) if due or (before and carry.due(before)) else set()
+
+        for keeper in await self._database.run(write):
+            self._shelf.forget(Player, keeper)
+        table.last_roll = draft.last_roll
+        if not (record and fight and after):
+            return Applied(step, request, draft.edition.game, before, after)
+        fight.record, fight.ended, fight.window, fight.latest_step = (
+            record,
+            after.phase == "ended",
+            after.window,
+            step_id,
+        )
+        table.fight, table.unreadable = fight, False
+        return Applied(step, request, fight.game, before, after, fight)
+
+
+def _since(db: Connection, record: Record, base: int, rolled_step: int) -> tuple[Encounter, list[Replay]]:
+    """The state before a roll, and the steps that stand on top of that roll."""
+    stack = [encounters.snapshot(db, record.id, depth) for depth in range(base, record.depth + 1)]
+    if not stack or not stack[0]:
+        raise Refusal("That roll is too far back to amend.")
+    later = [steps.replay(db, found[0]) for found in stack if found and found[0] > rolled_step]
+    return encounters.decode_state(stack[0][1]), [replay for replay in later if replay]

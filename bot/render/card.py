@@ -1,0 +1,80 @@
+"""The turn card: one public message for each opening of slots, edited in place."""
+
+from discord import ButtonStyle
+
+from bot.render import roster, tracker
+from bot.render.lines import line
+from bot.render.message import Message, buttons, embed
+from bot.render.text import DESCRIPTION_LIMIT, escape, fit, length, shorten
+from bot.rules.encounter import attacks, options, order
+from bot.rules.encounter.projection import TABLE, project
+from bot.rules.encounter.state import Combatant, Encounter, Turn
+from bot.rules.events import Event, RoundBegan, Said, TurnBegan, TurnEnded
+from bot.rules.game import Game
+from bot.rules.words import listed
+
+_ACTORS_SHOWN = 4
+_MOST_PINGS = 50
+_PRIMARY = ("Attack", "End turn")
+
+
+def awaited_users(game: Game, encounter: Encounter) -> list[int]:
+    """Exactly those who can take what is open."""
+    users: list[int] = []
+    for who in order.awaited(encounter, game.owned_slots):
+        users += [who.delegate or who.owner] if who.owner else encounter.gms
+    return list(dict.fromkeys(users))[:_MOST_PINGS]
+
+
+def card(game: Game, encounter: Encounter) -> Message:
+    acting, waiting = encounter.acting, order.claimants(encounter, game.owned_slots)
+    lines = []
+    for who in [who for who in acting or waiting[: len(waiting) == 1] if not who.concealed][:_ACTORS_SHOWN]:
+        lines += _standing(game, encounter, who)
+    if waiting and len(acting + waiting) > 1:
+        lines.append(f"Who goes? {roster.names(waiting, False, 'or')}")
+    if encounter.deadline:
+        lines.append(f"Time is up <t:{int(encounter.deadline)}:R>, at <t:{int(encounter.deadline)}:f>")
+    lines.append(roster.order_line(game, encounter, gm=False))
+    now = fit(lines, DESCRIPTION_LIMIT // 2)
+    told = _told(game, encounter)
+    text = [fit(told, DESCRIPTION_LIMIT - length(now) - 2), "", now] if told else [now]
+    offered = [
+        item._replace(style=ButtonStyle.primary) if item.label in _PRIMARY else item
+        for item in buttons(options.turn_choices(game, encounter))
+    ]
+    users = awaited_users(game, encounter)
+    content = " ".join(f"<@{user}>" for user in users)
+    return Message(content, [embed(_title(encounter), text, tracker.colour(encounter))], offered, pings=users)
+
+
+def closed(game: Game, encounter: Encounter, closing: list[Event]) -> Message:
+    """What stays in the channel once the turn is over."""
+    ended = [event.who.name for event in project(closing, TABLE) if isinstance(event, TurnEnded) and event.who]
+    title = f"Round {encounter.round} · {escape(listed(dict.fromkeys(ended), most=3))}" if ended else _title(encounter)
+    return Message(embeds=[embed(title, _told(game, encounter))])
+
+
+def _title(encounter: Encounter) -> str:
+    if acting := encounter.acting:
+        return f"Round {encounter.round} · {roster.names(acting, False, most=3)}'s turn"
+    slots = len(encounter.open_slots)
+    if slots == 1 and len(waiting := order.claimants(encounter, owned=False)) == 1:
+        return f"Round {encounter.round} · {roster.names(waiting, False)} is up"
+    side = "Player" if order.open_side(encounter) == "player" else "GM"
+    return f"Round {encounter.round} · {f'{slots} player slots' if slots > 1 else f'{side} slot'}"
+
+
+def _told(game: Game, encounter: Encounter) -> list[str]:
+    events = [e for e in project(encounter.turn_log, TABLE) if not isinstance(e, TurnBegan | RoundBegan | Said)]
+    return [shorten(line(game.universe, event), 500) for event in events]
+
+
+def _standing(game: Game, encounter: Encounter, who: Combatant) -> list[str]:
+    held = f" · {escape(who.held)}" if who.held and who.side == "player" else ""
+    lines = [f"**{escape(who.name)}** {roster.status(game, encounter, who, gm=False)}{held}"]
+    if not encounter.options.light:
+        lines.append(escape(game.budget(who, who.turn or Turn(slot=0))))
+        if enemies := attacks.enemies(encounter, who, gm=False):
+            lines.append(roster.distances(game, encounter, who, enemies, gm=False))
+    return lines

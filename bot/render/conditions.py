@@ -1,0 +1,20 @@
+"""The list of conditions."""
+
+from bot.render.message import Message, embed
+from bot.render.text import escape
+from bot.rules.encounter import conditions, projection
+from bot.rules.encounter.state import Encounter
+from bot.rules.universe import Universe
+
+
+def condition_list(universe: Universe, encounter: Encounter | None, user: int) -> Message:
+    lines = []
+    for who in projection.visible(encounter, projection.viewer(encounter, user).gm) if encounter else []:
+        suffered = [conditions.describe(condition) for condition in who.conditions]
+        suffered += [f"{injury.name} (Critical Injury, {injury.total})" for injury in who.harm.injuries]
+        if suffered:
+            lines.append(f"**{escape(who.name)}**: {escape(', '.join(suffered))}")
+    if encounter:
+        lines = [*(lines or ["Nobody has a condition."]), ""]
+    lines += [f"__{escape(name)}__ {escape(rule.summary)}" for name, rule in universe.conditions.items()]
+    return Message(embeds=[embed("Conditions", lines)])

@@ -1,0 +1,86 @@
+"""Each event as one line of markdown."""
+
+from bot.render import rolls
+from bot.render.text import escape, shorten, sum_of
+from bot.rules.events import (
+    Asked,
+    Did,
+    Event,
+    Gauge,
+    Harmed,
+    Injured,
+    Ref,
+    Rolled,
+    RoundBegan,
+    Ruled,
+    Said,
+    TurnBegan,
+    TurnEnded,
+    Undone,
+)  # fmt: skip
+from bot.rules.universe import Universe
+from bot.rules.words import counted, listed
+
+_UNDONE_LINES = 8
+
+
+def bold(who: Ref | None) -> str:
+    return f"**{escape(who.name)}**" if who else ""
+
+
+def gauge_words(gauge: Gauge) -> str:
+    return f"{gauge.name} {gauge.value}{'' if gauge.limit is None else f'/{gauge.limit}'}"
+
+
+def harm_words(event: Harmed) -> str:
+    return counted(abs(event.amount), event.unit)
+
+
+def line(universe: Universe, event: Event) -> str:
+    who = bold(event.who)
+    match event:
+        case Rolled():
+            return rolls.brief(universe, event)
+        case Harmed():
+            verb = "recovers" if event.amount < 0 else "loses" if event.unit == "hit point" else "takes"
+            why = ": ".join(filter(None, [escape(event.cause), sum_of(event.working)]))
+            return _join(
+                f"{who} {verb} {harm_words(event)}{f' ({why})' if why else ''}",
+                gauge_words(event.gauge) if event.gauge else "",
+            )
+        case Injured():
+            total = sum(term.amount for term in event.working)
+            name = escape(f"{event.name} ({event.severity})" if event.severity else event.name)
+            return _join(
+                f"{who} suffers a **Critical Injury**: {name}",
+                f"{sum_of(event.working)} = **{total}**",
+                escape(event.text),
+            )
+        case Did():
+            others = listed([bold(other) for other in event.others])
+            return _join(" ".join(filter(None, [who, escape(event.deed), others])), escape(event.detail))
+        case Said():
+            return f"{who or f'**{escape(event.speaker)}**'}: *{escape(event.text)}*"
+        case TurnBegan():
+            return f"{who} takes the turn"
+        case TurnEnded():
+            return f"{who} ends the turn"
+        case RoundBegan():
+            return f"**Round {event.round}** begins"
+        case Ruled():
+            return _join(f"{escape(event.by)} {escape(event.deed)} {who}".rstrip(), escape(event.detail))
+        case Asked():
+            return (
+                f"{escape(event.by)} asks the GM to allow: {escape(event.wanted)}\n> {escape(' '.join(event.reasons))}"
+            )
+        case Undone():
+            told = [shorten(line(universe, undone), 300) for undone in event.events] or [
+                "a step that only the GM can see"
+            ]
+            if len(told) > _UNDONE_LINES:
+                told[_UNDONE_LINES - 1 :] = [f"and {len(told) - _UNDONE_LINES + 1} more"]
+            return "\n> ".join([f"{escape(event.by)} **{'redoes' if event.redone else 'undoes'}**:", *told])
+
+
+def _join(*parts: str) -> str:
+    return " · ".join(filter(None, parts))

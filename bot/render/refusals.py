@@ -1,0 +1,77 @@
+"""Refusals, which are always private, and the taps that answer them."""
+
+import re
+
+import discord
+from discord import ButtonStyle
+from msgspec import to_builtins
+
+from bot.render.message import ROW_BUTTONS, ROWS, Message
+from bot.render.replies import PROMPT, prompt_button
+from bot.render.text import code, escape, shorten
+from bot.rules.encounter.state import Encounter
+from bot.rules.errors import Refusal
+from bot.rules.questions import Objection, Question
+from bot.rules.requests import Request
+from bot.rules.words import MAX_LABEL
+
+MOST_BUTTONS = ROWS * ROW_BUTTONS
+_CONTENT_LIMIT = 1700
+_PEOPLE = ("who", "target", "toward", "away")
+_UNSAID = ("t", "fight", "turn", "nth", "pay", "say")
+
+
+def refusal(error: Refusal, prompt: int = 0, is_gm: bool = False) -> Message:
+    content = shorten(escape(error.message), _CONTENT_LIMIT)
+    if error.example:
+        content += f"\n{'' if error.message.endswith(':') else 'For example: '}{code(shorten(error.example, 250))}"
+    message = Message(content)
+    if isinstance(error, Question | Objection):
+        message.buttons = [
+            prompt_button(choice.label, prompt, index)._replace(major=len(error.choices) <= MOST_BUTTONS)
+            for index, choice in enumerate(error.choices)
+        ]
+    if isinstance(error, Objection):
+        label, answer = ("Do it anyway", "force") if is_gm else ("Ask the GM", "ask")
+        message.buttons.append(prompt_button(label, prompt, answer, ButtonStyle.primary))
+    return message
+
+
+def form(title: str, id: str, *fields: discord.ui.Label[discord.ui.Modal]) -> discord.ui.Modal:
+    """A form that discord.py keeps no record of, so that it can be submitted after a restart."""
+    modal = discord.ui.Modal(title=shorten(title, 45), custom_id=id)
+    for field in fields:
+        modal.add_item(field)
+    modal.stop()
+    return modal
+
+
+def text_field(
+    name: str, label: str, limit: int = MAX_LABEL, required: bool = True, example: str = "", value: str = ""
+) -> discord.ui.Label[discord.ui.Modal]:
+    style = discord.TextStyle.paragraph if limit > 100 else discord.TextStyle.short
+    box: discord.ui.TextInput[discord.ui.Modal] = discord.ui.TextInput(
+        custom_id=name,
+        style=style,
+        max_length=limit,
+        required=required,
+        placeholder=example or None,
+        default=value or None,
+    )
+    return discord.ui.Label(text=label, component=box)
+
+
+def words_form(title: str, prompt: int, field: str) -> discord.ui.Modal:
+    return form(title, f"{PROMPT}:{prompt}:form", text_field(field, "In your own words"))
+
+
+def wanted(request: Request, encounter: Encounter) -> str:
+    """A player's request in a few plain words, for the GM to judge."""
+    fields = to_builtins(request)
+    words = [re.sub(r"(?<!^)(?=[A-Z])", " ", fields["t"]).lower()]
+    for name, value in ({} if fields.get("secret") else fields).items():
+        if name in _PEOPLE and isinstance(value, int):
+            value = who.label if (who := encounter.combatant(value)) else "someone"
+        if name not in _UNSAID:
+            words.append(name if value is True else f"{name} {value}")
+    return shorten(", ".join(words), 600)

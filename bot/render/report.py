@@ -1,0 +1,72 @@
+"""A step's events as one message: the verdict first, then the dice, then the working."""
+
+import discord
+from msgspec.structs import replace
+
+from bot.render import rolls
+from bot.render.lines import harm_words, line
+from bot.render.message import PLAIN, embed
+from bot.render.pools import Emojis
+from bot.render.text import DESCRIPTION_LIMIT, escape, fit, length, shorten, sum_of
+from bot.rules.events import Event, Harmed, Rolled, Said, TurnBegan, TurnEnded
+from bot.rules.universe import Universe
+
+_MESSAGE_LIMIT = 6000
+_HEADINGS = 1100
+_NARRATION_LIMIT = 3100
+
+
+def report(universe: Universe, events: list[Event], emojis: Emojis, footer: str = "") -> list[discord.Embed]:
+    """Takes projected events. The footer, if there is one, replaces the general hint."""
+    narration = [_narration(event) for event in events if isinstance(event, Said)][:1]
+    room = min(DESCRIPTION_LIMIT, _MESSAGE_LIMIT - _HEADINGS - sum(length(e.description or "") for e in narration))
+    events = [event for event in events if not isinstance(event, Said)]
+    shown = [event for event in events if isinstance(event, Rolled) and event.result]
+    if len(shown) == 1 or (shown and len({roll.who for roll in shown}) == 1):
+        drawn = _one_roll(universe, shown[0], events, emojis, room)
+    elif events:
+        drawn = embed(
+            lines=[_many(universe, events, emojis, room) if shown else fit([line(universe, e) for e in events], room)]
+        )
+    else:
+        return narration
+    if footer:
+        drawn.set_footer(text=shorten(footer, 400))
+    return [*narration, drawn]
+
+
+def _narration(said: Said) -> discord.Embed:
+    drawn = embed(lines=[shorten(escape(said.text), _NARRATION_LIMIT)], colour=PLAIN)
+    return drawn.set_author(name=said.who.name if said.who else said.speaker, icon_url=said.portrait or None)
+
+
+def _one_roll(universe: Universe, roll: Rolled, events: list[Event], emojis: Emojis, room: int) -> discord.Embed:
+    shown = rolls.show(universe, roll, emojis)
+    index = events.index(roll)
+    before = [event for event in events[:index] if not isinstance(event, TurnBegan)]
+    after = events[index + 1 :]
+    verdict, lines = shown.verdict, [*shown.dice, *shown.working, *(f"*{escape(note)}*" for note in roll.notes)]
+    if after and isinstance(hit := after[0], Harmed) and roll.target and hit.who and hit.who.id == roll.target.id:
+        verdict += f" · {harm_words(hit)}"
+        if hit.working:
+            lines.append(f"**Damage** {sum_of(hit.working)}")
+        after = [replace(hit, working=[]), *after[1:]] if hit.gauge else after[1:]
+    lines = [line(universe, event) for event in before] + lines + [line(universe, event) for event in after]
+    drawn = embed(verdict, [fit(lines, room)], shown.colour, f"{shorten(rolls.subject(roll), 240)} · #{roll.number}")
+    return drawn.set_footer(text=shown.hint) if shown.hint else drawn
+
+
+def _many(universe: Universe, events: list[Event], emojis: Emojis, room: int) -> str:
+    """Several rolls, with as much of each as there is room for."""
+    events = [event for event in events if not isinstance(event, TurnBegan | TurnEnded)]
+    lines: list[str] = []
+    for detail in (2, 1, 0):
+        lines = []
+        for event in events:
+            lines += [""] * bool(detail and lines and isinstance(event, Rolled)) + [line(universe, event)]
+            if detail and isinstance(event, Rolled):
+                shown = rolls.show(universe, event, emojis)
+                lines += shown.dice[:1] + (shown.working if detail > 1 else [])
+        if length("\n".join(lines)) <= room:
+            break
+    return fit(lines, room, "… and {} more lines, which /recap and /init story hold")

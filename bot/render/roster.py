@@ -1,0 +1,73 @@
+"""The parts that the tracker and the turn card share: the order, each combatant, and distances."""
+
+from bot.render.lines import gauge_words
+from bot.render.text import escape, shorten
+from bot.rules.encounter import conditions, order, position, projection
+from bot.rules.encounter.state import Combatant, Encounter, Slot
+from bot.rules.game import Game
+from bot.rules.words import listed
+
+_SLOTS_SHOWN = 12
+
+
+def names(combatants: list[Combatant], gm: bool, joiner: str = "and", most: int = 6) -> str:
+    return escape(listed(dict.fromkeys(projection.name(who, gm) for who in combatants), joiner, most))
+
+
+def order_line(game: Game, encounter: Encounter, gm: bool, most: int = _SLOTS_SHOWN) -> str:
+    """The slots around the current one. Those that concealed adversaries brought show only while open."""
+    by_id = {who.id: who for who in encounter.combatants}
+    hidden = set() if gm else {who.id for who in encounter.combatants if who.concealed}
+    slots = [
+        (number, slot)
+        for number, slot in enumerate(order.play_order(encounter), 1)
+        if slot.status in ("open", "taken")
+        or (slot.rolled_by not in hidden and (slot.rolled_by in by_id or not game.owned_slots))
+    ]
+    current = next((i for i, (_, slot) in enumerate(slots) if slot.status != "done"), 0)
+    start = max(0, min(current - 2, len(slots) - most))
+    words = [_slot_words(game, by_id, slot, gm, number if gm else 0) for number, slot in slots[start : start + most]]
+    return " › ".join(["…"] * bool(start) + words + ["…"] * (start + most < len(slots)))
+
+
+def _slot_words(game: Game, by_id: dict[int, Combatant], slot: Slot, gm: bool, number: int) -> str:
+    holder = by_id.get(slot.rolled_by if game.owned_slots else slot.taker)
+    words = "Player" if slot.side == "player" else "GM"
+    if holder and (gm or not holder.concealed):
+        words = escape(shorten(holder.name, 20))
+        if game.owned_slots:
+            words += f" {slot.rank}"
+        elif slot.status == "waiting":
+            words += " (reserved)"
+    if number:
+        words = f"`{number}` {words}"
+    return f"~~{words}~~" if slot.status == "done" else words if slot.status == "waiting" else f"**▸ {words}**"
+
+
+def status(game: Game, encounter: Encounter, who: Combatant, gm: bool, full: bool = True) -> str:
+    if projection.shows_numbers(who, gm):
+        words = [gauge_words(gauge) for gauge in game.gauges(who.sheet, who.harm)] + [game.down_word] * who.down
+    else:
+        words = [projection.health(who)]
+    if not full:
+        return " · ".join(
+            words + [escape(shorten(", ".join(c.name for c in who.conditions), 30))] * bool(who.conditions)
+        )
+    notes = [conditions.describe(condition) for condition in who.conditions] + game.tags(encounter, who)
+    notes += [f"{grant.modifiers} waiting" for grant in who.grants]
+    if who.side == "gm" and projection.shows_defenses(who, gm):
+        notes.append(game.defenses(who))
+    if who.concealed:
+        notes.append("concealed")
+    return " · ".join(words + [escape(note) for note in notes])
+
+
+def distances(game: Game, encounter: Encounter, who: Combatant, others: list[Combatant], gm: bool) -> str:
+    """Such as Raider 1 at Engaged · Guard and Raider 2 at Medium."""
+    by_distance: dict[float, list[Combatant]] = {}
+    for other in others:
+        by_distance.setdefault(position.distance(encounter, who, other), []).append(other)
+    by_range: dict[str, list[Combatant]] = {}
+    for distance in sorted(by_distance):
+        by_range.setdefault(game.range_name(distance), []).extend(by_distance[distance])
+    return " · ".join(f"{names(found, gm)} at {escape(name)}" for name, found in by_range.items())

@@ -1,0 +1,23 @@
+"""A sheet, in the same lines that would create it."""
+
+import discord
+
+from bot.render.lines import gauge_words
+from bot.render.message import PLAYER, embed
+from bot.render.text import escape
+from bot.rules.game import Game
+from bot.rules.sheet import Harm, Sheet
+
+
+def sheet_embed(game: Game, sheet: Sheet, harm: Harm) -> discord.Embed:
+    entry = game.profiles.entry(sheet)
+    lines = [" · ".join(gauge_words(gauge) for gauge in game.gauges(sheet, harm))]
+    lines += [f"**Critical Injury** {escape(injury.name)} ({injury.total})" for injury in harm.injuries]
+    lines.append(f"**Stats** {escape(entry.stats) or 'none stated'}")
+    lines += [f"**Weapon** {escape(weapon)}" for weapon in entry.weapons]
+    if entry.armor:
+        lines.append(f"**Armor** {escape(entry.armor)}")
+    lines += [f"**Roll** {escape(name)}: {escape(dice)}" for name, dice in entry.rolls.items()]
+    if entry.notes:
+        lines += ["", escape(entry.notes)]
+    return embed(escape(sheet.name), lines, PLAYER).set_thumbnail(url=sheet.portrait or None)

@@ -1,0 +1,94 @@
+"""Saved characters, libraries and Universes, cached so that a roll seldom waits for a read."""
+
+from collections.abc import Callable
+from sqlite3 import Connection
+from typing import TypeVar, cast
+
+from cachetools import LRUCache
+from msgspec import Struct
+
+from bot import universes
+from bot.rules.games import DEFAULT_GAME
+from bot.rules.scene import Actor, Waiver
+from bot.rules.sheet import Character, Library
+from bot.rules.universe import Universe
+from bot.rules.words import pick, tidy
+from bot.store import documents, prompts
+from bot.store.database import Database
+from bot.store.documents import D, Document, Player, Server
+from bot.universes import Edition
+
+T = TypeVar("T")
+_NOTHING_SAVED = Library()
+
+
+class Origin(Struct):
+    """Where a request came from."""
+
+    actor: Actor
+    guild_id: int
+    channel_id: int
+    parent_id: int = 0
+    interaction_id: int | None = None
+    prompt: int = 0
+    """The prompt that the request uses up if it succeeds."""
+    fight: int = 0
+    turn: int = 0
+    waiver: Waiver | None = None
+
+
+class Shelf:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+        self._documents: LRUCache[tuple[type[Document], int], Document] = LRUCache(8192)
+        self._editions: LRUCache[str, Edition] = LRUCache(64)
+        self._built_in = {edition.digest: edition for edition in universes.built_in().values()}
+
+    async def read(self, kind: type[D], id: int) -> D:
+        if (document := self._documents.get((kind, id))) is None:
+            document = self._documents[kind, id] = await self._database.run(documents.load, kind, id)
+        return cast(D, document)
+
+    async def change(self, kind: type[D], id: int, edit: Callable[[D], T], prompt: int = 0, *needs: Edition) -> T:
+        """Edits a document in one transaction. The edit may refuse, and then nothing changes."""
+
+        def work(db: Connection) -> T:
+            prompts.use(db, prompt)
+            for edition in needs:
+                documents.save_universe(db, edition.digest, edition.data)
+            return documents.change(db, kind, id, edit)
+
+        result = await self._database.run(work)
+        self.forget(kind, id)
+        return result
+
+    def forget(self, kind: type[Document], id: int) -> None:
+        self._documents.pop((kind, id), None)
+
+    async def edition(self, digest: str) -> Edition:
+        if not (found := self._built_in.get(digest) or self._editions.get(digest)):
+            data = await self._database.run(documents.universe, digest)
+            # Its digest stays what it was stored under, even if this release would write it differently.
+            game = universes.edition(Universe.model_validate_json(data)).game
+            found = self._editions[digest] = Edition(game, digest, data)
+        return found
+
+    async def universe_names(self, origin: Origin) -> list[str]:
+        return [*universes.built_in(), *(await self.read(Server, origin.guild_id)).universes]
+
+    async def universe(self, origin: Origin, typed: str = "") -> Edition:
+        """The one named, or else the default of the thread, its channel or the server."""
+        server = await self.read(Server, origin.guild_id)
+        if typed:
+            name = pick(tidy(typed), await self.universe_names(origin), "Universe")
+        else:
+            defaults = server.defaults
+            name = defaults.get(origin.channel_id) or defaults.get(origin.parent_id) or defaults.get(0, DEFAULT_GAME)
+        return await self.edition(server.universes[name]) if name in server.universes else universes.built_in()[name]
+
+    async def characters(self, origin: Origin, game: str) -> list[Character]:
+        player = await self.read(Player, origin.actor.id)
+        return player.for_game(game, origin.channel_id, origin.parent_id) if player.characters else []
+
+    async def library(self, origin: Origin, game: str) -> Library:
+        return (await self.read(Server, origin.guild_id)).libraries.get(game, _NOTHING_SAVED)

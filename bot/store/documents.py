@@ -1,0 +1,76 @@
+"""What is saved outside encounters: players' characters, servers' libraries, Universes and settings."""
+
+from collections.abc import Callable
+from sqlite3 import Connection
+from typing import ClassVar, TypeVar
+
+from msgspec import Struct, json
+
+from bot.rules.sheet import Character, Library
+
+
+class Document(Struct, omit_defaults=True):
+    table: ClassVar[str]
+
+
+class Player(Document):
+    table = "players"
+    characters: list[Character] = []
+    """The most recently chosen first."""
+    playing: dict[int, int] = {}
+    """A character's id for each channel."""
+    quiet: bool = False
+
+    def for_game(self, game: str, *channels: int) -> list[Character]:
+        """Their characters for a game, the one chosen for the nearest of these channels first."""
+        mine = [character for character in self.characters if character.game == game]
+        chosen = [self.playing.get(channel) for channel in channels]
+        return sorted(mine, key=lambda c: chosen.index(c.id) if c.id in chosen else len(chosen))
+
+
+class Server(Document):
+    table = "servers"
+    gm_role: int = 0
+    universes: dict[str, str] = {}
+    """A digest for each name."""
+    defaults: dict[int, str] = {}
+    """A Universe's name for each channel, and under 0 for the whole server."""
+    libraries: dict[str, Library] = {}
+
+
+D = TypeVar("D", bound=Document)
+T = TypeVar("T")
+
+
+def load(db: Connection, kind: type[D], id: int) -> D:
+    row = db.execute(f"SELECT data FROM {kind.table} WHERE id = ?", (id,)).fetchone()
+    return json.decode(row[0], type=kind) if row else kind()
+
+
+def save(db: Connection, id: int, document: Document) -> None:
+    db.execute(f"INSERT OR REPLACE INTO {document.table} VALUES (?, ?)", (id, json.encode(document)))
+
+
+def change(db: Connection, kind: type[D], id: int, edit: Callable[[D], T]) -> T:
+    document = load(db, kind, id)
+    result = edit(document)
+    save(db, id, document)
+    return result
+
+
+def universe(db: Connection, digest: str) -> bytes:
+    data: bytes = db.execute("SELECT data FROM universes WHERE digest = ?", (digest,)).fetchone()[0]
+    return data
+
+
+def save_universe(db: Connection, digest: str, data: bytes) -> None:
+    db.execute("INSERT OR IGNORE INTO universes VALUES (?, ?)", (digest, data))
+
+
+def setting(db: Connection, name: str) -> str:
+    row = db.execute("SELECT value FROM settings WHERE name = ?", (name,)).fetchone()
+    return str(row[0]) if row else ""
+
+
+def save_setting(db: Connection, name: str, value: str) -> None:
+    db.execute("INSERT OR REPLACE INTO settings VALUES (?, ?)", (name, value))

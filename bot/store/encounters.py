@@ -1,0 +1,130 @@
+"""Encounters and their undo stacks."""
+
+from sqlite3 import Connection
+
+from msgspec import Struct, field, json
+
+from bot.rules import carry
+from bot.rules.encounter.state import Encounter
+from bot.store import documents
+
+UNDO_STEPS = 100
+_RING = UNDO_STEPS + 1
+
+decode_state = json.Decoder(Encounter).decode
+
+
+class Board(Struct, omit_defaults=True):
+    """The encounter's live messages."""
+
+    tracker: int = 0
+    pinned: bool = False
+    card: int = 0
+    window: int = 0
+
+
+class Record(Struct):
+    id: int
+    guild_id: int
+    channel_id: int
+    universe: str
+    state: bytes = b""
+    depth: int = -1
+    top: int = -1
+    """The depth that redo can reach."""
+    step_id: int = 0
+    """The step that made this state."""
+    board: Board = field(default_factory=Board)
+
+
+class Carried(Struct):
+    due: carry.Change
+    applied: carry.Change
+
+
+def latest(db: Connection, channel_id: int) -> Record | None:
+    return next(iter(_select(db, "channel_id = ? ORDER BY id DESC LIMIT 1", channel_id)), None)
+
+
+def get(db: Connection, encounter_id: int) -> Record | None:
+    return next(iter(_select(db, "id = ?", encounter_id)), None)
+
+
+def unshown(db: Connection) -> list[Record]:
+    return _select(db, "unshown")
+
+
+def snapshot(db: Connection, encounter_id: int, depth: int) -> tuple[int, bytes] | None:
+    """The step that made the state at this depth, and that state."""
+    found: tuple[int, bytes] | None = db.execute(
+        "SELECT step_id, state FROM snapshots WHERE encounter_id = ? AND ring = ? AND depth = ?",
+        (encounter_id, depth % _RING, depth),
+    ).fetchone()
+    return found
+
+
+def save(db: Connection, record: Record, step_id: int, ended: bool, due_at: float | None) -> None:
+    db.execute(
+        "INSERT INTO encounters (id, guild_id, channel_id, universe, depth, top, ended, due_at, unshown, board)"
+        " VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, '{}')"
+        " ON CONFLICT (id) DO UPDATE SET depth = ?5, top = ?6, ended = ?7, due_at = ?8, unshown = ?9",
+        (
+            record.id,
+            record.guild_id,
+            record.channel_id,
+            record.universe,
+            record.depth,
+            record.top,
+            ended,
+            due_at,
+            step_id,
+        ),
+    )
+    db.execute(
+        "INSERT INTO snapshots VALUES (?1, ?2, ?3, ?4, ?5)"
+        " ON CONFLICT (encounter_id, ring) DO UPDATE SET depth = ?3, step_id = ?4, state = ?5",
+        (record.id, record.depth % _RING, record.depth, record.step_id, record.state),
+    )
+
+
+def save_board(db: Connection, encounter_id: int, board: bytes) -> None:
+    db.execute("UPDATE encounters SET board = ? WHERE id = ?", (board, encounter_id))
+
+
+def mark_shown(db: Connection, encounter_id: int, up_to_step: int) -> None:
+    db.execute("UPDATE encounters SET unshown = 0 WHERE id = ? AND unshown <= ?", (encounter_id, up_to_step))
+
+
+def carry_harm(db: Connection, encounter_id: int, due: dict[int, carry.Change]) -> set[int]:
+    """Brings saved characters in line with what is due to them, and says whose changed."""
+    (stored,) = db.execute("SELECT carried FROM encounters WHERE id = ?", (encounter_id,)).fetchone()
+    carried, keepers = json.decode(stored, type=dict[int, Carried]), set()
+    for who, earlier in list(carried.items()):
+        if due.get(who) != earlier.due:
+            _apply(db, carried.pop(who).applied.reverse)
+            keepers.add(earlier.due.keeper)
+    for who, change in due.items():
+        if who not in carried:
+            carried[who] = Carried(change, _apply(db, change))
+            keepers.add(change.keeper)
+    db.execute("UPDATE encounters SET carried = ? WHERE id = ?", (json.encode(carried), encounter_id))
+    return keepers
+
+
+def _apply(db: Connection, change: carry.Change) -> carry.Change:
+    player = documents.load(db, documents.Player, change.keeper)
+    for character in player.characters:
+        if character.id == change.character:
+            applied = carry.apply(character.harm, change)
+            documents.save(db, change.keeper, player)
+            return applied
+    return carry.Change(change.keeper, change.character)
+
+
+def _select(db: Connection, where: str, *values: object) -> list[Record]:
+    rows = db.execute(
+        "SELECT id, guild_id, channel_id, universe, state, e.depth, top, step_id, board FROM encounters e"
+        f" JOIN snapshots ON encounter_id = id AND ring = e.depth % {_RING} WHERE {where}",
+        values,
+    )
+    return [Record(*row[:-1], board=json.decode(row[-1], type=Board)) for row in rows]  # type: ignore[misc]

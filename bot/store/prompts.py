@@ -1,0 +1,50 @@
+"""Requests that are waiting for a tap. Each can be used once, and survives a restart."""
+
+from sqlite3 import Connection
+
+from msgspec import Struct, json
+
+from bot.rules.errors import Refusal
+from bot.rules.scene import Actor
+
+PRIVATE_SECONDS = 7 * 86400
+GONE = "That has already been answered, or it is too old. Nothing has changed."
+
+
+class Prompt(Struct, omit_defaults=True):
+    actor: Actor
+    request: str
+    """The request that was refused, encoded."""
+    choices: list[tuple[str, str]] = []
+    """Labels and encoded requests."""
+    reasons: list[str] = []
+    field: str = ""
+    fight: int = 0
+    turn: int = 0
+
+
+def create(db: Connection, guild_id: int, channel_id: int, prompt: Prompt, now: float) -> int:
+    db.execute("DELETE FROM prompts WHERE expires_at < ?", (now,))
+    created = db.execute(
+        "INSERT INTO prompts (guild_id, channel_id, user_id, expires_at, data) VALUES (?, ?, ?, ?, ?)",
+        (guild_id, channel_id, prompt.actor.id, now + PRIVATE_SECONDS, json.encode(prompt)),
+    )
+    return created.lastrowid or 0
+
+
+def get(db: Connection, channel_id: int, id: int) -> Prompt:
+    row = db.execute("SELECT data FROM prompts WHERE id = ? AND channel_id = ?", (id, channel_id)).fetchone()
+    if not row:
+        raise Refusal(GONE)
+    return json.decode(row[0], type=Prompt)
+
+
+def pass_to_gm(db: Connection, id: int) -> None:
+    """From now on it waits for as long as the GM takes."""
+    if not db.execute("UPDATE prompts SET expires_at = NULL WHERE id = ? AND expires_at", (id,)).rowcount:
+        raise Refusal("The GM has already been asked.")
+
+
+def use(db: Connection, id: int) -> None:
+    if id and not db.execute("DELETE FROM prompts WHERE id = ?", (id,)).rowcount:
+        raise Refusal(GONE)

@@ -1,0 +1,108 @@
+"""The log of steps. What happened is never rewritten; only its delivery and whether it stands are marked."""
+
+from sqlite3 import Connection
+from typing import Any
+
+from msgspec import Struct, json
+
+from bot.rules.events import Event, Rolled
+from bot.rules.history import Replay
+
+_COLUMNS = "id, guild_id, channel_id, encounter_id, user_id, at, events, last_roll, about, undone, message_id"
+_decode_events = json.Decoder(list[Event]).decode
+
+
+class Step(Struct):
+    id: int
+    guild_id: int
+    channel_id: int
+    encounter_id: int
+    user_id: int
+    at: float
+    events: list[Event]
+    last_roll: int
+    about: int = 0
+    undone: bool = False
+    message_id: int | None = None
+
+    @property
+    def rolls(self) -> list[Rolled]:
+        return [event for event in self.events if isinstance(event, Rolled)]
+
+
+class AlreadyApplied(Exception):
+    """Discord delivered an interaction twice."""
+
+
+def insert(db: Connection, step: Step, interaction_id: int | None, replay: Replay | None) -> None:
+    inserted = db.execute(
+        f"INSERT INTO steps ({_COLUMNS}, interaction_id, rolled, replay) VALUES (?,?,?,?,?,?,?,?,?,0,NULL,?,?,?)"
+        " ON CONFLICT (interaction_id) DO NOTHING",
+        (
+            step.id, step.guild_id, step.channel_id, step.encounter_id, step.user_id, step.at,
+            json.encode(step.events), step.last_roll, step.about,
+            interaction_id, bool(step.rolls), replay and json.encode(replay),
+        ),
+    )  # fmt: skip
+    if not inserted.rowcount:
+        raise AlreadyApplied
+
+
+def highest_id(db: Connection) -> int:
+    row = db.execute("SELECT seq FROM sqlite_sequence WHERE name = 'steps'").fetchone()
+    return int(row[0]) if row else 0
+
+
+def last_roll(db: Connection, channel_id: int) -> int:
+    row = db.execute(
+        "SELECT last_roll FROM steps WHERE channel_id = ? ORDER BY id DESC LIMIT 1", (channel_id,)
+    ).fetchone()
+    return int(row[0]) if row else 0
+
+
+def mark_delivered(db: Connection, step_id: int, message_id: int) -> None:
+    db.execute("UPDATE steps SET message_id = ? WHERE id = ?", (message_id, step_id))
+
+
+def mark_undone(db: Connection, step_id: int, undone: bool) -> None:
+    db.execute("UPDATE steps SET undone = ? WHERE id = ?", (undone, step_id))
+
+
+def undelivered_channels(db: Connection) -> list[tuple[int, int]]:
+    return db.execute("SELECT DISTINCT guild_id, channel_id FROM steps WHERE message_id IS NULL").fetchall()
+
+
+def undelivered(db: Connection, channel_id: int) -> list[Step]:
+    return _select(
+        db, "INDEXED BY steps_undelivered WHERE message_id IS NULL AND channel_id = ? ORDER BY id", channel_id
+    )
+
+
+def get(db: Connection, channel_id: int, step_id: int) -> Step | None:
+    return next(iter(_select(db, "WHERE id = ? AND channel_id = ?", step_id, channel_id)), None)
+
+
+def with_spends(db: Connection, channel_id: int, step_id: int) -> list[Step]:
+    """A step that rolled, then the standing steps that are about it."""
+    where = "WHERE channel_id = ?1 AND id >= ?2 AND (id = ?2 OR (about = ?2 AND NOT undone)) ORDER BY id"
+    return _select(db, where, channel_id, step_id)
+
+
+def latest_roll(db: Connection, channel_id: int) -> Step | None:
+    where = "WHERE channel_id = ? AND rolled AND replay IS NOT NULL AND NOT undone ORDER BY id DESC LIMIT 1"
+    return next(iter(_select(db, where, channel_id)), None)
+
+
+def replay(db: Connection, step_id: int) -> Replay | None:
+    row = db.execute("SELECT replay FROM steps WHERE id = ?", (step_id,)).fetchone()
+    return json.decode(row[0], type=Replay) if row and row[0] else None
+
+
+def _select(db: Connection, clause: str, *values: object) -> list[Step]:
+    return [_step(row) for row in db.execute(f"SELECT {_COLUMNS} FROM steps {clause}", values)]
+
+
+def _step(row: Any) -> Step:
+    step = Step(*row)
+    step.events, step.undone = _decode_events(row[6]), bool(step.undone)
+    return step

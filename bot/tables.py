@@ -1,0 +1,120 @@
+"""Each channel's current encounter, held in memory between steps."""
+
+import asyncio
+import logging
+from dataclasses import dataclass
+from sqlite3 import Connection
+from weakref import WeakValueDictionary
+
+from cachetools import LRUCache
+from msgspec import DecodeError
+
+from bot.rules.encounter.state import Encounter
+from bot.rules.errors import Refusal
+from bot.rules.game import Game
+from bot.shelf import Origin, Shelf
+from bot.store import encounters, steps
+from bot.store.database import Database
+from bot.store.encounters import Record
+from bot.universes import Edition
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(slots=True)
+class Fight:
+    record: Record
+    edition: Edition
+    ended: bool
+    window: int
+    latest_step: int = 0
+
+    @property
+    def game(self) -> Game:
+        return self.edition.game
+
+    @property
+    def state(self) -> Encounter:
+        """A fresh copy: a thousand fights stay small in memory while they are encoded."""
+        return encounters.decode_state(self.record.state)
+
+
+@dataclass(slots=True)
+class Table:
+    last_roll: int
+    fight: Fight | None = None
+    unreadable: bool = False
+
+    @property
+    def live(self) -> Fight | None:
+        return self.fight if self.fight and not self.fight.ended else None
+
+
+class Tables:
+    def __init__(self, database: Database, shelf: Shelf) -> None:
+        self._database = database
+        self._shelf = shelf
+        self._tables: LRUCache[int, Table] = LRUCache(4096)
+        self._locks: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
+
+    def lock(self, channel_id: int) -> asyncio.Lock:
+        """Held from reading a channel's state until its next state is committed, and never across Discord."""
+        if (lock := self._locks.get(channel_id)) is None:
+            lock = self._locks[channel_id] = asyncio.Lock()
+        return lock
+
+    async def get(self, channel_id: int) -> Table:
+        if table := self._tables.get(channel_id):
+            return table
+        async with self.lock(channel_id):
+            return await self.get_locked(channel_id)
+
+    async def get_locked(self, channel_id: int) -> Table:
+        if table := self._tables.get(channel_id):
+            return table
+
+        def read(db: Connection) -> tuple[int, Record | None]:
+            return steps.last_roll(db, channel_id), encounters.latest(db, channel_id)
+
+        last_roll, record = await self._database.run(read)
+        table = Table(last_roll, await self.open(record) if record else None)
+        table.unreadable = bool(record and not table.fight)
+        self._tables[channel_id] = table
+        return table
+
+    async def open(self, record: Record) -> Fight | None:
+        try:
+            state = encounters.decode_state(record.state)
+            edition = await self._shelf.edition(record.universe)
+        except (DecodeError, ValueError, TypeError):
+            log.warning("Encounter %d in channel %d can't be read", record.id, record.channel_id, exc_info=True)
+            return None
+        return Fight(record, edition, state.phase == "ended", state.window)
+
+    async def fight(self, channel_id: int) -> Fight:
+        """The encounter here, even if it has ended."""
+        table = await self.get(channel_id)
+        if not table.fight:
+            raise no_fight(table)
+        return table.fight
+
+    async def game(self, origin: Origin) -> Game:
+        """The game of the encounter under way, or else this channel's default."""
+        fight = (await self.get(origin.channel_id)).live
+        return fight.game if fight else (await self._shelf.universe(origin)).game
+
+    async def pool_game(self, origin: Origin) -> Game:
+        return (await self.game(origin)).for_pools
+
+    def forget(self, channel_id: int) -> None:
+        self._tables.pop(channel_id, None)
+
+
+def no_fight(table: Table) -> Refusal:
+    if table.unreadable:
+        return Refusal(
+            "This channel's encounter is damaged and can't be read. The bot's host can restore a backup,"
+            " or a GM can begin a new one:",
+            "/init begin",
+        )
+    return Refusal("There is no encounter here. A GM begins one with:", "/init begin")

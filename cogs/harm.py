@@ -1,0 +1,89 @@
+"""/damage, /heal, /condition and /injury: changes by hand."""
+
+import discord
+from discord import app_commands
+from discord.app_commands import Range
+
+from bot.call import Call
+from bot.client import Boonbane
+from bot.render.conditions import condition_list
+from bot.rules.requests import AddCondition, AddInjury, Adjust, RemoveCondition, RemoveInjury
+from cogs import suggest
+from cogs.base import Topic, describe
+
+_AMOUNTS = {"target": "Whom", "wounds": "Wounds", "strain": "Strain", "hp": "Hit points, in the d20 game"}
+
+
+class Harm(Topic):
+    condition = app_commands.Group(name="condition", description="Add, remove and list conditions")
+    injury = app_commands.Group(name="injury", description="Inflict or remove a Critical Injury")
+
+    @app_commands.command()
+    @describe(**_AMOUNTS)
+    @app_commands.autocomplete(target=suggest.mine)
+    async def damage(
+        self, interaction: discord.Interaction, target: str, wounds: int = 0, strain: int = 0, hp: int = 0
+    ) -> None:
+        """Apply harm as given, with no Resistance"""
+        await self.run(interaction, Adjust(target, False, wounds, strain, hp))
+
+    @app_commands.command()
+    @describe(**_AMOUNTS)
+    @app_commands.autocomplete(target=suggest.mine)
+    async def heal(
+        self, interaction: discord.Interaction, target: str, wounds: int = 0, strain: int = 0, hp: int = 0
+    ) -> None:
+        """Take harm away"""
+        await self.run(interaction, Adjust(target, True, wounds, strain, hp))
+
+    @condition.command(name="add")
+    @describe(
+        target="Who suffers it", condition="A listed condition, or any words",
+        turns="How many of their own turns it lasts; 0 until removed", amount="Wounds or hit points lost every turn",
+        at_end="Lose them at the end of the turn instead of its start", difficulty="GM: the check needed to end it",
+    )  # fmt: skip
+    @app_commands.autocomplete(target=suggest.mine, condition=suggest.conditions, difficulty=suggest.difficulties)
+    async def add_condition(
+        self, interaction: discord.Interaction, target: str, condition: str, turns: int | None = None, amount: int = 0,
+        at_end: bool = False, difficulty: str = "",
+    ) -> None:  # fmt: skip
+        """Add a condition, or make it last longer"""
+        await self.run(interaction, AddCondition(target, condition, turns, amount, at_end, difficulty))
+
+    @condition.command(name="remove")
+    @describe(target="Who has it", condition="Which condition")
+    @app_commands.autocomplete(target=suggest.mine, condition=suggest.suffered)
+    async def remove_condition(self, interaction: discord.Interaction, target: str, condition: str) -> None:
+        """End a condition"""
+        await self.run(interaction, RemoveCondition(target, condition))
+
+    @condition.command(name="list")
+    async def list_conditions(self, interaction: discord.Interaction) -> None:
+        """Who has which conditions, and what each one does"""
+        await self.bot.desk.attend(interaction, self._list)
+
+    @injury.command(name="add")
+    @describe(target="Who suffers it", modifier="Added to the d100", result="The d100, from real dice")
+    @app_commands.autocomplete(target=suggest.mine)
+    async def add_injury(
+        self, interaction: discord.Interaction, target: str, modifier: Range[int, -200, 200] = 0,
+        result: Range[int, 1, 100] | None = None,
+    ) -> None:  # fmt: skip
+        """Roll a Critical Injury"""
+        await self.run(interaction, AddInjury(target, modifier, result or 0))
+
+    @injury.command(name="remove")
+    @describe(target="Who has it", injury="Its name or total")
+    @app_commands.autocomplete(target=suggest.mine, injury=suggest.injuries)
+    async def remove_injury(self, interaction: discord.Interaction, target: str, injury: str = "") -> None:
+        """Remove a Critical Injury after medical care"""
+        await self.run(interaction, RemoveInjury(target, injury))
+
+    async def _list(self, call: Call) -> None:
+        fight = (await self.bot.tables.get(call.origin.channel_id)).live
+        game = await self.bot.tables.game(call.origin)
+        await call.tell(condition_list(game.universe, fight.state if fight else None, call.origin.actor.id))
+
+
+async def setup(bot: Boonbane) -> None:
+    await bot.add_cog(Harm(bot))

@@ -1,0 +1,47 @@
+"""/help, by example."""
+
+import tomllib
+from functools import cache
+from importlib.resources import files
+
+import discord
+from discord import app_commands
+
+from bot.call import Call
+from bot.client import Boonbane
+from bot.desk import Handler
+from bot.render.message import Message, button, embed
+from bot.rules.requests import Request
+from cogs.base import Topic, describe
+
+
+class ShowHelp(Request):
+    topic: str = ""
+
+
+@cache
+def topics() -> dict[str, str]:
+    return tomllib.loads((files("data") / "help.toml").read_text("utf-8"))
+
+
+class Help(Topic):
+    def handlers(self) -> dict[type[Request], Handler]:
+        return {ShowHelp: self._show}
+
+    @app_commands.command()
+    @app_commands.allowed_contexts(guilds=True, dms=True, private_channels=True)
+    @app_commands.allowed_installs(guilds=True, users=True)
+    @describe(topic="What to read about")
+    @app_commands.choices(topic=[app_commands.Choice(name=name, value=name) for name in topics()])
+    async def help(self, interaction: discord.Interaction, topic: str = "") -> None:
+        """Learn the bot by example"""
+        await self.run(interaction, ShowHelp(topic))
+
+    async def _show(self, call: Call, request: ShowHelp) -> None:
+        name = request.topic if request.topic in topics() else next(iter(topics()))
+        others = [button(other, ShowHelp(other)) for other in topics() if other != name]
+        await call.tell(Message(embeds=[embed(name, [topics()[name].strip()])], buttons=others))
+
+
+async def setup(bot: Boonbane) -> None:
+    await bot.add_cog(Help(bot))

@@ -1,0 +1,243 @@
+"""/init: an encounter from beginning to end."""
+
+from typing import Literal
+
+import discord
+from discord import app_commands
+from discord.app_commands import Range
+
+from bot.call import Call
+from bot.client import Boonbane
+from bot.desk import Handler
+from bot.render import tracker
+from bot.render.export import export_file
+from bot.render.message import Message
+from bot.render.sheets import sheet_embed
+from bot.render.tracker import ViewTracker
+from bot.rules import requests as r
+from bot.rules.encounter import people
+from bot.rules.encounter.table import MAX_TERRAIN
+from bot.rules.engine import require_current
+from bot.rules.errors import Refusal
+from bot.rules.words import tidy
+from cogs import suggest
+from cogs.base import Topic, describe
+
+_OPTIONS = {
+    "light": "Keep only the order of turns: no counting of Maneuvers, and no range checks",
+    "pace": "live, post (consecutive player turns open together), or sides (house rule)",
+    "clock": "Time for each turn, such as 24h, or off",
+}
+
+
+class ViewSheet(r.Request):
+    who: r.Who = ""
+
+
+class Initiative(Topic):
+    init = app_commands.Group(name="init", description="Run an encounter")
+
+    def handlers(self) -> dict[type[r.Request], Handler]:
+        return {ViewTracker: self._view, ViewSheet: self._sheet}
+
+    @init.command()
+    @describe(
+        name="What the tracker calls it",
+        universe="exodus, d20 or another Universe",
+        range="How far apart the sides start",
+        **_OPTIONS,
+    )
+    @app_commands.autocomplete(universe=suggest.universes, range=suggest.ranges)
+    async def begin(
+        self, interaction: discord.Interaction, name: str = "", universe: str = "", range: str = "",
+        light: bool | None = None, pace: r.Pace | None = None, clock: str | None = None,
+    ) -> None:  # fmt: skip
+        """Begin an encounter here, with you as its GM"""
+        await self.run(interaction, r.Begin(light, pace, clock, name=name, universe=universe, range=range))
+
+    @init.command()
+    @describe(
+        "stats", "weapon", "armor", "surprised", "modifiers", "result",
+        character="A saved character; by default the one you play here", name="A name for a character typed here",
+    )  # fmt: skip
+    @app_commands.autocomplete(character=suggest.joiners, weapon=suggest.listed_weapons, armor=suggest.armor)
+    async def join(
+        self, interaction: discord.Interaction, character: str = "", name: str = "", stats: str = "", weapon: str = "",
+        armor: str = "", surprised: bool = False, modifiers: str = "", result: str = "",
+    ) -> None:  # fmt: skip
+        """Join the encounter and roll initiative"""
+        await self.run(interaction, r.Join(name, stats, weapon, armor, surprised, modifiers, result, character))
+
+    @init.command()
+    @describe(
+        "stats", "weapon", "armor", "surprised", "modifiers", "result",
+        name="A saved adversary, or a name for one typed here", count="How many",
+        player="Who controls it; this puts it on the players' side",
+        concealed="Keep it from the players until you reveal it",
+    )  # fmt: skip
+    @app_commands.autocomplete(name=suggest.adversaries, weapon=suggest.listed_weapons, armor=suggest.armor)
+    async def add(
+        self, interaction: discord.Interaction, name: str, stats: str = "", weapon: str = "", armor: str = "",
+        count: int = 1, player: discord.User | None = None, surprised: bool = False,
+        modifiers: str = "", concealed: bool = False, result: str = "",
+    ) -> None:  # fmt: skip
+        """GM: add adversaries, or a character for a player"""
+        owner = player.id if player else 0
+        await self.run(
+            interaction, r.Add(name, stats, weapon, armor, surprised, modifiers, result, count, owner, concealed)
+        )
+
+    @init.command()
+    async def start(self, interaction: discord.Interaction) -> None:
+        """GM: start the first round"""
+        await self.run(interaction, r.Start())
+
+    @init.command()
+    @describe("who")
+    @app_commands.autocomplete(who=suggest.mine)
+    async def claim(self, interaction: discord.Interaction, who: str = "") -> None:
+        """Take your side's open slot"""
+        await self.run(interaction, r.Claim(who))
+
+    @init.command()
+    @describe("who", rest="GM: also skip this side's slots that follow")
+    @app_commands.autocomplete(who=suggest.mine)
+    async def next(self, interaction: discord.Interaction, who: str = "", rest: bool = False) -> None:
+        """End the turn"""
+        await self.run(interaction, r.EndTurn(who, rest=rest))
+
+    @init.command()
+    async def show(self, interaction: discord.Interaction) -> None:
+        """Bring the tracker and the turn card to the bottom"""
+        await self.bot.desk.attend(interaction, self._show)
+
+    @init.command()
+    @describe(who="Who leaves; by default whoever is acting")
+    @app_commands.autocomplete(who=suggest.mine)
+    async def remove(self, interaction: discord.Interaction, who: str = "") -> None:
+        """GM: take someone out of the encounter"""
+        await self.run(interaction, r.Remove(who))
+
+    @init.command()
+    @describe(
+        who="One adversary; by default all of them",
+        what="numbers or presence to reveal; veil or conceal to hide them again",
+    )
+    @app_commands.autocomplete(who=suggest.mine)
+    async def reveal(
+        self,
+        interaction: discord.Interaction,
+        who: str = "",
+        what: Literal["numbers", "presence", "veil", "conceal"] | None = None,
+    ) -> None:
+        """GM: reveal a concealed adversary, or an adversary's numbers"""
+        await self.run(interaction, r.Reveal(who, what or ""))
+
+    @init.command()
+    @describe(
+        "stats", "weapon", "armor", who="Whom to edit", name="A new name", player="A new player",
+        cover="0 none, 1 light, 2 heavy",
+        ammo="Shots left in the weapon in hand", range="Put them at this range…", to="…from this combatant",
+        round="The round's number",
+    )  # fmt: skip
+    @app_commands.autocomplete(who=suggest.mine, range=suggest.ranges, to=suggest.anyone, weapon=suggest.listed_weapons)
+    async def edit(
+        self, interaction: discord.Interaction, who: str = "", stats: str = "", weapon: str = "", armor: str = "",
+        name: str = "", player: discord.User | None = None, cover: Range[int, 0, 2] | None = None,
+        ammo: Range[int, 0, 99] | None = None, range: str = "", to: str = "", round: Range[int, 1, 9999] | None = None,
+    ) -> None:  # fmt: skip
+        """GM: change a combatant's numbers, gear or position"""
+        owner = player.id if player else 0
+        await self.run(interaction, r.Edit(who, stats, weapon, armor, name, owner, cover, ammo, round, range, to))
+
+    @init.command()
+    @describe(slot="The slot's number in the GM view", to="Its new place")
+    async def reorder(self, interaction: discord.Interaction, slot: int, to: int) -> None:
+        """GM: move a slot to another place in the order"""
+        await self.run(interaction, r.Reorder(slot, to))
+
+    @init.command()
+    @describe(
+        auto_skip="Skip a turn whose time is up, instead of asking you", paused="Stop or restart the turn clock",
+        player_results="Let players enter real dice", convert="Turn dice beyond 12 into automatic Boons and Banes",
+        terrain="Maneuvers or metres that the ground adds to each move", **_OPTIONS,
+    )  # fmt: skip
+    async def options(
+        self, interaction: discord.Interaction, light: bool | None = None, pace: r.Pace | None = None,
+        clock: str | None = None, auto_skip: bool | None = None, paused: bool | None = None,
+        player_results: bool | None = None, convert: bool | None = None,
+        terrain: Range[int, 0, MAX_TERRAIN] | None = None,
+    ) -> None:  # fmt: skip
+        """GM: change how this encounter is run"""
+        await self.run(
+            interaction, r.Configure(light, pace, clock, auto_skip, paused, player_results, convert, terrain)
+        )
+
+    @init.command()
+    @describe(user="Who shares the GM's powers and secrets", remove="Take them away again")
+    async def gm(self, interaction: discord.Interaction, user: discord.User, remove: bool = False) -> None:
+        """GM: name a co-GM"""
+        await self.run(interaction, r.NameGm(user.id, tidy(user.display_name), remove))
+
+    @init.command()
+    @describe(who="Whose; by default your own")
+    @app_commands.autocomplete(who=suggest.anyone)
+    async def sheet(self, interaction: discord.Interaction, who: str = "") -> None:
+        """Read a combatant's stats, weapons and armor"""
+        await self.run(interaction, ViewSheet(who))
+
+    @init.command()
+    async def takeover(self, interaction: discord.Interaction) -> None:
+        """With Manage Server: become a GM of an abandoned encounter"""
+        await self.run(interaction, r.TakeOver())
+
+    @init.command()
+    async def export(self, interaction: discord.Interaction) -> None:
+        """GM: get the whole encounter as a JSON file"""
+        await self.bot.desk.attend(interaction, self._export)
+
+    @init.command()
+    async def end(self, interaction: discord.Interaction) -> None:
+        """GM: end the encounter"""
+        await self.run(interaction, r.End())
+
+    async def _show(self, call: Call) -> None:
+        origin, boards = call.origin, self.bot.boards
+        fight = await self.bot.tables.fight(origin.channel_id)
+        state = fight.state
+        await boards.post_tracker(fight, state, call.send)
+        if state.window:
+            old = fight.record.board.card if fight.record.board.window == state.window else 0
+            await boards.post_card(fight, state, call.send, call.interaction.followup, ping=False)
+            await boards.delete(fight, old)
+        errands = self.bot.courier.errands(origin.guild_id, origin.channel_id)
+        errands.fights[state.id] = fight
+        self.bot.courier.dispatch(errands)
+
+    async def _view(self, call: Call, request: ViewTracker) -> None:
+        fight = await self.bot.tables.fight(call.origin.channel_id)
+        state = fight.state
+        require_current(state, request)
+        if request.as_gm and call.origin.actor.id not in state.gms:
+            raise Refusal("Only the GM can see that.")
+        await call.tell(tracker.complete(fight.game, state, request))
+
+    async def _sheet(self, call: Call, request: ViewSheet) -> None:
+        scene = await self.bot.referee.rehearsal(call.origin, request)
+        who = people.find(scene, request.who, "who") if request.who else people.controlled(scene, "")
+        if who.side == "gm" and not scene.is_gm:
+            raise Refusal("Only the GM can read an adversary's sheet.")
+        await call.tell(Message(embeds=[sheet_embed(scene.game, who.sheet, who.harm)]))
+
+    async def _export(self, call: Call) -> None:
+        fight = await self.bot.tables.fight(call.origin.channel_id)
+        state = fight.state
+        if call.origin.actor.id not in state.gms:
+            raise Refusal("Only the GM can export the encounter.")
+        await call.tell(
+            Message("The encounter as it stands, secrets included.", files=[export_file(fight.game, state)])
+        )
+
+
+async def setup(bot: Boonbane) -> None:
+    await bot.add_cog(Initiative(bot))

@@ -1,0 +1,205 @@
+"""Autocomplete. It shows each user only what the projection lets them see."""
+
+from collections.abc import Awaitable, Callable, Coroutine, Iterable
+from dataclasses import dataclass
+from typing import Any, cast
+
+import discord
+from discord import app_commands
+
+from bot.call import origin_of
+from bot.client import Boonbane
+from bot.render.message import ID_LIMIT, MENU_OPTIONS
+from bot.render.text import shorten
+from bot.rules.encounter import attacks, deeds, projection
+from bot.rules.encounter.state import Combatant, Encounter
+from bot.rules.errors import Refusal
+from bot.rules.game import Game
+from bot.rules.sheet import Sheet
+from bot.rules.words import fold, matches
+from bot.shelf import Origin
+from bot.store.errors import StoreError
+
+Suggestion = str | tuple[str, str]
+"""A value, or a label and a value."""
+Completer = Callable[[discord.Interaction, str], Coroutine[Any, Any, list[app_commands.Choice[str]]]]
+
+
+@dataclass
+class Asker:
+    bot: Boonbane
+    interaction: discord.Interaction
+    origin: Origin
+    game: Game
+    state: Encounter | None
+    typed: str
+
+    @property
+    def is_gm(self) -> bool:
+        return projection.viewer(self.state, self.origin.actor.id).gm
+
+    @property
+    def seen(self) -> list[Combatant]:
+        return projection.visible(self.state, self.is_gm) if self.state else []
+
+    @property
+    def controlled(self) -> list[Combatant]:
+        return [who for who in self.seen if self.is_gm or self.origin.actor.id in (who.owner, who.delegate)]
+
+    def named(self, option: str, among: list[Combatant]) -> list[Combatant]:
+        """Whoever another option already names."""
+        names = (
+            matches(str(self.interaction.namespace[option]), [who.name for who in among])
+            if option in self.interaction.namespace
+            else []
+        )
+        return [who for who in among if who.name in names]
+
+    async def sheets(self) -> list[Sheet]:
+        """The sheets that the command is likely to use."""
+        mine = self.controlled
+        if likely := self.named("who", mine) or [who for who in mine if who.turn] or mine:
+            return [who.sheet for who in likely]
+        return [
+            character.sheet
+            for character in (await self.bot.shelf.characters(self.origin, self.game.universe.extends))[:1]
+        ]
+
+
+def completer(source: Callable[[Asker], Awaitable[Iterable[Suggestion]]], filtered: bool = True) -> Completer:
+    async def complete(interaction: discord.Interaction, typed: str) -> list[app_commands.Choice[str]]:
+        bot, origin = cast(Boonbane, interaction.client), origin_of(interaction)
+        try:
+            fight = (await bot.tables.get(origin.channel_id)).live
+            asker = Asker(
+                bot, interaction, origin, await bot.tables.game(origin), fight.state if fight else None, typed
+            )
+            offered = [(item, item) if isinstance(item, str) else item for item in await source(asker)]
+        except (Refusal, StoreError):
+            return []
+        wanted = fold(typed[:ID_LIMIT]) if filtered else ""
+        found = {value: label for label, value in offered if wanted in fold(label) and 0 < len(value) <= ID_LIMIT}
+        ranked = sorted(found, key=lambda value: not fold(value).startswith(wanted))[: MENU_OPTIONS - 1]
+        # Text that matches nothing is still allowed, and on a phone it has to be there to be tapped.
+        if 0 < len(typed.strip()) <= ID_LIMIT and not found:
+            ranked, found = [typed], {typed: typed}
+        return [app_commands.Choice(name=shorten(found[value], ID_LIMIT), value=value) for value in ranked]
+
+    return complete
+
+
+@completer
+async def anyone(asker: Asker) -> list[str]:
+    return [who.name for who in asker.seen]
+
+
+@completer
+async def targets(asker: Asker) -> list[str]:
+    side = "gm" if asker.is_gm else "player"
+    return [who.name for who in sorted(asker.seen, key=lambda who: (who.side == side, who.down))]
+
+
+@completer
+async def mine(asker: Asker) -> list[str]:
+    if not asker.state:
+        return [
+            character.sheet.name
+            for character in await asker.bot.shelf.characters(asker.origin, asker.game.universe.extends)
+        ]
+    return [who.name for who in sorted(asker.controlled, key=lambda who: (not who.turn, who.acted))]
+
+
+@completer
+async def attackers(asker: Asker) -> list[Suggestion]:
+    groups = [who.group for who in asker.controlled if who.group and who.group != who.name]
+    everyone = [("all adversaries, while GM slots last", attacks.EVERYONE)] if asker.is_gm else []
+    return [
+        *((f"{group} (the whole group)", group) for group in groups),
+        *everyone,
+        *(who.name for who in asker.controlled),
+    ]
+
+
+@completer
+async def weapons(asker: Asker) -> list[str]:
+    carried = [weapon.name for sheet in await asker.sheets() for weapon in sheet.weapons]
+    return [*carried, asker.game.profiles.unarmed.name, *([] if asker.state else await _listed_weapons(asker))]
+
+
+async def _listed_weapons(asker: Asker) -> list[str]:
+    library = await asker.bot.shelf.library(asker.origin, asker.game.universe.extends)
+    return [*library.weapons, *asker.game.universe.weapons]
+
+
+listed_weapons = completer(_listed_weapons)
+
+
+@completer
+async def armor(asker: Asker) -> Iterable[str]:
+    return asker.game.universe.armor
+
+
+@completer
+async def ranges(asker: Asker) -> list[str]:
+    return asker.game.ranges
+
+
+@completer
+async def skills(asker: Asker) -> list[str]:
+    sheets = await asker.sheets() or [Sheet("")]
+    return [name for sheet in sheets for name in deeds.skill_names(asker.game.universe, sheet)]
+
+
+@completer
+async def characteristics(asker: Asker) -> list[str]:
+    return asker.game.universe.characteristics
+
+
+@completer
+async def difficulties(asker: Asker) -> Iterable[str]:
+    return asker.game.difficulties
+
+
+@completer
+async def deed_names(asker: Asker) -> list[Suggestion]:
+    return [(f"{key}: {deed.label.rstrip('…')}", key) for key, deed in asker.game.deeds.items()]
+
+
+@completer
+async def spends(asker: Asker) -> Iterable[str]:
+    return asker.game.spend_names
+
+
+@completer
+async def conditions(asker: Asker) -> list[Suggestion]:
+    rules = asker.game.universe.conditions
+    return [(f"{name}: {rule.summary}" if rule.summary else name, name) for name, rule in rules.items()]
+
+
+@completer
+async def suffered(asker: Asker) -> list[str]:
+    return [c.name for who in asker.named("target", asker.controlled) or asker.controlled for c in who.conditions]
+
+
+@completer
+async def injuries(asker: Asker) -> list[str]:
+    return [i.name for who in asker.named("target", asker.controlled) or asker.controlled for i in who.harm.injuries]
+
+
+@completer
+async def universes(asker: Asker) -> list[str]:
+    return await asker.bot.shelf.universe_names(asker.origin)
+
+
+@completer
+async def joiners(asker: Asker) -> list[str]:
+    saved = await asker.bot.shelf.characters(asker.origin, asker.game.universe.extends)
+    return [*(character.sheet.name for character in saved), *asker.game.universe.characters]
+
+
+@completer
+async def adversaries(asker: Asker) -> list[str]:
+    if not asker.is_gm:
+        return []
+    library = await asker.bot.shelf.library(asker.origin, asker.game.universe.extends)
+    return [*library.adversaries, *asker.game.universe.adversaries]
