@@ -30,7 +30,7 @@ _NEGATIVE_FIRST = re.compile("[tdcrksn].*[myagb]")
 
 
 def may_be_a_word(run: str, first: bool) -> bool:
-    """The run that opens a pool gets the benefit of the doubt: `mat` and `ygyp` are dice, `stab` may not be."""
+    """A pool's opening run gets the benefit of the doubt: `mat` and `ygyp` are dice, `stab` may not be."""
     if first:
         return bool(_NEGATIVE_FIRST.search(run) and _WORD.fullmatch(run))
     return bool(_SCATTERED.search(run) or _WORD.fullmatch(run))

@@ -13,10 +13,10 @@ from bot.rules.words import tidy
 _ARITHMETIC = r"[-+*/()−–—×÷x\d ]"
 _LETTER = f"[{''.join(LETTERS)}]"
 _NUMERIC = re.compile(
-    # Neither a bare pair of ratings nor counted letters that start with d, as in 2d1c,
-    rf"(?!(?:10|\d) ?/ ?(?:10|\d) ?(?:#|$)|\d*d[1-5]{_LETTER}(?:\d+{_LETTER})*(?:[ ,#]|$))"
-    # but arithmetic that reaches a die or the end.
-    rf"(?:(?:{_ARITHMETIC}|times|{EDGE})*d[\d%]|(?=[^#]*\d){_ARITHMETIC}+(?:#|$))",
+    # Arithmetic that reaches a die, unless it is counted letters that start with d, as in 2d1c;
+    rf"(?!\d*d[1-5]{_LETTER}(?:\d+{_LETTER})*(?:[ ,#]|$))(?:{_ARITHMETIC}|times|{EDGE})*d[\d%]"
+    # or arithmetic alone, unless it starts with a pair of ratings, as in 3/2.
+    rf"|(?!(?:10|\d) ?/ ?(?:10|\d)\b)(?=[^#]*\d){_ARITHMETIC}+(?:#|$)",
     re.IGNORECASE | re.ASCII,
 )
 

@@ -5,7 +5,7 @@ from msgspec import Struct
 from bot.rules.dice.limits import MAX_SYMBOLS, within
 from bot.rules.dice.pool import MAX_POOL, Die
 from bot.rules.dice.pool_questions import LooseNumber
-from bot.rules.dice.vocabulary import Kind, Token
+from bot.rules.dice.vocabulary import Kind, Meaning, Token
 from bot.rules.errors import Refusal, Unclear
 
 EXAMPLE = "yyg hard +1 boon"
@@ -102,7 +102,7 @@ class Terms:
             self._finish_shift(term)
         elif head.kind in ("name", "side", "run"):
             self._finish_dice(term)
-        elif head.kind == "difficulty" and self.peek(1).kind != "number":
+        elif head.kind == "difficulty":
             self._take(term, "side")
         return term
 
@@ -128,12 +128,13 @@ class Terms:
             self._ask_about_target(term, verb)
         self._take_trailing_count(term)
         self._take(term, "die")
-        if "_" not in verb and self.peek().kind == "side":
-            typed = self._text[term.start : self.peek().end]
-            raise LooseNumber(
-                f"“{typed}” needs its number first or last.",
-                [(typed, self.rewritten(term.start, self.peek().end, f"+{term.count} {verb} difficulty,"))],
-            )
+        if verb in ("upgrade", "downgrade") and self._take(term, "side"):
+            if self.peek().kind == "difficulty":
+                raise Refusal(
+                    f"In “{self._text[term.start : self.peek().end]}”, which side changes? Add a comma.",
+                    f"{self.peek().key}, {verb} difficulty {term.count}",
+                )
+            term.head.meaning = Meaning("shift", f"{verb}_difficulty")
 
     def _ask_about_target(self, term: Term, verb: str) -> None:
         """`upgrade 1 trial` may name the die to upgrade, not one to add."""
@@ -148,7 +149,7 @@ class Terms:
             f"Does “{self._text[term.start : end]}” change dice that are in the pool, or add more?",
             [
                 (f"{verb.title()} {name}", self.rewritten(term.start, end, f"+{count} {shift},")),
-                (f"{verb.title()} once and add {name}", self.rewritten(term.end, term.end, ",")),
+                (f"{verb.title()} once and add {name}", self._with_comma(term.end)),
             ],
         )
 

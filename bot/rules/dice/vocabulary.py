@@ -19,7 +19,7 @@ Kind = Literal[
 
 
 class Meaning(Struct, frozen=True):
-    """The value is a number's digits, a canonical skill or difficulty, or the field of Part that a shift sets.
+    """The value is a number's digits, a canonical skill or difficulty, or the field of Part a shift sets.
 
     A name is that of a die, of a symbol or, like "boon", of both.
     """
@@ -39,8 +39,9 @@ class Token(Struct):
     meaning: Meaning = Meaning("unknown")
 
 
+# A word is anything but ASCII digits and punctuation, since \w misses the vowel marks of many scripts.
 _PIECE = re.compile(
-    r"(?P<word>[^\x00-@\[-`{-\x7f−–—]+(?:'[a-zA-Z]+)?)|(?P<rating>[0-9]+ ?/ ?[0-9]+)|(?P<number>[0-9]+)"
+    r"(?P<word>[^\x00-&(-@\[-`{-\x7f−–—]+)|(?P<rating>[0-9]+ ?/ ?[0-9]+)|(?P<number>[0-9]+)"
     r"|(?P<plus>\+)|(?P<minus>[-−–—])|(?P<comma>[,;&])|(?P<unknown>[^\s():_])"
 )
 _PIECE_KINDS: dict[str | None, Kind] = {
@@ -82,7 +83,7 @@ def _pieces(text: str) -> list[Token]:
 def _key(spelling: str) -> str:
     if spelling.isascii() and spelling.isalpha():
         return spelling.lower()
-    return " ".join([piece.key for piece in _pieces(fold(spelling)) if piece.kind != "minus"])
+    return " ".join([piece.key for piece in _pieces(spelling) if piece.kind != "minus"])
 
 
 def _names(dice: Iterable[tuple[Die, str]], symbols: Iterable[tuple[str, str]]) -> dict[str, Meaning]:
