@@ -10,7 +10,7 @@ from bot.render import card, replies
 from bot.render.message import Message
 from bot.render.pools import Emojis
 from bot.render.text import escape
-from bot.rules.encounter.projection import viewer
+from bot.rules.encounter.projection import is_discreet, viewer
 from bot.rules.engine import TURN_LOG
 from bot.rules.events import Said
 from bot.rules.requests import Add, Amend, Begin, Edit, EndTurn, Spend, Start, TurnRequest, Undo
@@ -60,9 +60,10 @@ class Answers:
     async def _answer(self, applied: Applied, call: Call, errands: Errands) -> None:
         step, after, fight = applied.step, applied.after, applied.fight
         # A public reply shows the options that were typed, so these answer privately and then tell the table.
-        discreet = isinstance(applied.request, Add | Edit) or replies.is_private(step.events)
-        if discreet:
-            seer = viewer(after if step.encounter_id else None, call.origin.actor.id)
+        seer = viewer(after if step.encounter_id else None, call.interaction.user.id)
+        if isinstance(applied.request, Add | Edit) or any(is_discreet(event, seer) for event in step.events):
+            if call.source and call.origin.prompt and not call.on_private:
+                await call.update(await self._spent(applied, call))
             await call.tell(replies.private(applied.game, after, step.id, step.events, self._emojis, seer))
             return
         opened = bool(

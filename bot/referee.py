@@ -181,10 +181,11 @@ class Referee:
             rolled = replace(rolled, then=rolled.then + later)
         theirs = await self._shelf.characters(replace(origin, actor=rolled.actor), edition.game.universe.extends)
         context = replace(context, characters=theirs)
-        outcome, replay = history.amend(edition.game, base, rolled, step.rolls[-1].number, request.modifiers, context)
+        number = [roll.number for roll in step.rolls if not roll.follows][-1]
+        outcome, replay = history.amend(edition.game, base, rolled, number, request.modifiers, context)
         if fight and replay.base is None and outcome.state != before:
             replay.base = fight.record.depth
-        return Draft(edition, before, outcome.state, outcome.events, table.last_roll, replay)
+        return Draft(edition, before, outcome.state, outcome.events, max(table.last_roll, outcome.last_roll), replay)
 
     async def _commit(self, origin: Origin, table: Table, request: Request, step_id: int, draft: Draft) -> Applied:
         before, after, fight = draft.before, draft.after, table.fight

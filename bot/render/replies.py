@@ -5,7 +5,7 @@ from discord import ButtonStyle
 from bot.render.message import Button, Message, button, buttons
 from bot.render.pools import Emojis
 from bot.render.report import report
-from bot.rules.encounter.projection import TABLE, Viewer, is_discreet, project
+from bot.rules.encounter.projection import TABLE, Viewer, project
 from bot.rules.encounter.state import Encounter, OpenRoll
 from bot.rules.events import Asked, Event, Rolled
 from bot.rules.exodus.spends import SYMBOL
@@ -54,10 +54,6 @@ def private(
     return message if message.embeds else Message("Done.")
 
 
-def is_private(events: list[Event]) -> bool:
-    return any(map(is_discreet, events))
-
-
 def undo_button(state: Encounter, step: int) -> Button:
     return button("Undo", Undo(step=step, fight=state.id))
 
@@ -65,8 +61,9 @@ def undo_button(state: Encounter, step: int) -> Button:
 def _message(
     game: Game, state: Encounter | None, step: int, events: list[Event], emojis: Emojis, shown: set[int]
 ) -> Message:
+    standing = buttons(game.standing_choices(state, step)) if state else []
     if not state or not shown:
-        return Message(embeds=report(game.universe, events, emojis))
+        return Message(embeds=report(game.universe, events, emojis), buttons=standing)
     open_rolls = [roll for roll in state.rolls if roll.step == step and roll.number in shown and _balance(game, roll)]
     offered: list[Button] = []
     footer = ""
@@ -86,7 +83,7 @@ def _message(
         for who in state.acting
         if who.id in rollers and step >= state.window_step
     ]
-    return Message(embeds=report(game.universe, events, emojis, footer), buttons=offered)
+    return Message(embeds=report(game.universe, events, emojis, footer), buttons=offered + standing)
 
 
 def _balance(game: Game, roll: OpenRoll) -> str:

@@ -51,7 +51,10 @@ def _one_roll(universe: Universe, roll: Rolled, events: list[Event], emojis: Emo
         if hit.working:
             lines.append(f"**Damage** {sum_of(hit.working)}")
         after = [replace(hit, working=[]), *after[1:]] if hit.gauge else after[1:]
-    lines = [line(universe, event) for event in before] + lines + [line(universe, event) for event in after]
+    lines = [line(universe, event) for event in before] + lines
+    for event in after:
+        lines.append(line(universe, event))
+        lines += rolls.show(universe, event, emojis).dice if isinstance(event, Rolled) else []
     drawn = embed(verdict, [fit(lines, room)], shown.colour, f"{shorten(rolls.subject(roll), 240)} · #{roll.number}")
     return drawn.set_footer(text=shown.hint) if shown.hint else drawn
 

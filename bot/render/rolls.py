@@ -75,7 +75,8 @@ def _pool(universe: Universe, roll: Rolled, result: PoolRoll, emojis: Emojis) ->
 def _totals(result: Totals) -> Shown:
     limit = _NUMBERS_LIMIT // len(result.rolls)
     lines = [f"{working(roll, limit)} = **{roll.total}**" for roll in result.rolls]
-    return Shown(", ".join(str(roll.total) for roll in result.rolls), PLAIN, lines)
+    totals = ", ".join(str(roll.total) for roll in result.rolls)
+    return Shown(totals, PLAIN, lines, ["Entered from real dice"] if result.entered else [])
 
 
 def _d20(roll: Rolled, result: D20Roll) -> Shown:
@@ -112,5 +113,5 @@ def brief(universe: Universe, roll: Rolled) -> str:
         words.append(escape(roll.result.rolls[0].expression[:60]))
     elif isinstance(roll.result, D20Roll) and roll.purpose == "attack":
         words.append(f"{roll.result.total} to hit")
-    entered = isinstance(roll.result, PoolRoll | D20Roll) and roll.result.entered not in (None, False)
+    entered = roll.result is not None and roll.result.entered not in (None, False)
     return " · ".join(words) + (" (entered)" if entered else "")

@@ -34,6 +34,7 @@ class Gauge(Struct, frozen=True, array_like=True):
 
 class Totals(Struct, frozen=True, tag="numbers"):
     rolls: list[NumericRoll]
+    entered: bool = False
 
 
 class D20Roll(Struct, frozen=True, omit_defaults=True, tag="d20"):
@@ -68,6 +69,8 @@ class Rolled(Fact):
     notes: list[str] = []
     secret: Secrecy = ""
     roller: str = ""
+    follows: bool = False
+    """Caused by the roll before it."""
 
 
 class Harmed(Fact):

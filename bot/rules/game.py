@@ -54,6 +54,8 @@ class Deed:
     obstacle: Callable[[Encounter, Combatant], str] = lambda encounter, who: ""
     major: bool = False
     in_turn: bool = True
+    able: Callable[[Encounter, Combatant], bool] = lambda encounter, who: not who.down
+    """Out of turn, whom the GM may mean."""
 
 
 class Game(ABC):
@@ -93,14 +95,17 @@ class Game(ABC):
 
     @cached_property
     def own_words(self) -> set[str]:
-        return {fold(word) for word in [*self.deeds, *self.profiles.stats.known, *self.ranges]}
+        return {
+            fold(word) for word in [*self.deeds, *self.profiles.stats.known, *self.profiles.weapon_words, *self.ranges]
+        }
 
     def foreign(self, what: str) -> Refusal:
         other = self.rivals[0].title if self.rivals else "the other game"
-        return Refusal(f"{what} belongs to {other}, and this is {self.title}.")
+        return Refusal(f"{what} belongs to {other}, and this channel is playing {self.title}.")
 
     def refuse_foreign(self, word: str) -> None:
-        if fold(word) not in self.own_words and any(fold(word) in rival.own_words for rival in self.rivals):
+        theirs = any(fold(word) in rival.own_words for rival in self.rivals)
+        if theirs and not any(own.startswith(fold(word)) for own in self.own_words):
             raise self.foreign(f"“{word}”")
 
     def explained(self, refusal: Refusal) -> Refusal:
@@ -157,6 +162,10 @@ class Game(ABC):
     def may_move(self, who: Combatant, turn: Turn) -> bool: ...
 
     @abstractmethod
+    def may_close(self, encounter: Encounter, who: Combatant, turn: Turn, distance: float) -> bool:
+        """Whether they could engage someone this far away and still attack."""
+
+    @abstractmethod
     def move(self, scene: Scene, who: Combatant, turn: Turn, other: Combatant, request: Move) -> None: ...
 
     @abstractmethod
@@ -169,9 +178,6 @@ class Game(ABC):
         """An attack outside an encounter, on nobody in particular."""
 
     @abstractmethod
-    def weapon_obstacle(self, encounter: Encounter, who: Combatant, weapon: Weapon) -> str: ...
-
-    @abstractmethod
     def reaches(self, weapon: Weapon, distance: float) -> bool: ...
 
     @abstractmethod
@@ -182,6 +188,13 @@ class Game(ABC):
 
     @abstractmethod
     def adjust(self, scene: Scene, who: Combatant, request: Adjust) -> None: ...
+
+    def weapon_obstacle(self, encounter: Encounter, who: Combatant, weapon: Weapon) -> str:
+        return ""
+
+    def typed_check(self, text: str, skills: list[str]) -> tuple[str, str] | None:
+        """A skill and its modifiers, if /roll's text is a check that pool text can't express."""
+        return None
 
     def magazine(self, who: Combatant) -> int:
         """How many shots the weapon in hand holds, or 0 if they are not counted."""
@@ -202,8 +215,8 @@ class Game(ABC):
     def spend_choices(self, encounter: Encounter, roll: OpenRoll) -> list[Choice]:
         return []
 
-    def standing_choices(self, encounter: Encounter) -> list[Choice]:
-        """What can be done out of turn."""
+    def standing_choices(self, encounter: Encounter, since_step: int = 0) -> list[Choice]:
+        """What can be done out of turn, or only what has become possible since a step."""
         return []
 
     def acts_out_of_turn(self, scene: Scene, who: Combatant) -> bool:

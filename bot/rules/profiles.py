@@ -21,6 +21,7 @@ class Profiles(ABC):
     armor_stats: Grammar
     first_weapon_stat: re.Pattern[str]
     weapon_flags: list[str]
+    weapon_words: dict[str, str]
     weapon_example: str
 
     def __init__(self, universe: Universe) -> None:

@@ -1,11 +1,12 @@
 """/roll and /check: dice as typed, or from a sheet."""
 
-from msgspec.structs import replace
+import re
 
 from bot.rules.dice.notation import read_dice
 from bot.rules.dice.numeric import roll_numeric
 from bot.rules.dice.numeric_notation import NumericText
-from bot.rules.dice.vocabulary import Vocabulary
+from bot.rules.dice.pool import Part
+from bot.rules.dice.pool_notation import PoolText
 from bot.rules.encounter import deeds, people
 from bot.rules.encounter.state import Combatant
 from bot.rules.errors import Refusal, Unclear
@@ -22,19 +23,39 @@ def roll(scene: Scene, request: Roll) -> None:
     text, label = _saved_roll(scene, request.dice)
     label = tidy(request.label, "label") or label
     scene.allow_entered(request.result)
-    try:
-        read = read_dice(text, vocabulary(scene))
-    except Unclear as unclear:
-        raise scene.question(unclear.message, "dice", unclear.readings) from None
+    game = scene.game
+    dice, _, typed_label = text.partition("#")
+    if typed := game.typed_check(dice, [*game.universe.characteristics, *game.universe.skills, *_added_skills(scene)]):
+        _roll_skill(scene, request, label or tidy(typed_label), typed[0], modifiers=typed[1])
+        return
+    read = read_text(scene, text)
     label = label or tidy(read.label, "label")
     if isinstance(read, NumericText):
         _roll_numbers(scene, read, request, label)
     elif read.skill:
-        who, sheet = roller(scene, request.who)
-        trial = Trial(sheet, who, read.skill, result=request.result, label=label, secret=request.secret)
-        scene.game.check(scene, replace(trial, parts=read.parts))
+        _roll_skill(scene, request, label, read.skill, parts=read.parts)
     else:
         checks.roll_parts(scene, read.parts, request.result, label=label, secret=request.secret)
+
+
+def read_text(scene: Scene, text: str) -> PoolText | NumericText:
+    vocabulary = scene.game.for_pools.vocabulary
+    if added := _added_skills(scene):
+        vocabulary = vocabulary.with_skills({skill: skill for skill in added})
+    try:
+        return read_dice(text, vocabulary)
+    except Unclear as unclear:
+        raise scene.question(unclear.message, "dice", unclear.readings) from None
+
+
+def _roll_skill(
+    scene: Scene, request: Roll, label: str, skill: str, modifiers: str = "", parts: list[Part] | None = None
+) -> None:
+    who, sheet = roller(scene, request.who)
+    trial = Trial(
+        sheet, who, skill, "", "", [("", modifiers)], request.result, label, request.secret, parts=parts or []
+    )
+    scene.game.check(scene, trial)
 
 
 def check(scene: Scene, request: Check) -> None:
@@ -64,13 +85,12 @@ def roller(scene: Scene, named: Who) -> tuple[Combatant | None, Sheet]:
     return None, scene.game.profiles.adopted(saved[name].sheet)
 
 
-def vocabulary(scene: Scene) -> Vocabulary:
-    """The Universe's words, and the skills that the actor's sheets add."""
+def _added_skills(scene: Scene) -> list[str]:
+    """The skills that the actor's sheets add to the Universe's."""
     sheets = [character.sheet for character in scene.context.characters[:1]]
     if fight := scene.fight:
         sheets += [c.sheet for c in fight.combatants if c.sheet.links and (scene.is_gm or c.owner == scene.actor.id)]
-    added = {skill: skill for sheet in sheets for skill in sheet.links}
-    return scene.game.vocabulary.with_skills(added) if added else scene.game.vocabulary
+    return [skill for sheet in sheets for skill in sheet.links]
 
 
 def _saved_roll(scene: Scene, text: str) -> tuple[str, str]:
@@ -85,11 +105,29 @@ def _saved_roll(scene: Scene, text: str) -> tuple[str, str]:
     return text, ""
 
 
+class _RealDice:
+    """The faces that someone read off real dice, in order. One number will do for advantage."""
+
+    def __init__(self, text: str) -> None:
+        if not re.fullmatch(r"[0-9]{1,7}(?:[\s,]+[0-9]{1,7})*", text := tidy(text, "result")):
+            raise Refusal("For numeric dice, enter the number on each die.", "result:17")
+        self.faces = [int(face) for face in re.findall("[0-9]+", text)]
+
+    def roll(self, count: int, sides: int, kind: str) -> list[int]:
+        if (count, sides, len(self.faces)) == (2, 20, 1):
+            self.faces *= 2
+        taken, self.faces = self.faces[:count], self.faces[count:]
+        if len(taken) < count or not all(1 <= face <= sides for face in taken):
+            raise Refusal(f"Enter a number from 1 to {sides} for each d{sides}.")
+        return taken
+
+
 def _roll_numbers(scene: Scene, read: NumericText, request: Roll, label: str) -> None:
-    if request.result:
-        raise Refusal("“result” enters symbols, or the d20 of a check or attack. Numeric dice are rolled here.")
     number = scene.next_roll()
     if scene.forgotten_dice:
         raise Refusal("Dice can be added to a pool, a check or an attack, but not to plain numeric dice.")
-    totals = Totals([roll_numeric(read.tree, scene) for _ in range(read.repeat)])
+    real = _RealDice(request.result) if request.result else None
+    totals = Totals([roll_numeric(read.tree, real or scene) for _ in range(read.repeat)], entered=bool(real))
+    if real and real.faces:
+        raise Refusal("That result has more numbers than the roll has dice.")
     scene.emit(Rolled(number, scene.actor.id, totals, label=label, secret=request.secret, roller=scene.actor.name))

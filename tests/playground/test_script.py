@@ -10,10 +10,11 @@ def play(tmp_path, script, encoding="utf-8"):
     return CliRunner().invoke(main, ["playground", "--script", str(path)])
 
 
-def test_the_sample_fight_plays_from_begin_to_end():
-    result = CliRunner().invoke(main, ["playground", "--sample", "exodus"])
+@pytest.mark.parametrize("sample", ["exodus", "d20"])
+def test_the_sample_fight_plays_from_begin_to_end(sample):
+    result = CliRunner().invoke(main, ["playground", "--sample", sample])
     assert result.exit_code == 0, result.output
-    assert "Rana attacks Raider 1" in result.output and "GM ends the encounter" in result.output
+    assert "Rana attacks" in result.output and "GM ends the encounter" in result.output
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])

@@ -91,7 +91,7 @@ def _attack_alone(scene: Scene, who: Combatant, request: Attack) -> None:
     if weapon is not game.profiles.unarmed and weapon not in who.sheet.weapons:
         who.sheet = game.profiles.edited(who.sheet, "", [request.weapon], "", scene.context.library)
     if weapon is not game.profiles.unarmed and weapon.name != who.held:
-        paid = game.pay(scene, who, turn, game.deeds["weapon"].cost, "strain") if who.held else ""
+        paid = game.pay(scene, who, turn, game.deeds["weapon"].cost, "") if who.held else ""
         who.held = weapon.name
         scene.did(who, f"readies {weapon.name}", detail=paid)
     scene.forbid(game.weapon_obstacle(scene.encounter, who, weapon))

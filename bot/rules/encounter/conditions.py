@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from bot.rules.encounter import harm, people
 from bot.rules.encounter.state import MAX_AMOUNT, MAX_CONDITIONS, Combatant, Condition, Grant
 from bot.rules.errors import Refusal
+from bot.rules.game import Trial
 from bot.rules.profiles import clean_name
 from bot.rules.questions import Choice, Question
 from bot.rules.requests import AddCondition, RemoveCondition
@@ -114,11 +115,15 @@ def target_modifiers(universe: Universe, target: Combatant, melee: bool) -> list
     return [(f"target {name}", text) for name, text in against if text]
 
 
-def silences(universe: Universe, who: Combatant | None, skill: str) -> str:
-    """The condition that makes this check fail by itself, if any."""
-    spoken = who and skill in universe.skills and universe.skills[skill].spoken
-    found = having(universe, who, lambda rule: rule.no_speech) if who and spoken else []
-    return found[0].name if found else ""
+def fails_unrolled(scene: Scene, trial: Trial, skill: str) -> bool:
+    """Whether a condition makes this check fail by itself; if so, the table is told."""
+    universe, who = scene.universe, trial.who
+    if not who or skill not in universe.skills or not universe.skills[skill].spoken:
+        return False
+    found = having(universe, who, lambda rule: rule.no_speech)
+    if found:
+        scene.did(who, f"fails {skill} without a roll", detail=found[0].name, private=bool(trial.secret))
+    return bool(found)
 
 
 def after_attack(scene: Scene, who: Combatant) -> None:

@@ -1,5 +1,6 @@
 """/act and /move, and the deeds that a Universe defines as data."""
 
+from collections.abc import Callable
 from functools import partial
 
 from msgspec.structs import replace
@@ -8,7 +9,7 @@ from bot.rules.encounter import conditions, people, position, turns
 from bot.rules.encounter.state import Combatant, Encounter, Turn
 from bot.rules.errors import Refusal
 from bot.rules.events import Said
-from bot.rules.game import Deed, Trial
+from bot.rules.game import Deed, Game, Trial
 from bot.rules.questions import Choice, Question, TextWanted
 from bot.rules.requests import Act, Move
 from bot.rules.scene import Scene
@@ -24,16 +25,20 @@ def narrate(scene: Scene, who: Combatant, text: str) -> None:
         scene.emit(Said(text, who.sheet.portrait, who=who.ref))
 
 
+def named(game: Game, typed: str) -> Deed:
+    game.refuse_foreign(typed)
+    by_label = {deed.label: key for key, deed in game.deeds.items()}
+    labelled = [] if matches(typed, game.deeds) else matches(typed, by_label)
+    return game.deeds[by_label[labelled[0]] if len(labelled) == 1 else pick(typed, game.deeds, "deed")]
+
+
 def act(scene: Scene, request: Act) -> None:
     game = scene.game
-    game.refuse_foreign(request.do)
-    by_label = {deed.label: key for key, deed in game.deeds.items()}
-    labelled = [] if matches(request.do, game.deeds) else matches(request.do, by_label)
-    deed = game.deeds[by_label[labelled[0]] if len(labelled) == 1 else pick(request.do, game.deeds, "deed")]
+    deed = named(game, request.do)
     if deed.in_turn or request.who or not scene.is_gm:
         who = people.controlled(scene, request.who)
     else:
-        able = [c for c in scene.encounter.combatants if not deed.obstacle(scene.encounter, c)]
+        able = [c for c in scene.encounter.combatants if deed.able(scene.encounter, c)]
         who = people.choose(scene, "For whom?", "who", "", able)
     turn = turns.take(scene, who) if deed.in_turn else Turn(slot=0)
     if not turn:
@@ -100,9 +105,9 @@ def skill_names(universe: Universe, sheet: Sheet) -> list[str]:
     return list(dict.fromkeys([*universe.skills, *sheet.links, *universe.characteristics]))
 
 
-def skill_check(label: str, abilities_only: bool = False) -> Deed:
+def skill_check(label: str, choices: Callable[[Universe, Sheet], list[str]] = skill_names) -> Deed:
     def run(scene: Scene, who: Combatant, request: Act, paid: str) -> None:
-        names = scene.universe.characteristics if abilities_only else skill_names(scene.universe, who.sheet)
+        names = choices(scene.universe, who.sheet)
         if not request.detail:
             raise scene.question("Which check?", "detail", [(name, name) for name in names])
         if not request.difficulty and not request.modifiers and request.turn:

@@ -57,12 +57,15 @@ def _deeds(game: Game, encounter: Encounter, who: Combatant, alone: bool) -> lis
     if can_act and armed and attacks.enemies(encounter, who, gm=False):
         choices.append(Choice("Attack", Attack(turn=window), major=True))
         if alone and not who.concealed and (target := attacks.usual_target(encounter, who, gm=False)):
-            in_range = light or game.reaches(weapon, position.distance(encounter, who, target))
-            if in_range or (can_move and weapon.melee):
+            distance = position.distance(encounter, who, target)
+            in_range = light or game.reaches(weapon, distance)
+            if in_range or (can_move and weapon.melee and game.may_close(encounter, who, turn, distance)):
                 request = Attack(target=target.id, end=True, close=not in_range, turn=window)
                 choices.append(Choice(f"{'Attack' if in_range else 'Charge'} {target.name} & end", request, major=True))
     if can_move:
-        choices.append(Choice("Move", Move(pay="ask", turn=window), major=True))
+        choices.append(
+            Choice("Move", Move(pay="" if "pay" in game.foreign_options else "ask", turn=window), major=True)
+        )
     for key, deed in game.deeds.items():
         affordable = not light and not game.cost_obstacle(who, turn, deed.cost)
         if deed.in_turn and affordable and not deed.obstacle(encounter, who):

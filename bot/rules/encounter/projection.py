@@ -51,13 +51,12 @@ def project(events: Iterable[Event], viewer: Viewer) -> list[Event]:
     return [seen for event in events if (seen := _project(event, viewer.user))]
 
 
-def is_discreet(event: Event) -> bool:
+def is_discreet(event: Event, viewer: Viewer) -> bool:
     """Whether the command behind it could give something away, so that its options must stay private."""
-    if event.who and event.who.concealed:
+    if (isinstance(event, Rolled) and _withheld(event, 0)) or (isinstance(event, Did) and event.private):
         return True
-    if isinstance(event, Rolled):
-        return _withheld(event, 0) or bool(event.target and event.target.concealed)
-    return isinstance(event, Did) and (event.private or any(other.concealed for other in event.others))
+    others = [event.target] if isinstance(event, Rolled) else event.others if isinstance(event, Did) else []
+    return viewer.gm and any(ref and ref.concealed for ref in [event.who, *others])
 
 
 def _withheld(roll: Rolled, user: int) -> bool:

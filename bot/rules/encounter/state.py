@@ -77,8 +77,8 @@ class Combatant(Struct, omit_defaults=True):
     late: bool = False
     """Joined after their place in this round had passed."""
     down: bool = False
-    reacted: int = 0
-    """The latest round whose reaction is used."""
+    reactions: list[int] = []
+    """The rounds whose reaction is used, for as long as that can matter."""
     readied: str = ""
     concealed: bool = False
     revealed: bool = False

@@ -95,7 +95,9 @@ def edit(scene: Scene, request: Edit) -> None:
         for gear in (gear for who in encounter.combatants for gear in who.gear.values() if gear.ready_round):
             gear.ready_round += shift
         for who in encounter.combatants:
-            who.reacted = who.reacted and who.reacted + shift
+            who.reactions = [round + shift for round in who.reactions]
+        for offer in encounter.offers:
+            offer.round += shift
         scene.ruled(f"sets the round to {request.round}")
     if replace(request, who="", round=None, fight=0) != Edit():
         _edit_combatant(scene, request)

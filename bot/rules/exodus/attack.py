@@ -114,7 +114,7 @@ def attack(
         name = "the weapon" if who.concealed else weapon.name
         scene.forbid(
             f"{target.label} is at {bands.names[band]}, and {name} works at {listed(weapon.bands)}.",
-            closing if weapon.melee and bands.cost(band, 0) + turn.maneuvers <= economy.MAX_MANEUVERS else None,
+            closing if weapon.melee and game.may_close(encounter, who, turn, bands.gaps[band]) else None,
         )
     if request.flanking and target.cover and not scene.is_gm:
         scene.forbid(f"Only the GM can waive {target.label}'s cover.")

@@ -1,5 +1,6 @@
 """Rolling symbol pools: bare, or as a character's check."""
 
+import re
 from functools import lru_cache
 
 from bot.rules.dice.pool import DIFFICULTIES, Part, PoolRoll, build, difficulty, roll_pool, trained
@@ -7,7 +8,7 @@ from bot.rules.dice.pool_notation import parse_modifiers, parse_symbols
 from bot.rules.encounter import conditions, deeds
 from bot.rules.encounter.state import Combatant, Hit, OpenRoll
 from bot.rules.errors import Refusal
-from bot.rules.events import Did, Purpose, Rolled, Secrecy
+from bot.rules.events import Purpose, Rolled, Secrecy
 from bot.rules.game import Game, Trial
 from bot.rules.scene import Scene
 from bot.rules.sheet import Sheet
@@ -20,6 +21,8 @@ MAX_OPEN_ROLLS = 200
 
 @lru_cache(maxsize=512)
 def modifier_parts(game: Game, reason: str, text: str) -> tuple[Part, ...]:
+    if edge := re.search(r"(?i)\b(adv|dis)(adv)?(antage)?\b", text):
+        raise game.foreign(f"“{edge[0]}”")
     return tuple(parse_modifiers(text, game.vocabulary, reason)) if text else ()
 
 
@@ -67,6 +70,8 @@ def roll_parts(
             raise Refusal("That roll was entered from real dice. Undo it and enter the new result.")
         parts = [*parts, *modifier_parts(game, "added by the GM", forgotten)]
     pool = build(parts, fight.options.convert if fight else scene.universe.convert_excess)
+    if re.fullmatch(r" *[1-9][0-9]* *", entered):
+        raise Refusal("A natural number belongs to the d20 game. For a pool, enter its symbols.", "2 success 1 boon")
     if entered and not pool.simple:
         result = PoolRoll(pool, entered=parse_symbols(entered, game.vocabulary))
     else:
@@ -102,6 +107,8 @@ def keep_open(scene: Scene, who: Combatant, result: PoolRoll, target: int = 0, h
 
 
 def difficulty_parts(game: Game, text: str) -> list[Part]:
+    if text.strip().isdigit():
+        raise game.foreign("A target number")
     named = matches(text, DIFFICULTIES)
     return [difficulty(named[0])] if len(named) == 1 else list(modifier_parts(game, "difficulty", text))
 
@@ -121,8 +128,7 @@ def check_parts(scene: Scene, trial: Trial) -> tuple[list[Part], str]:
 def check(scene: Scene, trial: Trial) -> bool:
     who = trial.who
     parts, name = check_parts(scene, trial)
-    if who and (silenced := conditions.silences(scene.universe, who, name)):
-        scene.emit(Did(f"fails {name} without a roll", detail=silenced, private=bool(trial.secret), who=who.ref))
+    if conditions.fails_unrolled(scene, trial, name):
         return False
     label = f"{name}: {trial.label}" if trial.label else name
     result = roll_parts(scene, parts, trial.result, who, trial.purpose, label, trial.secret, trial.sheet.name)

@@ -54,7 +54,7 @@ class ExodusProfiles(Profiles):
         rated = [name for name in universe.qualities if name not in unrated]
         aliases = _WEAPON_ALIASES | {old: new for old, new in universe.rename.items() if new in universe.qualities}
         self.weapon_flags = ["melee", "ranged", *unrated, *universe.availability]
-        self._weapon_words = phrases(
+        self.weapon_words = phrases(
             ["damage", "crit", "range", "skill", "difficulty", "instead", *rated, *self.weapon_flags], aliases
         )
         numbers = stat_pattern(["damage", "crit", *aliases, *rated])
@@ -80,7 +80,7 @@ class ExodusProfiles(Profiles):
         reader = Reader(self._band_span.sub(r"\1 to ", text), self.weapon_example)
         stated: dict[str, Any] = {}
         while reader:
-            word = reader.keyword(self._weapon_words, "weapon stat or quality")
+            word = reader.keyword(self.weapon_words, "weapon stat or quality")
             value = self._weapon_value(word, reader)
             if stated.setdefault(word, value) != value:
                 raise reader.refuse(f"“{word}” is given twice.")

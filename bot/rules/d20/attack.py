@@ -1,0 +1,97 @@
+"""A d20 attack, its naturals, and its damage."""
+
+from msgspec.structs import replace
+
+from bot.rules.d20 import checks, movement
+from bot.rules.dice.numeric import roll_numeric
+from bot.rules.dice.numeric_notation import parse_numeric
+from bot.rules.encounter import conditions, harm, position
+from bot.rules.encounter.state import Combatant, Turn
+from bot.rules.events import D20Roll, Rolled, Term
+from bot.rules.questions import Choice
+from bot.rules.requests import Attack, Move
+from bot.rules.scene import Scene
+from bot.rules.sheet import Sheet, Weapon
+
+DEFAULT_AC = 10
+STAY_UPRIGHT = 10
+FALL_DIE = 4
+
+
+def armour_class(sheet: Sheet) -> int:
+    stated = [stats["ac"] for stats in (sheet.stats, sheet.armor.stats if sheet.armor else {}) if "ac" in stats]
+    return max(stated, default=DEFAULT_AC)
+
+
+def ability(scene: Scene, sheet: Sheet, melee: bool) -> Term:
+    """Strength for melee and Dexterity for a blaster."""
+    name = scene.universe.characteristics[0 if melee else 1]
+    return Term(sheet.stats.get(name, 0), name)
+
+
+def modifiers(
+    scene: Scene, who: Combatant, target: Combatant, weapon: Weapon, distance: float, typed: str
+) -> list[tuple[str, str]]:
+    universe = scene.universe
+    found = conditions.own_modifiers(universe, who, ability(scene, who.sheet, weapon.melee).reason, first_strike=True)
+    armed_for_melee = weapon.melee and weapon is not scene.game.profiles.unarmed
+    if armed_for_melee and distance == position.ENGAGED and target.weapon and not target.weapon.melee:
+        found.append(("melee against a blaster", "advantage"))
+    return [*found, *conditions.target_modifiers(universe, target, weapon.melee), ("", typed)]
+
+
+def attack(scene: Scene, who: Combatant, turn: Turn, target: Combatant, weapon: Weapon, request: Attack) -> None:
+    game, encounter = scene.game, scene.encounter
+    distance, notes = position.for_attack(scene, who, target, request.range)
+    if weapon.melee and distance != position.ENGAGED:
+        if request.close and not encounter.options.light:
+            movement.move(scene, who, turn, target, Move(toward=target.id, range="2"))
+            distance = position.ENGAGED
+        elif not encounter.options.light:
+            closing = Choice("Close in and attack", replace(request, close=True, range="", target=target.id))
+            reason = f"{target.label} is {game.range_name(distance)} away, and melee reaches 2 m."
+            scene.forbid(reason, closing if game.may_close(encounter, who, turn, distance) else None)
+        else:
+            distance = position.ENGAGED
+    game.pay(scene, who, turn, "action", "")
+    strike(scene, who, target, weapon, distance, request.modifiers, request.result, notes)
+
+
+def strike(
+    scene: Scene, who: Combatant, target: Combatant, weapon: Weapon, distance: float, typed: str, entered: str,
+    notes: list[str],
+) -> None:  # fmt: skip
+    base, added = [ability(scene, who.sheet, weapon.melee)], modifiers(scene, who, target, weapon, distance, typed)
+    result = _with_damage(scene, checks.roll(scene, base, added, armour_class(target.sheet), entered), weapon)
+    where = scene.game.range_name(distance)
+    scene.emit(
+        Rolled(scene.last_roll, scene.actor.id, result, "attack", weapon.name, target.ref, where, notes, who=who.ref)
+    )
+    if result.succeeded:
+        harm.wound(scene, target, max(0, sum(damage.total for damage in result.damage)))
+    elif result.natural == 1:
+        _stumble(scene, who)
+
+
+def practise(scene: Scene, sheet: Sheet, weapon: Weapon, request: Attack) -> None:
+    rolled = checks.roll(scene, [ability(scene, sheet, weapon.melee)], [("", request.modifiers)], None, request.result)
+    result = _with_damage(scene, rolled, weapon)
+    scene.emit(Rolled(scene.last_roll, scene.actor.id, result, "attack", weapon.name, roller=sheet.name))
+
+
+def _with_damage(scene: Scene, result: D20Roll, weapon: Weapon) -> D20Roll:
+    succeeded = {20: True, 1: False}.get(result.natural, result.succeeded)
+    times = 0 if succeeded is False else 2 if result.natural == 20 else 1
+    dice = parse_numeric(weapon.damage).tree
+    return replace(result, succeeded=succeeded, damage=[roll_numeric(dice, scene) for _ in range(times)])
+
+
+def _stumble(scene: Scene, who: Combatant) -> None:
+    dexterity = ability(scene, who.sheet, melee=False)
+    conditions_only = conditions.own_modifiers(scene.universe, who, dexterity.reason, False, uses_grants=False)
+    result = checks.roll(scene, [dexterity], conditions_only, STAY_UPRIGHT, "")
+    label = f"{dexterity.reason}, to stay upright"
+    scene.emit(Rolled(scene.last_roll, scene.actor.id, result, "check", label, follows=True, who=who.ref))
+    if not result.succeeded:
+        conditions.inflict(scene, who, scene.universe.current("Prone"), turns=0)
+        harm.wound(scene, who, scene.roll(1, FALL_DIE, f"d{FALL_DIE}")[0], f"the fall, 1d{FALL_DIE}")

@@ -1,0 +1,168 @@
+"""The d20 game, as the shared encounter sees it."""
+
+from bot.rules.d20 import attack, checks, movement, reactions
+from bot.rules.d20.profiles import D20Profiles
+from bot.rules.encounter import conditions, deeds, harm, position
+from bot.rules.encounter.state import Combatant, Encounter, Turn
+from bot.rules.errors import Refusal
+from bot.rules.events import Gauge, Rolled
+from bot.rules.game import Deed, Game, Trial
+from bot.rules.questions import Choice
+from bot.rules.requests import Act, Adjust, Attack, Entering, Move, Pay
+from bot.rules.scene import Scene
+from bot.rules.sheet import Harm, Sheet, Weapon
+from bot.rules.universe import Cost, Universe
+from bot.rules.words import fold, listed
+
+
+class D20(Game):
+    title = "the d20 game"
+    owned_slots = True
+    foreign_options = ("wounds", "strain", "surprised", "flanking", "harder", "pay", "convert", "cover", "ammo")
+    wound_unit = "hit point"
+    down_word = "down"
+    engaged_gap = movement.REACH
+    difficulties = ("5", "10", "15", "20", "25")
+
+    def __init__(self, universe: Universe) -> None:
+        super().__init__(universe)
+        self.profiles = D20Profiles(universe)
+        self.ranges = ["2 m", "5 m", "10 m", "20 m", "30 m"]
+        self.default_gap = 10
+        self.deeds = {
+            "dash": Deed("Dash", "action", _dash, major=True),
+            **deeds.from_universe(universe),
+            "ability": deeds.skill_check("Use an ability", lambda universe, sheet: universe.characteristics),
+            "skill": deeds.skill_check("Use a skill", lambda universe, sheet: [*universe.skills, *sheet.links]),
+            "device": deeds.free_form("Use a device…", "action", "uses a device"),
+            "bonus": deeds.free_form("Bonus Action…", "bonus", "takes a Bonus Action"),
+            "weapon": deeds.change_weapon("free"),
+            **reactions.DEEDS,
+        }
+
+    def gauges(self, sheet: Sheet, harm: Harm) -> list[Gauge]:
+        most = sheet.stats.get("hp")
+        return [Gauge("Damage", harm.wounds, None) if most is None else Gauge("HP", max(0, most - harm.wounds), most)]
+
+    def limit_wounds(self, who: Combatant, wounds: int) -> int:
+        return min(wounds, who.sheet.stats.get("hp", wounds))
+
+    def is_down(self, who: Combatant) -> bool:
+        return "hp" in who.sheet.stats and who.harm.wounds >= who.sheet.stats["hp"]
+
+    def exported_harm(self, who: Combatant) -> dict[str, object]:
+        gauge = self.gauges(who.sheet, who.harm)[0]
+        return {"hp": None if gauge.limit is None else gauge.value, "max_hp": gauge.limit, "damage": who.harm.wounds}
+
+    def assumptions(self, sheet: Sheet) -> str:
+        assumed = [f"{name} +0" for name in self.universe.characteristics[:2] if name not in sheet.stats]
+        if "ac" not in sheet.stats and not sheet.armor:
+            assumed.append(f"AC {attack.DEFAULT_AC}")
+        if sheet.speed is None and not sheet.kind:
+            assumed.append(f"a speed of {movement.DEFAULT_SPEED:g} m")
+        notes = [f"is assumed to have {listed(assumed)}"] if assumed else []
+        return ", and ".join(
+            notes + ["has no hit points stated, so is never declared down"] * ("hp" not in sheet.stats)
+        )
+
+    def defenses(self, who: Combatant) -> str:
+        return f"AC {attack.armour_class(who.sheet)}"
+
+    def tags(self, encounter: Encounter, who: Combatant) -> list[str]:
+        return [f"readied: {who.readied}"] * bool(who.readied) + ["reaction used"] * (encounter.round in who.reactions)
+
+    def initiative(self, scene: Scene, group: list[Combatant], request: Entering) -> list[int]:
+        if request.modifiers or scene.tape.extras:
+            raise Refusal("Initiative in the d20 game is a bare d20, with no modifiers.")
+        result = checks.roll(scene, [], [], None, request.result)
+        scene.emit(Rolled(scene.last_roll, scene.actor.id, result, "initiative", who=group[0].ref))
+        if group[1:]:
+            scene.did(group[0], "shares that roll with", *group[1:])
+        return [result.total] * len(group)
+
+    def typed_check(self, text: str, skills: list[str]) -> tuple[str, str] | None:
+        words = text.split()
+        for name in sorted(skills, key=len, reverse=True):
+            if fold(" ".join(words[: len(name.split())])) == fold(name):
+                return name, " ".join(words[len(name.split()) :])
+        return None
+
+    def check(self, scene: Scene, trial: Trial) -> bool | None:
+        self.refuse_foreign(trial.skill)
+        return checks.check(scene, trial)
+
+    def check_dice_text(self, text: str) -> None:
+        if text.strip().isdigit():
+            checks.read_target(self, text)
+        else:
+            checks.read_modifiers(self, [("", text)])
+
+    def cost_obstacle(self, who: Combatant, turn: Turn, cost: Cost) -> str:
+        if cost == "action":
+            used = f"{who.label} has already used their Action this turn."
+            return used if turn.action else conditions.action_obstacle(self.universe, who)
+        return f"{who.label} has already used their Bonus Action this turn." if cost == "bonus" and turn.bonus else ""
+
+    def pay(self, scene: Scene, who: Combatant, turn: Turn, cost: Cost, pay: Pay) -> str:
+        # When turns open together, a trigger can come before its owner's own turn has ended.
+        if cost == "action" and turn.action and self.acts_out_of_turn(scene, who):
+            return ""
+        if not scene.encounter.options.light:
+            scene.forbid(self.cost_obstacle(who, turn, cost))
+        turn.action, turn.bonus = turn.action or cost == "action", turn.bonus or cost == "bonus"
+        return ""
+
+    def budget(self, who: Combatant, turn: Turn) -> str:
+        costs: dict[Cost, str] = {"action": "Action", "bonus": "Bonus Action"}
+        parts = [name for cost, name in costs.items() if not self.cost_obstacle(who, turn, cost)]
+        return f"Left: {', '.join([f'{movement.left(self.universe, who, turn):g} m', *parts])}"
+
+    def may_move(self, who: Combatant, turn: Turn) -> bool:
+        return movement.left(self.universe, who, turn) >= 1
+
+    def may_close(self, encounter: Encounter, who: Combatant, turn: Turn, distance: float) -> bool:
+        needed = movement.metres(distance) - movement.REACH + encounter.options.terrain
+        return needed <= movement.left(self.universe, who, turn)
+
+    def move(self, scene: Scene, who: Combatant, turn: Turn, other: Combatant, request: Move) -> None:
+        movement.move(scene, who, turn, other, request)
+
+    def attack(
+        self, scene: Scene, who: Combatant, turn: Turn, target: Combatant, weapon: Weapon, request: Attack
+    ) -> None:
+        attack.attack(scene, who, turn, target, weapon, request)
+
+    def practice_attack(self, scene: Scene, sheet: Sheet, weapon: Weapon, request: Attack) -> None:
+        attack.practise(scene, sheet, weapon, request)
+
+    def reaches(self, weapon: Weapon, distance: float) -> bool:
+        return not weapon.melee or distance == position.ENGAGED
+
+    def range_name(self, distance: float) -> str:
+        return "within 2 m" if distance == position.ENGAGED else f"{movement.metres(distance):g} m"
+
+    def read_range(self, text: str) -> float:
+        return movement.read_range(self, text)
+
+    def adjust(self, scene: Scene, who: Combatant, request: Adjust) -> None:
+        harm.wound(scene, who, -request.hp if request.heal else request.hp)
+
+    def standing_choices(self, encounter: Encounter, since_step: int = 0) -> list[Choice]:
+        return reactions.choices(encounter, since_step)
+
+    def acts_out_of_turn(self, scene: Scene, who: Combatant) -> bool:
+        request = scene.request
+        triggered = isinstance(request, Act) and deeds.named(self, request.do) is self.deeds["trigger"]
+        return (triggered or reactions.may_be_readied(scene, request)) and reactions.fire_readied(scene, who)
+
+    def turn_began(self, scene: Scene, who: Combatant) -> None:
+        reactions.turn_began(scene, who)
+
+    def turn_ended(self, scene: Scene, who: Combatant) -> None:
+        reactions.turn_ended(scene.encounter, who)
+
+
+def _dash(scene: Scene, who: Combatant, request: Act, paid: str) -> None:
+    if who.turn:
+        who.turn.dashed = True
+    scene.did(who, "dashes", detail=f"{movement.speed(scene.universe, who.sheet):g} m more")

@@ -1,0 +1,56 @@
+"""d20 stat lines: characters, weapons and armor."""
+
+import re
+
+from bot.rules.dice.numeric_notation import parse_numeric
+from bot.rules.dice.tree import write
+from bot.rules.profiles import Profiles
+from bot.rules.sheet import Weapon
+from bot.rules.statline import Grammar, Reader, phrases, stat_pattern
+from bot.rules.universe import Universe
+
+MODIFIER = (-20, 20)
+_AC = {"armor class": "ac", "armour class": "ac"}
+_DAMAGE = re.compile(
+    r"(?i)\b(?:damage|dmg)[\s:=]*((?:[0-9]*d[0-9]+(?:k[hl]?[0-9]+|!)?|[0-9]+)(?:\s*[-+−]\s*(?:[0-9]*d)?[0-9]+)*)"
+)
+
+
+class D20Profiles(Profiles):
+    weapon_example = "Blaster Rifle blaster damage 1d10"
+
+    def __init__(self, universe: Universe) -> None:
+        super().__init__(universe)
+        tags = universe.availability + universe.armor_qualities
+        former_skills = {old: new for old, new in universe.rename.items() if new in universe.skills}
+        self.stats = Grammar(
+            "erpon strength +1 dexterity +3 ac 14 hp 20",
+            dict.fromkeys([*universe.characteristics, *universe.skills], MODIFIER) | {"ac": (0, 99), "hp": (1, 9999)},
+            {"hit points": "hp"} | _AC | {f"{species}s": species for species in universe.speeds} | former_skills,
+            list(universe.speeds),
+            tags,
+            universe.characteristics,
+            MODIFIER,
+            has_speed=True,
+        )
+        self.armor_stats = Grammar("Plated Suit ac 16", {"ac": (0, 99)}, _AC, tags=tags)
+        self.weapon_flags = ["melee", "blaster", *universe.availability]
+        self.weapon_words = phrases(self.weapon_flags)
+        self.first_weapon_stat = re.compile(stat_pattern(["damage", "dmg"], "d?[0-9]"))
+
+    def read_weapon(self, name: str, text: str) -> Weapon:
+        damage = _DAMAGE.search(text)
+        reader = Reader(_DAMAGE.sub(" ", text, count=1), self.weapon_example)
+        if not damage:
+            raise reader.refuse(f"{name} needs its damage dice.")
+        words = []
+        while reader:
+            words.append(reader.keyword(self.weapon_words, "weapon stat"))
+        if "melee" in words and "blaster" in words:
+            raise reader.refuse(f"{name} can't be both a melee weapon and a blaster.")
+        melee = "melee" in words or not ("blaster" in words or "blaster" in name.casefold())
+        tags = [tag for tag in self.universe.availability if tag in words]
+        return Weapon(name, write(parse_numeric(damage[1]).tree).replace(" ", ""), melee, tags=tags)
+
+    def weapon_stats(self, weapon: Weapon) -> str:
+        return " ".join([f"damage {weapon.damage}", "melee" if weapon.melee else "blaster", *weapon.tags]).lower()

@@ -1,0 +1,128 @@
+"""What happens out of turn: readied actions, reactions and Attacks of Opportunity."""
+
+from msgspec.structs import replace
+
+from bot.rules.d20 import attack
+from bot.rules.encounter import attacks, conditions, deeds, people, position, projection
+from bot.rules.encounter.state import IDS_PER_STEP, Combatant, Encounter
+from bot.rules.errors import Refusal
+from bot.rules.game import Deed
+from bot.rules.questions import Choice, Question
+from bot.rules.requests import Act, Attack, Move, Request
+from bot.rules.scene import Scene
+
+
+def fire_readied(scene: Scene, who: Combatant) -> bool:
+    if not who.readied:
+        return False
+    scene.did(who, f"takes the readied action: {who.readied}")
+    who.readied = ""
+    return True
+
+
+def may_be_readied(scene: Scene, request: Request) -> bool:
+    if isinstance(request, Act):
+        deed = deeds.named(scene.game, request.do)
+        return deed.cost == "action" and deed not in (DEEDS["ready"], scene.game.deeds["dash"])
+    return isinstance(request, Attack | Move)
+
+
+def choices(encounter: Encounter, since_step: int) -> list[Choice]:
+    """Buttons for the table, so they leave out concealed combatants, whom the GM calls on by command."""
+    seen = {who.id: who for who in encounter.combatants if not who.concealed and not who.down}
+    found = []
+    for offer in encounter.offers:
+        target = encounter.combatant(offer.target)
+        if offer.reactor in seen and target and offer.id // IDS_PER_STEP >= since_step:
+            label = f"{seen[offer.reactor].name}: Attack of Opportunity on {projection.name(target, gm=False)}"
+            found.append(Choice(label, Act(offer.reactor, do="opportunity", detail=str(offer.id)), major=True))
+    readied = [] if since_step else [who for who in seen.values() if who.readied]
+    return found + [Choice(f"Trigger: {who.name}", Act(who.id, do="trigger"), major=True) for who in readied]
+
+
+def turn_began(scene: Scene, who: Combatant) -> None:
+    if who.readied:
+        scene.did(who, f"lets the readied action lapse: {who.readied}")
+        who.readied = ""
+
+
+def turn_ended(encounter: Encounter, who: Combatant) -> None:
+    encounter.offers = [
+        replace(offer, fresh=False) if offer.reactor == who.id else offer
+        for offer in encounter.offers
+        if offer.reactor != who.id or offer.fresh
+    ]
+    still_open = {offer.round for offer in encounter.offers if offer.reactor == who.id}
+    who.reactions = [round for round in who.reactions if round == encounter.round or round in still_open]
+
+
+def _use_reaction(scene: Scene, who: Combatant, round: int) -> None:
+    encounter = scene.encounter
+    if who.down:
+        scene.forbid(f"{who.label} is down.")
+    if round in who.reactions:
+        scene.forbid(f"{who.label} has already used their reaction this round.")
+    who.reactions.append(round)
+    encounter.offers = [offer for offer in encounter.offers if (offer.reactor, offer.round) != (who.id, round)]
+
+
+def _ready(scene: Scene, who: Combatant, request: Act, paid: str) -> None:
+    who.readied = deeds.own_words(scene, request.detail, "What will you do, and when?")
+    scene.did(who, f"readies an action: {who.readied}")
+
+
+def _trigger(scene: Scene, who: Combatant, request: Act, paid: str) -> None:
+    """A readied action can't be declined, so the only question is how it is carried out."""
+    if not who.readied:
+        raise Refusal(f"{who.label} has no readied action.")
+    if request.target:
+        shot = Attack(who.id, target=request.target, modifiers=request.modifiers, result=request.result)
+        attacks.attack(scene, shot)
+        return
+    others = [(key, deed) for key, deed in scene.game.deeds.items() if may_be_readied(scene, Act(do=key))]
+    ways = [Choice("Attack", Attack(who.id)), *(Choice(deed.label, Act(who.id, do=key)) for key, deed in others)]
+    raise Question(f"{who.name} readied: {who.readied}", [*ways, Choice("Dash", Move(who.id))])
+
+
+def _react(scene: Scene, who: Combatant, request: Act, paid: str) -> None:
+    words = deeds.own_words(scene, request.detail, "What is the reaction?")
+    _use_reaction(scene, who, scene.encounter.round)
+    scene.did(who, f"reacts: {words}")
+
+
+def _opportunity(scene: Scene, who: Combatant, request: Act, paid: str) -> None:
+    encounter = scene.encounter
+    named = people.find(scene, request.target, "target") if request.target else None
+    offers = [
+        offer
+        for offer in encounter.offers
+        if offer.reactor == who.id and request.detail in ("", str(offer.id)) and (not named or offer.target == named.id)
+    ]
+    target = named or (encounter.combatant(offers[0].target) if offers else None)
+    if not target:
+        raise Refusal(f"{who.label} has no such Attack of Opportunity open.")
+    if len({offer.target for offer in offers}) > 1:
+        labels = [projection.name(c, scene.is_gm) for o in offers if (c := encounter.combatant(o.target))]
+        raise scene.question("On whom?", "detail", zip(labels, (str(offer.id) for offer in offers), strict=True))
+    if not offers:
+        scene.forbid(f"{target.label} has not left {who.label}'s reach while they had a reaction.")
+    _use_reaction(scene, who, offers[0].round if offers else encounter.round)
+    weapon = who.weapon if who.weapon and who.weapon.melee else scene.game.profiles.unarmed
+    target.attacked = True
+    attack.strike(
+        scene, who, target, weapon, position.ENGAGED, request.modifiers, request.result, ["Attack of Opportunity"]
+    )
+    conditions.after_attack(scene, who)
+
+
+DEEDS = {
+    "ready": Deed("Ready an action…", "action", _ready),
+    "trigger": Deed(
+        "Trigger a readied action", "free", _trigger, in_turn=False, able=lambda encounter, who: bool(who.readied)
+    ),
+    "reaction": Deed("Reaction…", "free", _react, in_turn=False),
+    "opportunity": Deed(
+        "Attack of Opportunity", "free", _opportunity, in_turn=False,
+        able=lambda encounter, who: any(offer.reactor == who.id for offer in encounter.offers),
+    ),
+}  # fmt: skip
