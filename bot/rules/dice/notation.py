@@ -8,6 +8,7 @@ from bot.rules.dice.numeric_label import EDGE
 from bot.rules.dice.numeric_notation import NumericText, parse_numeric
 from bot.rules.dice.pool_notation import PoolText, parse_pool
 from bot.rules.dice.vocabulary import Vocabulary
+from bot.rules.errors import Unclear
 from bot.rules.words import tidy
 
 _ARITHMETIC = r"[-+*/()−–—×÷x\d ]"
@@ -24,4 +25,11 @@ _NUMERIC = re.compile(
 def read_dice(text: str, vocabulary: Vocabulary) -> PoolText | NumericText:
     if _NUMERIC.match(tidy(text, "dice text", MAX_TEXT)):
         return parse_numeric(text)
-    return parse_pool(text, vocabulary)
+    try:
+        return parse_pool(text, vocabulary)
+    except Unclear as question:
+        # Moving the first word to the label can leave text that looks numeric; a comma keeps it a pool.
+        question.readings = [
+            (button, f", {reading}" if _NUMERIC.match(reading) else reading) for button, reading in question.readings
+        ]
+        raise

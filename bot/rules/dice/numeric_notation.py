@@ -31,7 +31,7 @@ _TOKEN = re.compile(
     rf""" ?(?:(?P<roll>(?:(?P<count>\d+) ?)?d(?P<sides>\d+|%)(?P<explodes>!)?"""
     rf"""(?P<selectors>(?:{_SELECTOR}(?![a-ce-jl-wyz]))*))"""
     r"""|(?P<sign>[-+*/)−–—×÷]|\((?![a-ce-z]|d[a-z]))"""
-    r"""|(?P<repeat>\d+ ?(?:x(?![a-ce-z])|times\b)|x ?\d+(?![\da-z]))"""
+    r"""|(?P<repeat>^\d+ ?x(?![a-ce-z])|\d+ ?(?:x\b(?! \d)|times\b)|x ?\d+(?![\da-z]))"""
     r"""|(?P<number>\d+(?!\d|(?:st|nd|rd|th)\b))"""
     rf"""|(?P<edge>(?:with )?{EDGE}))""",
     _FLAGS,
