@@ -22,7 +22,8 @@ def origin_of(interaction: discord.Interaction) -> Origin:
     user, channel = interaction.user, interaction.channel
     actor = Actor(user.id, tidy(user.display_name[:MAX_NAME]) or "Someone", interaction.permissions.manage_guild)
     parent_id = channel.parent_id if isinstance(channel, discord.Thread) else 0
-    return Origin(actor, interaction.guild_id or 0, interaction.channel_id or 0, parent_id, interaction.id)
+    roles = [role.id for role in user.roles] if isinstance(user, discord.Member) else []
+    return Origin(actor, interaction.guild_id or 0, interaction.channel_id or 0, parent_id, interaction.id, roles)
 
 
 class Call:

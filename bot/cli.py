@@ -54,3 +54,34 @@ def playground(
     else:
         with suppress(KeyboardInterrupt):
             asyncio.run(launch.serve(fight, database, seed, port, browser))
+
+
+@main.group()
+def universe() -> None:
+    """Work on a Universe file, offline."""
+
+
+@universe.command()
+@click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+def check(file: Path) -> None:
+    """List everything that is wrong with a Universe file, or what it holds."""
+    from bot.files.text import check_size, decode_text
+    from bot.files.universe_file import contents, read_universe
+    from bot.rules.errors import Refusal
+
+    try:
+        check_size(file.stat().st_size)
+        read = read_universe(decode_text(file.read_bytes()))
+    except Refusal as refusal:
+        raise click.ClickException(refusal.message) from None
+    click.echo(f"{read.name} is a valid Universe that extends {read.extends}.")
+    for title, names in contents(read).items():
+        click.echo(f"{title}: {', '.join(names)}")
+
+
+@universe.command()
+def schema() -> None:
+    """Print the JSON Schema of a Universe file, for editors."""
+    from bot.files.universe_file import json_schema
+
+    click.echo(json_schema())

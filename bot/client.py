@@ -27,7 +27,18 @@ from bot.store import documents
 from bot.store.database import Database
 from bot.tables import Tables
 
-EXTENSIONS = ("cogs.rolls", "cogs.pool", "cogs.initiative", "cogs.turns", "cogs.harm", "cogs.history", "cogs.help")
+EXTENSIONS = (
+    "cogs.rolls",
+    "cogs.pool",
+    "cogs.initiative",
+    "cogs.turns",
+    "cogs.harm",
+    "cogs.history",
+    "cogs.characters",
+    "cogs.library",
+    "cogs.universes",
+    "cogs.help",
+)
 PERMISSIONS = discord.Permissions(
     view_channel=True,
     send_messages=True,

@@ -7,14 +7,15 @@ from sqlite3 import Connection
 from msgspec import json
 from msgspec.structs import replace
 
-from bot.rules import carry, engine, history
+from bot.rules import carry, engine, history, offstage
 from bot.rules.dice.source import Dice
 from bot.rules.encounter.state import Encounter
 from bot.rules.errors import Refusal
 from bot.rules.events import Event, Undone
 from bot.rules.game import Game
 from bot.rules.history import Replay
-from bot.rules.requests import Amend, Attack, Begin, Check, Request, Roll, Undo, encode_request
+from bot.rules.offstage import OFFSTAGE
+from bot.rules.requests import Amend, Attack, Begin, Check, Join, Recover, Request, Roll, Undo, encode_request
 from bot.rules.scene import Context, Scene
 from bot.shelf import Origin, Shelf
 from bot.store import documents, encounters, prompts, steps
@@ -55,6 +56,7 @@ class Draft:
     moved_to: Record | None = None
     """Where undo or redo leaves the stack. Any other change goes on top of it."""
     also: Callable[[Connection], object] | None = None
+    edit_player: Callable[[Player], object] | None = None
 
 
 class Referee:
@@ -72,6 +74,8 @@ class Referee:
     async def apply(self, origin: Origin, request: Request) -> Applied:
         async with self._tables.lock(origin.channel_id):
             table = await self._tables.get_locked(origin.channel_id)
+            if isinstance(request, Recover) or (not table.live and isinstance(request, OFFSTAGE)):
+                return await self._offstage(origin, table, request)
             if not table.fight and not isinstance(request, NEEDS_NO_ENCOUNTER):
                 raise no_fight(table)
             before = table.fight.state if table.fight else None
@@ -85,6 +89,8 @@ class Referee:
                 draft = await self._amend(origin, table, edition, before, request, context)
             else:
                 draft = self._resolve(table, edition, before, request, context)
+            if isinstance(request, Join) and draft.after and (joined := draft.after.combatants[-1].character):
+                draft.edit_player = lambda player: player.play(joined, origin.channel_id)
             return await self._commit(origin, table, request, context.step, draft)
 
     async def note(
@@ -144,6 +150,30 @@ class Referee:
         )
         return Draft(edition, before, outcome.state, outcome.events, outcome.last_roll, replay, outcome.about)
 
+    async def _offstage(self, origin: Origin, table: Table, request: Request) -> Applied:
+        """Harm and healing for the actor's saved characters, outside any fight."""
+        characters = (await self._shelf.read(Player, origin.actor.id)).characters
+        about = 0
+        if isinstance(request, Recover):
+            step = await self._database.run(steps.latest_roll, origin.channel_id, origin.actor.id)
+            if not step or request.step not in (0, step.id):
+                raise Refusal("Only the Boons of your latest check can be spent.")
+            if len(await self._database.run(steps.with_spends, origin.channel_id, step.id)) > 1:
+                raise Refusal("That check's Boons are already spent.")
+            request, about = offstage.recovery(step.rolls[-1], characters), step.id
+        assert isinstance(request, OFFSTAGE)
+        character = offstage.named(characters, request.target)
+        if not character:
+            raise no_fight(table)
+        edition = await self._shelf.home_of(origin, character)
+        context = await self._context(origin, edition.game, table)
+        events, change = offstage.resolve(edition.game, character, request, context)
+        draft = Draft(edition, None, None, events, table.last_roll, about=about)
+        draft.edit_player = lambda player: [
+            carry.apply(c.harm, change) for c in player.characters if c.id == character.id
+        ]
+        return await self._commit(origin, table, request, context.step, draft)
+
     async def _undo(self, fight: Fight, before: Encounter, request: Undo, context: Context) -> Draft:
         record = fight.record
         engine.require_current(before, request)
@@ -173,6 +203,8 @@ class Referee:
             raise Refusal("There is no roll here to amend.")
         if origin.actor.id not in (before.gms if fight and before else [step.user_id]):
             raise Refusal(f"Only the {'GM' if fight else 'roller'} can add dice to a roll.")
+        if not fight and len(await self._database.run(steps.with_spends, origin.channel_id, step.id)) > 1:
+            raise Refusal("That roll has already been spent or revealed.")
         rolled = await self._database.run(steps.replay, step.id)
         assert rolled
         base = before
@@ -208,6 +240,8 @@ class Referee:
             prompts.use(db, origin.prompt)
             if draft.also:
                 draft.also(db)
+            if draft.edit_player:
+                documents.change(db, Player, origin.actor.id, draft.edit_player)
             if not record or not after:
                 return set()
             if record.depth == 0:
@@ -216,7 +250,7 @@ class Referee:
             due = carry.due(after)
             return encounters.carry_harm(db, record.id, due) if due or (before and carry.due(before)) else set()
 
-        for keeper in await self._database.run(write):
+        for keeper in await self._database.run(write) | ({origin.actor.id} if draft.edit_player else set()):
             self._shelf.forget(Player, keeper)
         table.last_roll = draft.last_roll
         if not (record and fight and after):

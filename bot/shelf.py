@@ -30,6 +30,7 @@ class Origin(Struct):
     channel_id: int
     parent_id: int = 0
     interaction_id: int | None = None
+    roles: list[int] = []
     prompt: int = 0
     """The prompt that the request uses up if it succeeds."""
     fight: int = 0
@@ -74,7 +75,7 @@ class Shelf:
         return found
 
     async def universe_names(self, origin: Origin) -> list[str]:
-        return [*universes.built_in(), *(await self.read(Server, origin.guild_id)).universes]
+        return list({**universes.built_in(), **(await self.read(Server, origin.guild_id)).universes})
 
     async def universe(self, origin: Origin, typed: str = "") -> Edition:
         """The one named, or else the default of the thread, its channel or the server."""
@@ -91,4 +92,24 @@ class Shelf:
         return player.for_game(game, origin.channel_id, origin.parent_id) if player.characters else []
 
     async def library(self, origin: Origin, game: str) -> Library:
-        return (await self.read(Server, origin.guild_id)).libraries.get(game, _NOTHING_SAVED)
+        """The server's weapons are for everyone, but its adversaries only for its GMs."""
+        shared = (await self.read(Server, origin.guild_id)).libraries.get(game, _NOTHING_SAVED)
+        own = (await self.read(Player, origin.actor.id)).libraries.get(game, _NOTHING_SAVED)
+        if shared is own:
+            return shared
+        adversaries = shared.adversaries if await self.runs_games(origin) else {}
+        return Library(own.adversaries | adversaries, own.weapons | shared.weapons)
+
+    async def runs_games(self, origin: Origin) -> bool:
+        """Whether they have Manage Server or the server's GM role."""
+        return origin.actor.manages_server or (await self.read(Server, origin.guild_id)).gm_role in origin.roles
+
+    async def home_of(self, origin: Origin, character: Character) -> Edition:
+        """The Universe that a character was made in or, if this server lacks it, the bare game."""
+        known = character.universe in await self.universe_names(origin)
+        edition = await self.universe(origin, character.universe) if known else None
+        return (
+            edition
+            if edition and edition.game.universe.extends == character.game
+            else universes.built_in()[character.game]
+        )

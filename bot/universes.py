@@ -1,15 +1,16 @@
 """The Universes that ship with the bot, and games made from stored ones."""
 
-import tomllib
 from functools import cache
 from hashlib import sha256
-from importlib.resources import files
 
 from msgspec import Struct
 
+from bot.files.universe_file import base, read_universe, shipped_text
 from bot.rules.game import Game
 from bot.rules.games import GAMES
 from bot.rules.universe import Universe
+
+SAMPLES = ("driftward", "emberfall")
 
 
 class Edition(Struct, frozen=True):
@@ -23,15 +24,16 @@ class Edition(Struct, frozen=True):
 def edition(universe: Universe) -> Edition:
     data = universe.model_dump_json(by_alias=True, exclude_defaults=True).encode()
     game = GAMES[universe.extends](universe)
-    game.rivals = [GAMES[key](_base(key)) for key in GAMES if key != universe.extends]
+    game.rivals = [_bare_game(key) for key in GAMES if key != universe.extends]
     return Edition(game, sha256(data).hexdigest(), data)
 
 
 @cache
-def _base(game: str) -> Universe:
-    return Universe.model_validate(tomllib.loads((files("data") / "universes" / f"{game}.toml").read_text("utf-8")))
+def _bare_game(key: str) -> Game:
+    return GAMES[key](base(key))
 
 
 @cache
 def built_in() -> dict[str, Edition]:
-    return {key: edition(_base(key)) for key in GAMES}
+    shipped = [base(key) for key in GAMES] + [read_universe(shipped_text(name)) for name in SAMPLES]
+    return {universe.name: edition(universe) for universe in shipped}

@@ -1,20 +1,25 @@
 """What every cog shares."""
 
-from collections.abc import Callable
+import asyncio
+from collections.abc import Callable, Iterable
 from typing import TypeVar
 
 import discord
 from discord import app_commands
 from discord.ext import commands
+from msgspec.structs import replace
 
-from bot.call import Call
+from bot.call import SEND_ERRORS, Call
 from bot.client import Boonbane
 from bot.desk import Handler
+from bot.files.text import check_size, decode_text
 from bot.rules.encounter.projection import Viewer, viewer
+from bot.rules.errors import Refusal
 from bot.rules.events import Secrecy
+from bot.rules.questions import Choice, Question
 from bot.rules.requests import Request
+from bot.rules.words import counted, fold, listed
 from bot.store import encounters
-from bot.store.documents import Server
 
 T = TypeVar("T")
 
@@ -60,16 +65,30 @@ class Topic(commands.Cog):
         """An encounter's secrets are its GMs'. Outside one, they are for the server's GMs."""
         user = call.origin.actor.id
         if not encounter_id:
-            return Viewer(user, await runs_games(self.bot, call.interaction))
+            return Viewer(user, await self.bot.shelf.runs_games(call.origin))
         record = await self.bot.database.run(encounters.get, encounter_id)
         fight = await self.bot.tables.open(record) if record else None
         return viewer(fight.state if fight else None, user)
 
+    async def run_with_file(
+        self, interaction: discord.Interaction, file: discord.Attachment, request: Callable[[str], Request]
+    ) -> None:
+        async def work(call: Call) -> None:
+            check_size(file.size)
+            try:
+                data = await file.read()
+            except SEND_ERRORS:
+                raise Refusal("Discord would not hand over that file. Try again.") from None
+            await self.bot.desk.submit(call, request(await asyncio.to_thread(decode_text, data)))
 
-async def runs_games(bot: Boonbane, interaction: discord.Interaction) -> bool:
-    """Whether the user has Manage Server or the server's GM role."""
-    member = interaction.user
-    if not isinstance(member, discord.Member):
-        return False
-    role = (await bot.shelf.read(Server, member.guild.id)).gm_role
-    return interaction.permissions.manage_guild or role == member.guild.id or member.get_role(role) is not None
+        await self.bot.desk.attend(interaction, work)
+
+
+def preview(what: str, incoming: Iterable[str], existing: Iterable[str], request: Request) -> Question:
+    """Says what an import would do, and offers to do it."""
+    known = {fold(name) for name in existing}
+    lines = ["Nothing has changed yet. This file would:"]
+    for verb, replacing in (("Add", False), ("Replace", True)):
+        if names := [name for name in incoming if (fold(name) in known) == replacing]:
+            lines.append(f"{verb} {counted(len(names), what)}: {listed(names, most=18)}")
+    return Question("\n".join(lines), [Choice("Import", replace(request, sure=True))])

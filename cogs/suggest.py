@@ -18,6 +18,7 @@ from bot.rules.game import Game
 from bot.rules.sheet import Sheet
 from bot.rules.words import fold, matches
 from bot.shelf import Origin
+from bot.store.documents import Player
 from bot.store.errors import StoreError
 
 Suggestion = str | tuple[str, str]
@@ -203,3 +204,20 @@ async def adversaries(asker: Asker) -> list[str]:
         return []
     library = await asker.bot.shelf.library(asker.origin, asker.game.universe.extends)
     return [*library.adversaries, *asker.game.universe.adversaries]
+
+
+@completer
+async def characters(asker: Asker) -> list[str]:
+    return [
+        character.sheet.name for character in (await asker.bot.shelf.read(Player, asker.origin.actor.id)).characters
+    ]
+
+
+@completer
+async def saved_adversaries(asker: Asker) -> Iterable[str]:
+    return (await asker.bot.shelf.library(asker.origin, asker.game.universe.extends)).adversaries
+
+
+@completer
+async def saved_weapons(asker: Asker) -> Iterable[str]:
+    return (await asker.bot.shelf.library(asker.origin, asker.game.universe.extends)).weapons

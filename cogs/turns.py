@@ -6,9 +6,11 @@ import discord
 from discord import app_commands
 from discord.app_commands import Range
 
+from bot.call import Call
 from bot.client import Boonbane
 from bot.rules.encounter.table import MAX_TERRAIN
-from bot.rules.requests import Act, Attack, Move, Spend
+from bot.rules.requests import Act, Attack, Move, Recover, Spend
+from bot.rules.words import matches
 from cogs import suggest
 from cogs.base import Topic, describe
 
@@ -78,7 +80,13 @@ class Turns(Topic):
         amount: Range[int, 1, 999] | None = None, roll: int = 0, breakthrough: bool = False,
     ) -> None:  # fmt: skip
         """Spend a roll's Boons or Breakthroughs or, as the GM, its Banes or Calamities"""
-        await self.run(interaction, Spend(on, roll, target, detail, amount or 0, breakthrough))
+
+        async def work(call: Call) -> None:
+            in_fight = (await self.bot.tables.get(call.origin.channel_id)).live
+            request = Spend(on, roll, target, detail, amount or 0, breakthrough)
+            await self.bot.desk.submit(call, Recover() if not in_fight and matches(on, ["strain"]) else request)
+
+        await self.bot.desk.attend(interaction, work)
 
 
 async def setup(bot: Boonbane) -> None:

@@ -163,7 +163,8 @@ class Fight(RuleBasedStateMachine):
         requests = [
             r.Claim(who), r.EndTurn(), r.EndTurn(who), r.EndTurn(rest=True), r.Attack(who, target=target),
             r.Attack("all", target=target), r.Move(who, toward=target), r.Move(away=target), r.Remove(who),
-            r.Act(who, do=among(list(game.deeds), other)), r.Spend(among(game.spend_names, other) or "x", amount=pick % 4),
+            r.Act(who, do=among(list(game.deeds), other)),
+            r.Spend(among(game.spend_names, other) or "x", amount=pick % 4),
             r.Adjust(who, **amount), r.Adjust(who, heal=True, **amount), r.Reorder(1 + other % 5, 1 + other % 3),
             r.AddCondition(who, among(list(game.universe.conditions), other),
                            amount=other % 3, at_end=other % 2 == 1),

@@ -1,15 +1,21 @@
 """Bytes as text."""
 
-from charset_normalizer import from_bytes
+from bs4.dammit import UnicodeDammit
 
 from bot.rules.errors import Refusal
 
-# What editors and spreadsheets save. Naming them keeps short files from being taken for something exotic.
-_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+MAX_FILE_BYTES = 2_000_000
+
+
+def check_size(size: int) -> None:
+    if size > MAX_FILE_BYTES:
+        raise Refusal(f"That file has {size:,} bytes; the limit is {MAX_FILE_BYTES:,}.")
 
 
 def decode_text(data: bytes) -> str:
-    found = from_bytes(data, cp_isolation=_ENCODINGS, threshold=10, preemptive_behaviour=False).best()
-    if found is None:
-        raise Refusal("That file is not text. Save it as UTF-8 and try again.")
-    return str(found)
+    check_size(len(data))
+    # A byte-order mark, else UTF-8, else what spreadsheets on Windows save. Statistical guessing garbles short files.
+    text = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup
+    if text is None or "\0" in text:
+        raise Refusal("That file is not text. Save it as UTF-8 text or, from a spreadsheet, as CSV.")
+    return text

@@ -15,9 +15,9 @@ from simcord.backend.cdn import CDN_BASE
 
 from bot import emojis
 from bot.client import Boonbane
-from bot.files.text import decode_text
+from bot.files.text import check_size, decode_text
 from bot.playground.club import Club, new_bot
-from bot.playground.script import MAX_SCRIPT_BYTES, Player, ScriptError
+from bot.playground.script import Player, ScriptError
 from bot.randomness import SeededDice, SystemDice
 from bot.rules.dice.source import Dice
 from bot.rules.errors import Refusal
@@ -58,9 +58,8 @@ async def open_club(database: Path | None, dice: Dice) -> AsyncIterator[Club]:
 
 
 def read_script(script: Path) -> str:
-    if script.stat().st_size > MAX_SCRIPT_BYTES:
-        raise click.ClickException(f"A script may hold at most {MAX_SCRIPT_BYTES:,} bytes.")
     try:
+        check_size(script.stat().st_size)
         return decode_text(script.read_bytes())
     except Refusal as refusal:
         raise click.ClickException(refusal.message) from None

@@ -12,7 +12,6 @@ from bot.playground.club import GM, Club, NoSuchControl
 from bot.playground.transcript import Transcript
 from bot.rules.words import suggestion
 
-MAX_SCRIPT_BYTES = 1_000_000
 _LINE = re.compile(r"([^:/\[]{1,32}?)\s*:\s*(.+)")
 _WAIT = re.compile(r"wait\s+([0-9]+)\s*([mhd])\w*", re.IGNORECASE)
 _BOOLEANS = {"true": True, "yes": True, "false": False, "no": False}

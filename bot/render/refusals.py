@@ -6,11 +6,11 @@ import discord
 from discord import ButtonStyle
 from msgspec import to_builtins
 
-from bot.render.message import ROW_BUTTONS, ROWS, Message
+from bot.render.message import ROW_BUTTONS, ROWS, Message, Upload
 from bot.render.replies import PROMPT, prompt_button
-from bot.render.text import code, escape, shorten
+from bot.render.text import code, escape, length, shorten
 from bot.rules.encounter.state import Encounter
-from bot.rules.errors import Refusal
+from bot.rules.errors import Problems, Refusal
 from bot.rules.questions import Objection, Question
 from bot.rules.requests import Request
 from bot.rules.words import MAX_LABEL
@@ -26,6 +26,8 @@ def refusal(error: Refusal, prompt: int = 0, is_gm: bool = False) -> Message:
     if error.example:
         content += f"\n{'' if error.message.endswith(':') else 'For example: '}{code(shorten(error.example, 250))}"
     message = Message(content)
+    if isinstance(error, Problems) and length(escape(error.message)) > _CONTENT_LIMIT:
+        message.files = [Upload("problems.txt", error.message.encode())]
     if isinstance(error, Question | Objection):
         message.buttons = [
             prompt_button(choice.label, prompt, index)._replace(major=len(error.choices) <= MOST_BUTTONS)

@@ -5,12 +5,13 @@ from discord import ButtonStyle
 from bot.render.message import Button, Message, button, buttons
 from bot.render.pools import Emojis
 from bot.render.report import report
+from bot.rules.dice.pool import PoolRoll
 from bot.rules.encounter.projection import TABLE, Viewer, project
 from bot.rules.encounter.state import Encounter, OpenRoll
 from bot.rules.events import Asked, Event, Rolled
 from bot.rules.exodus.spends import SYMBOL
 from bot.rules.game import Game
-from bot.rules.requests import EndTurn, Request, Spend, Undo
+from bot.rules.requests import EndTurn, Recover, Request, Spend, Undo
 from bot.rules.words import counted
 
 PROMPT = "p"
@@ -35,6 +36,13 @@ def public(game: Game, state: Encounter | None, step: int, events: list[Event], 
     if any(isinstance(event, Rolled) and not event.result for event in seen):
         message.buttons.append(button("View", ViewStep(step)))
     for event in seen:
+        if (
+            isinstance(event, Rolled)
+            and event.character
+            and isinstance(event.result, PoolRoll)
+            and event.result.net.boons > 0
+        ):
+            message.buttons.append(button("Recover Strain", Recover(step)))
         if isinstance(event, Asked) and state:
             message.content, message.pings = " ".join(f"<@{gm}>" for gm in state.gms), state.gms
             message.buttons += [

@@ -20,3 +20,12 @@ class Unclear(Refusal):
     def __init__(self, message: str, readings: list[tuple[str, str]]) -> None:
         super().__init__(message)
         self.readings = readings
+
+
+class Problems(Refusal):
+    """All that is wrong with a file, each with its place."""
+
+    def __init__(self, problems: list[str]) -> None:
+        count = "1 problem" if len(problems) == 1 else f"{len(problems)} problems"
+        super().__init__("\n".join([f"Nothing was changed. The file has {count}:", *problems]))
+        self.problems = problems

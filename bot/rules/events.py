@@ -69,6 +69,8 @@ class Rolled(Fact):
     notes: list[str] = []
     secret: Secrecy = ""
     roller: str = ""
+    character: int = 0
+    """The saved character whose Strain its Boons could recover, outside a fight."""
     follows: bool = False
     """Caused by the roll before it."""
 

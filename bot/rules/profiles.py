@@ -33,6 +33,11 @@ class Profiles(ABC):
     @abstractmethod
     def weapon_stats(self, weapon: Weapon) -> str: ...
 
+    def weapon_columns(self, weapon: Weapon) -> dict[str, str]:
+        """The weapon's line, cut up for a spreadsheet."""
+        damage, *rest = self.weapon_stats(weapon).split(" ", 2)[1:]
+        return {"damage": damage, "qualities": "".join(rest)}
+
     def read_stats(self, name: str, text: str) -> Sheet:
         return self.stats.read(name, text)
 
@@ -43,7 +48,10 @@ class Profiles(ABC):
     @cached_property
     def unarmed(self) -> Weapon:
         name, stats = self.split_weapon(self.universe.unarmed)
-        return self.read_weapon(name or "Unarmed", stats)
+        return self.read_unarmed(name or "Unarmed", stats)
+
+    def read_unarmed(self, name: str, text: str) -> Weapon:
+        return self.read_weapon(name, text)
 
     @cached_property
     def _first_armor_stat(self) -> re.Pattern[str]:
@@ -73,8 +81,7 @@ class Profiles(ABC):
 
     def sheet(self, name: str, entry: Entry, library: Library) -> Sheet:
         sheet = self.edited(Sheet(clean_name(name)), entry.stats, entry.weapons, entry.armor, library)
-        rolls = {clean_name(title): tidy(dice) for title, dice in entry.rolls.items()}
-        return replace(sheet, portrait=portrait(entry.portrait), notes=notes(entry.notes), rolls=rolls)
+        return replace(sheet, portrait=portrait(entry.portrait), notes=notes(entry.notes))
 
     def edited(self, sheet: Sheet, stats: str, weapons: list[str], armor: str, library: Library) -> Sheet:
         """The sheet with these lines laid over it. A weapon replaces the one of its name."""
@@ -109,6 +116,13 @@ class Profiles(ABC):
         stats = {current(name): value for name, value in sheet.stats.items()}
         links = {current(name): value for name, value in sheet.links.items()}
         return replace(sheet, stats=stats, links=links, weapons=weapons)
+
+    def unknown_words(self, sheet: Sheet) -> list[str]:
+        """What a sheet from another Universe mentions that means nothing in this one."""
+        universe = self.universe
+        known = {*self.stats.numbers, *sheet.links, *universe.qualities, *(band.name for band in universe.bands), ""}
+        used = [*sheet.stats, *(word for w in sheet.weapons for word in (*w.qualities, *w.bands, w.skill))]
+        return [word for word in dict.fromkeys(used) if word not in known]
 
     def weapon_line(self, weapon: Weapon) -> str:
         return item_line(weapon.name, self.weapon_stats(weapon), self.first_weapon_stat, self.weapon_flags)

@@ -210,6 +210,12 @@ class Spend(Request):
     """How many spends the roll had when a button was drawn, so that a double tap buys once."""
 
 
+class Recover(Request):
+    """Spends the Boons of a check outside a fight on Strain."""
+
+    step: int = 0
+
+
 class Adjust(Request):
     target: Who
     heal: bool = False

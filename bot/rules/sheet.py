@@ -63,6 +63,8 @@ class Character(Struct, omit_defaults=True):
     game: str
     sheet: Sheet
     harm: Harm
+    universe: str = ""
+    """The name of the Universe that it was made in."""
 
 
 class Library(Struct, omit_defaults=True):

@@ -37,8 +37,11 @@ class UnknownWord(Refusal):
 
 class Reader:
     def __init__(self, text: str, example: str) -> None:
-        self.words = tokens(tidy(text, "stat line", MAX_LINE))
+        text = tidy(text, "stat line", MAX_LINE)
+        self.words = tokens(text)
         self.example = example
+        if trailing := re.search(r"[0-9]+[-−+](?!\S)", text):
+            raise self.refuse(f"“{trailing[0]}” has its sign at the end. Put it before the number.")
 
     def __bool__(self) -> bool:
         return bool(self.words)
@@ -74,8 +77,11 @@ class Reader:
 
     def decimal(self, name: str, low: float, high: float) -> float:
         if not self.at_number:
-            raise self.refuse(f"“{name}” needs a number after it.")
+            instead = f", not “{self.words[0]}”" if self.words else ""
+            raise self.refuse(f"“{name}” needs a number after it{instead}.")
         word = self.words.pop(0)
+        if re.search(r"[.,][0-9]{3}$", word):
+            raise self.refuse(f"“{word}” could be thousands or a decimal. Write it with no separator, or fewer digits.")
         value = float(word.replace(",", "."))
         if not low <= value <= high:
             raise self.refuse(f"“{name}” runs from {low:g} to {high:g}, not {word}.")

@@ -2,10 +2,10 @@
 
 from typing import Annotated, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, StringConstraints
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, StringConstraints
 
 from bot.rules.dice.pool import Die
-from bot.rules.words import MAX_NAME
+from bot.rules.words import MAX_NAME, tidy
 
 MAX_ENTRIES = 500
 MAX_RULES = 100
@@ -14,11 +14,16 @@ MAX_NOTES = 1000
 MAX_WEAPONS = 10
 MAX_SAVED_ROLLS = 25
 
-Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=MAX_NAME)]
-OptionalName = Annotated[str, StringConstraints(strip_whitespace=True, max_length=MAX_NAME)]
-Phrase = Annotated[str, StringConstraints(strip_whitespace=True, max_length=100)]
+_ONE_LINE = AfterValidator(lambda text: tidy(text))
+_ANY_CASE = BeforeValidator(lambda value: value.strip().lower() if isinstance(value, str) else value)
+
+Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=MAX_NAME), _ONE_LINE]
+OptionalName = Annotated[str, StringConstraints(strip_whitespace=True, max_length=MAX_NAME), _ONE_LINE]
+Phrase = Annotated[str, StringConstraints(strip_whitespace=True, max_length=100), _ONE_LINE]
+# Short and plain, because a button's id holds it.
+Verb = Annotated[str, StringConstraints(pattern=r"^[a-z][a-z0-9 _-]{0,19}$"), _ANY_CASE]
 Line = Annotated[str, StringConstraints(strip_whitespace=True, max_length=MAX_LINE)]
-Face = Annotated[str, StringConstraints(strip_whitespace=True, to_upper=True, pattern=r"^(?i)[SBTFNC]{0,3}$")]
+Face = Annotated[str, StringConstraints(strip_whitespace=True, to_upper=True, pattern=r"^[SBTFNCsbtfnc]{0,3}$")]
 Small = Annotated[int, Field(ge=0, le=20)]
 Symbol = Literal["success", "boon", "breakthrough", "failure", "bane", "calamity"]
 Cost = Literal["free", "maneuver", "action", "bonus"]
@@ -29,7 +34,7 @@ Effect = Literal[
 
 
 class Data(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid", use_attribute_docstrings=True)
+    model_config = ConfigDict(frozen=True, extra="forbid", use_attribute_docstrings=True, coerce_numbers_to_str=True)
 
 
 class Skill(Data):
@@ -72,7 +77,7 @@ class ConditionRule(Data):
 
 
 class Quality(Data):
-    effect: Effect
+    effect: Annotated[Effect, _ANY_CASE]
     cost: Small = 2
     """Boons to trigger a blast, burn, burst or stun."""
     condition: OptionalName = ""
@@ -85,13 +90,13 @@ class ActionRule(Data):
     label: Name
     says: Phrase = ""
     """What the table reads after the character's name."""
-    cost: Cost = "action"
+    cost: Annotated[Cost, _ANY_CASE] = "action"
     strain: Small = 0
     skill: OptionalName = ""
     characteristic: OptionalName = ""
     dice: Phrase = ""
     """Fixed dice for the check. Without them, nothing is rolled unless the GM asks."""
-    target: Literal["self", "engaged", "ally"] = "self"
+    target: Annotated[Literal["self", "engaged", "ally"], _ANY_CASE] = "self"
     """`engaged` is oneself or an Engaged ally; `ally` is any other ally."""
     ends: OptionalName = ""
     gives: OptionalName = ""
@@ -124,13 +129,14 @@ class Universe(Data):
     """A file names the game it extends and holds only what differs from it."""
 
     name: Name
-    extends: Literal["exodus", "d20"] = "exodus"
+    extends: Annotated[Literal["exodus", "d20"], _ANY_CASE] = "exodus"
     description: Annotated[str, StringConstraints(max_length=300)] = ""
     rename: dict[Name, Name] = Field({}, max_length=MAX_RULES)
     """New names for the game's own skills, conditions and qualities."""
     remove: list[Name] = Field([], max_length=MAX_RULES)
-    """Skills, conditions, qualities and actions of the game that this Universe drops."""
+    """Skills, conditions, qualities, actions, tags and listed things of the game that this Universe drops."""
     characteristics: list[Name] = Field([], max_length=7)
+    """The game's six always stay; name a seventh here."""
     skills: dict[Name, Skill] = Field({}, max_length=MAX_RULES)
     initiative: dict[Literal["prepared", "surprised"], Pairing] = {}
     faces: dict[Die, Annotated[list[Face], Field(min_length=2, max_length=20)]] = {}
@@ -147,7 +153,7 @@ class Universe(Data):
     """Metres a round, by species."""
     conditions: dict[Name, ConditionRule] = Field({}, max_length=MAX_RULES)
     qualities: dict[Name, Quality] = Field({}, max_length=MAX_RULES)
-    actions: dict[Name, ActionRule] = Field({}, max_length=MAX_RULES)
+    actions: dict[Verb, ActionRule] = Field({}, max_length=MAX_RULES)
     injuries: list[InjuryRow] = Field([], max_length=MAX_ENTRIES)
     availability: list[Name] = Field([], max_length=MAX_RULES)
     armor_qualities: list[Name] = Field([], max_length=MAX_RULES)

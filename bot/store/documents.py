@@ -20,6 +20,12 @@ class Player(Document):
     playing: dict[int, int] = {}
     """A character's id for each channel."""
     quiet: bool = False
+    libraries: dict[str, Library] = {}
+    """For a GM who has no say over the server's."""
+
+    def play(self, character: int, channel_id: int) -> None:
+        self.characters.sort(key=lambda other: other.id != character)
+        self.playing[channel_id] = character
 
     def for_game(self, game: str, *channels: int) -> list[Character]:
         """Their characters for a game, the one chosen for the nearest of these channels first."""

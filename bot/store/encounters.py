@@ -101,17 +101,17 @@ def carry_harm(db: Connection, encounter_id: int, due: dict[int, carry.Change]) 
     carried, keepers = json.decode(stored, type=dict[int, Carried]), set()
     for who, earlier in list(carried.items()):
         if due.get(who) != earlier.due:
-            _apply(db, carried.pop(who).applied.reverse)
+            apply_change(db, carried.pop(who).applied.reverse)
             keepers.add(earlier.due.keeper)
     for who, change in due.items():
         if who not in carried:
-            carried[who] = Carried(change, _apply(db, change))
+            carried[who] = Carried(change, apply_change(db, change))
             keepers.add(change.keeper)
     db.execute("UPDATE encounters SET carried = ? WHERE id = ?", (json.encode(carried), encounter_id))
     return keepers
 
 
-def _apply(db: Connection, change: carry.Change) -> carry.Change:
+def apply_change(db: Connection, change: carry.Change) -> carry.Change:
     player = documents.load(db, documents.Player, change.keeper)
     for character in player.characters:
         if character.id == change.character:

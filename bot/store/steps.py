@@ -88,9 +88,9 @@ def with_spends(db: Connection, channel_id: int, step_id: int) -> list[Step]:
     return _select(db, where, channel_id, step_id)
 
 
-def latest_roll(db: Connection, channel_id: int) -> Step | None:
-    where = "WHERE channel_id = ? AND rolled AND replay IS NOT NULL AND NOT undone ORDER BY id DESC LIMIT 1"
-    return next(iter(_select(db, where, channel_id)), None)
+def latest_roll(db: Connection, channel_id: int, user_id: int = 0) -> Step | None:
+    where = "WHERE channel_id = ? AND ? IN (0, user_id) AND rolled AND replay NOT NULL AND NOT undone"
+    return next(iter(_select(db, f"{where} ORDER BY id DESC LIMIT 1", channel_id, user_id)), None)
 
 
 def replay(db: Connection, step_id: int) -> Replay | None:

@@ -7,12 +7,12 @@ from msgspec.structs import replace
 from bot.rules.encounter import order, people, position, turns
 from bot.rules.encounter.state import MAX_COMBATANTS, Combatant, Slot
 from bot.rules.errors import Refusal
-from bot.rules.events import Side
+from bot.rules.events import Did, Side
 from bot.rules.profiles import clean_name, weapon_lines
 from bot.rules.requests import Add, Entering, Join, Remove
 from bot.rules.scene import Scene
 from bot.rules.sheet import Character, Sheet
-from bot.rules.words import MAX_NAME, fold, matches, pick
+from bot.rules.words import MAX_NAME, fold, listed, matches, pick
 
 MAX_SLOTS = 3 * MAX_COMBATANTS
 
@@ -102,6 +102,8 @@ def _joining_sheet(scene: Scene, request: Join) -> tuple[Character | None, Sheet
         sheet = Sheet(clean_name(request.name or scene.actor.name[:MAX_NAME]))
     if request.name and request.character:
         sheet = replace(sheet, name=clean_name(request.name))
+    if name in saved and (foreign := scene.game.profiles.unknown_words(sheet)):
+        scene.emit(Did(f"This Universe has no {listed(foreign, 'or')}, so that has no effect on {sheet.name}."))
     return saved.get(name), _laid_over(scene, sheet, request)
 
 

@@ -61,6 +61,7 @@ def roll_parts(
     target: Combatant | None = None,
     range: str = "",
     notes: list[str] | None = None,
+    character: int = 0,
 ) -> PoolRoll:
     game, fight = scene.game.for_pools, scene.fight
     scene.allow_entered(entered)
@@ -79,7 +80,7 @@ def roll_parts(
     scene.emit(
         Rolled(
             number, scene.actor.id, result, purpose, label, target.ref if target else None, range, notes or [], secret,
-            "" if who else roller or scene.actor.name, who=who.ref if who else None,
+            "" if who else roller or scene.actor.name, character, who=who.ref if who else None,
         )
     )  # fmt: skip
     return result
@@ -131,7 +132,11 @@ def check(scene: Scene, trial: Trial) -> bool:
     if conditions.fails_unrolled(scene, trial, name):
         return False
     label = f"{name}: {trial.label}" if trial.label else name
-    result = roll_parts(scene, parts, trial.result, who, trial.purpose, label, trial.secret, trial.sheet.name)
+    strained = [c.id for c in scene.context.characters if c.sheet.name == trial.sheet.name and c.harm.strain]
+    character = strained[0] if strained and not who and not trial.secret else 0
+    result = roll_parts(
+        scene, parts, trial.result, who, trial.purpose, label, trial.secret, trial.sheet.name, character=character
+    )
     # Spending would show a secret roll's symbols to the table.
     if who and not trial.secret:
         keep_open(scene, who, result)

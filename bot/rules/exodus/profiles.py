@@ -60,7 +60,9 @@ class ExodusProfiles(Profiles):
         numbers = stat_pattern(["damage", "crit", *aliases, *rated])
         band = "|".join(map(re.escape, self.bands))
         ranges = stat_pattern(["range"], rf"(?:{band})\b")
-        self.first_weapon_stat = re.compile(f"{numbers}|{ranges}")
+        self._might = phrases(universe.characteristics[:1])
+        by_might = stat_pattern(["damage", "dmg"], re.escape(universe.characteristics[0]))
+        self.first_weapon_stat = re.compile(f"{numbers}|{ranges}|{by_might}")
         self._band_span = re.compile(rf"(?i)\b({band})\s*[-–]\s*(?=(?:{band})\b)")
 
     def read_stats(self, name: str, text: str) -> Sheet:
@@ -93,6 +95,9 @@ class ExodusProfiles(Profiles):
         if not bands:
             raise reader.refuse(f"{name} needs its range, such as “range {self.bands[1].lower()}”.")
         melee = "melee" in stated or ("ranged" not in stated and bands == self.bands[:1])
+        usual_skill = self.universe.current("Melee" if melee else "Ranged")
+        if "skill" not in stated and usual_skill not in self.universe.skills:
+            raise reader.refuse(f"{name} needs “skill” and a skill's name, since this Universe has no {usual_skill}.")
         return Weapon(
             name,
             stated["damage"],
@@ -106,9 +111,30 @@ class ExodusProfiles(Profiles):
             [word for word in stated if word in self.universe.availability],
         )
 
+    def read_unarmed(self, name: str, text: str) -> Weapon:
+        skill = "" if "skill" in text.casefold() else f" skill {self.universe.current('Unarmed')}"
+        return self.read_weapon(name, text + skill)
+
+    def weapon_columns(self, weapon: Weapon) -> dict[str, str]:
+        columns = super().weapon_columns(weapon)
+        rest = (
+            columns.pop("qualities")
+            .removeprefix(f"crit {weapon.crit} ")
+            .removeprefix(f"range {self._range_words(weapon)}")
+        )
+        return columns | {"crit": str(weapon.crit or ""), "range": self._range_words(weapon), "qualities": rest.strip()}
+
+    def _range_words(self, weapon: Weapon) -> str:
+        if weapon.bands == self.bands[: len(weapon.bands)]:
+            return weapon.bands[-1].lower()
+        return f"{', '.join(weapon.bands)}{' only' if len(weapon.bands) == 1 else ''}".lower()
+
     def _weapon_value(self, word: str, reader: Reader) -> object:
         if word == "damage":
-            adds_might = bool(reader.words and reader.words[0].startswith("+"))
+            named = bool(reader.take(self._might))
+            if named and not reader.at_number:
+                return "+0"
+            adds_might = named or bool(reader.words and reader.words[0].startswith("+"))
             return f"{'+' if adds_might else ''}{reader.number(word, 0, 999)}"
         if word == "range":
             return self._range(reader)
@@ -135,13 +161,12 @@ class ExodusProfiles(Profiles):
         return [self.bands[index] for index in indexes]
 
     def weapon_stats(self, weapon: Weapon) -> str:
-        words = [f"damage {weapon.damage}"]
+        # A spreadsheet would drop the sign of a bare +2.
+        might = self.universe.characteristics[0] if weapon.damage.startswith("+") else ""
+        words = [f"damage {might}{weapon.damage}"]
         if weapon.crit:
             words.append(f"crit {weapon.crit}")
-        if weapon.bands == self.bands[: len(weapon.bands)]:
-            words.append(f"range {weapon.bands[-1]}")
-        else:
-            words.append(f"range {', '.join(weapon.bands)}{' only' if len(weapon.bands) == 1 else ''}")
+        words.append(f"range {self._range_words(weapon)}")
         if weapon.melee != (weapon.bands == self.bands[:1]):
             words.append("melee" if weapon.melee else "ranged")
         words += [

@@ -1,0 +1,279 @@
+"""A Universe as one TOML file that holds what differs from the game it extends."""
+
+import json
+import re
+import tomllib
+from contextlib import suppress
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+import tomli_w
+from pydantic import ValidationError
+
+from bot.rules import universe as models
+from bot.rules import universe_check
+from bot.rules.dice.pool import DICE
+from bot.rules.dice.symbols import SYMBOLS
+from bot.rules.errors import Problems, Refusal
+from bot.rules.games import DEFAULT_GAME, GAMES
+from bot.rules.universe import Universe
+from bot.rules.words import fold, suggestion
+
+MAX_NESTING = 8
+Document = dict[str, Any]
+
+_KEY = r"""(?:[\w-]++|"[^"\n]*+"|'[^'\n]*+')"""
+_TOO_DEEP = re.compile(
+    rf"(?:^|[\[{{,])[ \t]*+(?:{_KEY}[ \t]*+\.[ \t]*+){{{MAX_NESTING}}}|(?:[\[{{]\s*+){{{MAX_NESTING + 1}}}", re.M
+)
+_RENAMABLE = ("skills", "conditions", "qualities")
+_GROWING_LISTS = ("characteristics", "availability", "armor_qualities")
+_REMOVABLE = (*_RENAMABLE, "actions", "weapons", "armor", "adversaries", "speeds", "availability", "armor_qualities")
+_FIXED_KEYS = {"faces": DICE, "dice_names": DICE, "symbol_names": SYMBOLS, "initiative": ("prepared", "surprised")}
+_REFERS_TO = {
+    "characteristic": "characteristics", "characteristics": "characteristics", "skill": "skills",
+    "condition": "conditions", "conditions": "conditions", "ends": "conditions", "gives": "conditions",
+}  # fmt: skip
+_ROWS: dict[str, type[models.Data]] = {
+    "skills": models.Skill, "initiative": models.Pairing, "bands": models.Band, "conditions": models.ConditionRule,
+    "qualities": models.Quality, "actions": models.ActionRule, "injuries": models.InjuryRow,
+    "adversaries": models.Entry, "characters": models.Entry,
+}  # fmt: skip
+_ONLY_IN = {"speeds": "d20"} | dict.fromkeys(
+    ("faces", "dice_names", "symbol_names", "convert_excess", "bands", "melee_attack", "maneuver_strain", "qualities",
+     "injuries", "initiative"),
+    "exodus",
+)  # fmt: skip
+
+
+def shipped_text(name: str) -> str:
+    return (files("data") / "universes" / f"{name}.toml").read_text("utf-8")
+
+
+@cache
+def base(game: str) -> Universe:
+    return Universe.model_validate(tomllib.loads(shipped_text(game)))
+
+
+def read_universe(text: str) -> Universe:
+    """Raises Problems, with all of them."""
+    problems: list[str] = []
+    document = _normalised(_parse(text), problems)
+    game = str(document.get("extends", DEFAULT_GAME)).strip().lower()
+    if game not in GAMES:
+        raise Problems([f"extends: “{game}” is not a game. Choose {' or '.join(GAMES)}."])
+    for key in [key for key in document if _ONLY_IN.get(key, game) != game]:
+        problems.append(f"{key}: only a Universe that extends {_ONLY_IN[key]} has this.")
+        del document[key]
+    if "name" not in document:
+        problems.append('name: this is missing. Start the file with a line such as: name = "My Setting"')
+    merged = _merged(_starting_point(game, document, problems), document)
+    universe = _validated(merged, game, problems)
+    if problems := problems + (universe_check.problems(universe) if universe else []):
+        raise Problems(problems)
+    assert universe
+    return universe
+
+
+def write_universe(universe: Universe) -> str:
+    whole, terse = universe.model_dump(by_alias=True), universe.model_dump(by_alias=True, exclude_defaults=True)
+    start = _starting_point(universe.extends, whole, [])
+    differing = _difference(whole, terse, start) if universe != base(universe.extends) else terse
+    return tomli_w.dumps({"name": universe.name, "extends": universe.extends} | differing, multiline_strings=True)
+
+
+def json_schema() -> str:
+    schema = Universe.model_json_schema()
+    # A file may change one field of the game's own entry and leave the rest.
+    for name in ("Skill", "Pairing", "Quality", "ActionRule"):
+        del schema["$defs"][name]["required"]
+    return json.dumps({"$schema": "https://json-schema.org/draft/2020-12/schema"} | schema, indent=2)
+
+
+def contents(universe: Universe) -> dict[str, list[str]]:
+    """The names of what it holds, by kind."""
+    sections = {
+        "Characteristics": universe.characteristics,
+        "Skills": [f"{name} ({skill.characteristic})" for name, skill in universe.skills.items()],
+        "Range bands": [band.name for band in universe.bands],
+        "Species": [f"{name} {speed:g} m" for name, speed in universe.speeds.items()],
+        "Conditions": list(universe.conditions),
+        "Qualities": list(universe.qualities),
+        "Actions": list(universe.actions),
+        "Weapons": list(universe.weapons),
+        "Armor": list(universe.armor),
+        "Ready characters": list(universe.characters),
+        "Adversaries": list(universe.adversaries),
+    }
+    return {title: names for title, names in sections.items() if names}
+
+
+def _parse(text: str) -> Document:
+    too_deep = Refusal(f"That file nests deeper than the limit of {MAX_NESTING} levels.")
+    if _TOO_DEEP.search(text):
+        raise too_deep
+    try:
+        return tomllib.loads(re.sub(r"\r\n?", "\n", text).replace("\u00a0", " "))
+    except RecursionError:
+        raise too_deep from None
+    except ValueError as error:
+        hint = ' Text goes in straight quotes ("), not curly ones.' if "“" in text else ""
+        raise Problems([f"It is not valid TOML: {error}.{hint}"]) from None
+
+
+def _normalised(document: Document, problems: list[str]) -> Document:
+    """Keys in any letter case, as the model spells them. Names keep theirs."""
+
+    def fields(table: Any, where: str) -> Any:
+        return _unique(table, where, problems, lambda key: fold(key).replace(" ", "_"))
+
+    document = dict(fields(document, ""))
+    for section, value in document.items():
+        value = (
+            fields(value, f"{section}.")
+            if section in _FIXED_KEYS
+            else _unique(value, f"{section}.", problems, str.strip)
+        )
+        if section in _ROWS and isinstance(value, dict):
+            value = {name: fields(row, f"{section}.{name}.") for name, row in value.items()}
+        elif section in _ROWS and isinstance(value, list):
+            value = [fields(row, f"{section}.") for row in value]
+        document[section] = value
+    return document
+
+
+def _unique(table: Any, where: str, problems: list[str], spell: Any) -> Any:
+    if not isinstance(table, dict):
+        return table
+    seen: Document = {}
+    for key, value in table.items():
+        if fold(key) in seen:
+            problems.append(f"{where}{key}: this is given twice, in different spellings.")
+        seen.setdefault(fold(key), (spell(key), value))
+    return dict(seen.values())
+
+
+def _starting_point(game: str, document: Document, problems: list[str]) -> Document:
+    """The game's own data, after the file's renames and removals."""
+    start: Document = base(game).model_dump(by_alias=True) | {"description": ""}
+    renames, removals = document.get("rename"), document.get("remove")
+    if isinstance(renames, dict):
+        known = {fold(name): name for section in _RENAMABLE for name in start[section]}
+        for old in [old for old in renames if fold(old) not in known]:
+            problems.append(
+                f"rename.{old}: the game has no such skill, condition or quality.{suggestion(old, known.values())}"
+            )
+        document["rename"] = renames = {
+            known[fold(old)]: str(new).strip() for old, new in renames.items() if fold(old) in known
+        }
+        for section in _RENAMABLE:
+            kept = {renames.get(name, name): row for name, row in start[section].items()}
+            if len(kept) < len(start[section]):
+                problems.append(f"rename: two {section} would share one name.")
+            start[section] = kept
+        _resolve_references(start, renames)
+    for name in map(str, removals) if isinstance(removals, list) else ():
+        found = [(start[section], key) for section in _REMOVABLE for key in start[section] if fold(key) == fold(name)]
+        for holder, key in found:
+            holder.remove(key) if isinstance(holder, list) else holder.pop(key)
+        if not found:
+            near = suggestion(name, [key for section in _REMOVABLE for key in start[section]])
+            problems.append(f"remove: the game has nothing called “{name}”.{near}")
+    return start
+
+
+def _merged(start: Document, document: Document) -> Document:
+    for section, value in document.items():
+        inherited = start.get(section)
+        if isinstance(inherited, dict) and isinstance(value, dict):
+            spelt = {fold(name): name for name in inherited}
+            for name, row in value.items():
+                name = spelt.get(fold(name), name)
+                both = isinstance(row, dict) and isinstance(inherited.get(name), dict)
+                inherited[name] = inherited[name] | row if both else row
+        elif section in _GROWING_LISTS and isinstance(inherited, list) and isinstance(value, list):
+            known = {fold(name) for name in inherited}
+            inherited += [name for name in value if fold(str(name)) not in known]
+        else:
+            start[section] = value
+    _resolve_references(start, start["rename"] if isinstance(start["rename"], dict) else {})
+    return start
+
+
+def _resolve_references(document: Document, renames: dict[str, str]) -> None:
+    """Spells each name that refers to something as that thing is spelt, following renames."""
+    known = {
+        section: {fold(old): new for old, new in renames.items() if new in document[section]}
+        | {fold(str(name)): name for name in document[section]}
+        for section in set(_REFERS_TO.values())
+        if isinstance(document[section], dict | list)
+    }
+    for section in _ROWS:
+        rows = document[section]
+        for row in rows.values() if isinstance(rows, dict) else rows if isinstance(rows, list) else ():
+            for field in _REFERS_TO.keys() & row if isinstance(row, dict) else ():
+                spelt, value = known.get(_REFERS_TO[field], {}), row[field]
+                resolved = [
+                    spelt.get(fold(str(name)), name) for name in (value if isinstance(value, list) else [value])
+                ]
+                row[field] = resolved if isinstance(value, list) else resolved[0]
+
+
+def _validated(document: Document, game: str, problems: list[str]) -> Universe | None:
+    """What is left once the faulty parts are set aside, so that the rest can be checked in the same go."""
+    try:
+        return Universe.model_validate(document)
+    except ValidationError as error:
+        faults = error.errors(include_url=False)
+    inherited = base(game).model_dump(by_alias=True)
+    for fault in faults:
+        problems.append(_described(fault))
+        section, *inner = fault["loc"]
+        holder = document.get(str(section))
+        with suppress(KeyError, IndexError, TypeError):
+            if len(inner) == 2 and fault["type"] not in ("missing", "string_pattern_mismatch") and inner[1] != "[key]":
+                del holder[inner[0]][inner[1]]  # type: ignore[index]
+            elif inner and isinstance(holder, dict):
+                del holder[inner[0]]
+            elif section in inherited:
+                document[str(section)] = inherited[str(section)]
+            else:
+                del document[str(section)]
+    for section, model in _ROWS.items():
+        needed = {field.alias or name for name, field in model.model_fields.items() if field.is_required()}
+        if isinstance(rows := document[section], dict):
+            document[section] = {name: row for name, row in rows.items() if needed <= set(row)}
+    document["faces"] = inherited["faces"]
+    try:
+        return Universe.model_validate(document)
+    except ValidationError:
+        return None
+
+
+def _described(fault: Any) -> str:
+    path = [part for part in fault["loc"] if part != "[key]"]
+    where = "".join(f"[{part + 1}]" if isinstance(part, int) else f".{part}" for part in path)[1:200]
+    if fault["type"] == "extra_forbidden":
+        model = _ROWS[path[0]] if len(path) > 1 else Universe
+        known = [field.alias or name for name, field in model.model_fields.items()]
+        return f"{where}: there is no such key.{suggestion(str(path[-1]), known)}"
+    if fault["type"] == "missing":
+        return f"{where}: this is missing."
+    if fault["type"] == "string_pattern_mismatch":
+        face = "a face is up to three of the letters S, B, T, F, N and C, or empty for a blank"
+        return f"{where}: {face if path[0] == 'faces' else 'a key here is up to 20 plain letters and digits'}."
+    allowed = re.findall("'([^']+)'", fault["msg"]) if fault["type"] == "literal_error" else []
+    return f"{where}: {fault['msg']}.{suggestion(str(fault['input']), allowed)}"
+
+
+def _difference(whole: Document, terse: Document, start: Document) -> Document:
+    differing = {}
+    for key, value in whole.items():
+        if key not in start:
+            differing[key] = terse.get(key, value)
+        elif value != start[key] and isinstance(value, dict):
+            differing[key] = _difference(value, terse.get(key, {}), start[key])
+        elif value != start[key]:
+            differing[key] = terse.get(key, value)
+    return differing

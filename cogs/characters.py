@@ -1,0 +1,332 @@
+"""/character: a player's saved sheets."""
+
+import asyncio
+from collections.abc import Callable
+
+import discord
+from discord import app_commands
+from msgspec.structs import replace
+
+from bot.call import Call
+from bot.client import Boonbane
+from bot.desk import Handler
+from bot.files import sheet_files
+from bot.render.message import Message, Upload, button
+from bot.render.refusals import form, text_field
+from bot.render.sheets import sheet_embed
+from bot.render.text import escape
+from bot.rules import characters, profiles
+from bot.rules.characters import MAX_CHARACTERS
+from bot.rules.errors import Refusal
+from bot.rules.game import Game
+from bot.rules.games import GAMES
+from bot.rules.questions import Choice, Question
+from bot.rules.requests import Request, encode_request
+from bot.rules.sheet import Character, Harm, Sheet
+from bot.rules.universe import MAX_LINE, MAX_NOTES, Entry
+from bot.rules.words import MAX_NAME, counted, fold, listed, pick
+from bot.store.documents import Player
+from cogs import suggest
+from cogs.base import Topic, describe, preview
+
+_WHICH = "Which character; by default the one you play here"
+_EXTRAS = {"portrait": "A link to a picture", "notes": "Anything you want to keep with the sheet"}
+
+
+class SaveSheet(Request):
+    """A whole sheet: a new one, or the form's version of the one with this id."""
+
+    id: int = 0
+    u: int = -1
+    """The Universe's place in the server's list, which is short enough for a form's id."""
+    name: str = ""
+    stats: str = ""
+    weapons: str = ""
+    armor: str = ""
+    notes: str = ""
+    portrait: str = ""
+
+
+class OpenSheetForm(SaveSheet):
+    pass
+
+
+class DeleteCharacter(Request):
+    name: str
+    sure: bool = False
+
+
+class ImportCharacters(Request):
+    text: str
+    sure: bool = False
+
+
+class Characters(Topic):
+    character = app_commands.Group(name="character", description="Your saved characters")
+
+    def handlers(self) -> dict[type[Request], Handler]:
+        return {
+            SaveSheet: self._save,
+            OpenSheetForm: self._form,
+            DeleteCharacter: self._delete,
+            ImportCharacters: self._import,
+        }
+
+    @character.command()
+    @describe("stats", "weapon", "armor", name="The character's name", universe="By default this channel's", **_EXTRAS)
+    @app_commands.autocomplete(universe=suggest.universes, weapon=suggest.listed_weapons, armor=suggest.armor)
+    async def create(
+        self, interaction: discord.Interaction, name: str = "", stats: str = "", weapon: str = "", armor: str = "",
+        universe: str = "", portrait: str = "", notes: str = "",
+    ) -> None:  # fmt: skip
+        """Save a character from a stat line or, with no options, a form"""
+
+        async def work(call: Call) -> None:
+            names = await self.bot.shelf.universe_names(call.origin)
+            place = names.index(pick(universe, names, "Universe")) if universe else -1
+            kind = SaveSheet if name and (stats or weapon or armor or portrait or notes) else OpenSheetForm
+            await self.bot.desk.submit(call, kind(0, place, name, stats, weapon, armor, notes, portrait))
+
+        await self.bot.desk.attend(interaction, work)
+
+    @character.command()
+    @describe(character=_WHICH)
+    @app_commands.autocomplete(character=suggest.characters)
+    async def show(self, interaction: discord.Interaction, character: str = "") -> None:
+        """Read a character's sheet"""
+
+        async def work(call: Call) -> None:
+            await self._show(call, await self._chosen(call, character))
+
+        await self.bot.desk.attend(interaction, work)
+
+    @character.command()
+    @describe(
+        "stats", "weapon", "armor", character=_WHICH, name="A new name", **_EXTRAS,
+        roll="A roll to save, such as: Snipe: ranged hard +1 boon",
+        remove="A weapon, armor, stat or saved roll to drop",
+    )  # fmt: skip
+    @app_commands.autocomplete(character=suggest.characters, weapon=suggest.listed_weapons, armor=suggest.armor)
+    async def edit(
+        self, interaction: discord.Interaction, character: str = "", stats: str = "", weapon: str = "", armor: str = "",
+        name: str = "", portrait: str = "", notes: str = "", roll: str = "", remove: str = "",
+    ) -> None:  # fmt: skip
+        """Change part of a sheet or, with no options, all of it in a form"""
+
+        async def work(call: Call) -> None:
+            chosen = await self._chosen(call, character)
+            if not any((stats, weapon, armor, name, portrait, notes, roll, remove)):
+                await self._form(call, OpenSheetForm(chosen.id))
+                return
+            game = (await self.bot.shelf.home_of(call.origin, chosen)).game
+            library = await self.bot.shelf.library(call.origin, chosen.game)
+
+            def edited(sheet: Sheet) -> Sheet:
+                sheet = characters.without(sheet, remove) if remove else sheet
+                sheet = game.profiles.edited(sheet, stats, profiles.weapon_lines(weapon), armor, library)
+                return replace(
+                    characters.with_rolls(game, sheet, characters.read_rolls(roll)),
+                    name=profiles.clean_name(name or sheet.name),
+                    portrait=profiles.portrait(portrait) or sheet.portrait,
+                    notes=profiles.notes(notes) or sheet.notes,
+                )
+
+            await self._store(call, chosen, edited)
+
+        await self.bot.desk.attend(interaction, work)
+
+    @character.command()
+    @describe(character="Whom you play in this channel")
+    @app_commands.autocomplete(character=suggest.characters)
+    async def switch(self, interaction: discord.Interaction, character: str) -> None:
+        """Choose which character you play in this channel"""
+
+        async def work(call: Call) -> None:
+            chosen, origin = await self._chosen(call, character), call.origin
+            await self.bot.shelf.change(
+                Player, origin.actor.id, lambda player: player.play(chosen.id, origin.channel_id)
+            )
+            await call.tell(Message(f"You play **{escape(chosen.sheet.name)}** here."))
+
+        await self.bot.desk.attend(interaction, work)
+
+    @character.command()
+    @describe(character="Whom to delete")
+    @app_commands.autocomplete(character=suggest.characters)
+    async def delete(self, interaction: discord.Interaction, character: str) -> None:
+        """Delete a character, after asking"""
+        await self.run(interaction, DeleteCharacter(character))
+
+    @character.command(name="import")
+    @describe(file="A CSV file with a row for each character")
+    async def import_file(self, interaction: discord.Interaction, file: discord.Attachment) -> None:
+        """Add or replace characters from a spreadsheet, after a preview"""
+        await self.run_with_file(interaction, file, ImportCharacters)
+
+    @character.command()
+    @describe(character="One character; by default all of yours")
+    @app_commands.autocomplete(character=suggest.characters)
+    async def export(self, interaction: discord.Interaction, character: str = "") -> None:
+        """Get your characters as a spreadsheet"""
+
+        async def work(call: Call) -> None:
+            chosen = [await self._chosen(call, character)] if character else (await self._player(call)).characters
+            saved = [(one, (await self.bot.shelf.home_of(call.origin, one)).game) for one in chosen]
+            file = Upload("characters.csv", sheet_files.write_characters(saved))
+            await call.tell(Message(f"{counted(len(saved), 'character')}.", files=[file]))
+
+        await self.bot.desk.attend(interaction, work)
+
+    async def _player(self, call: Call) -> Player:
+        return await self.bot.shelf.read(Player, call.origin.actor.id)
+
+    async def _chosen(self, call: Call, typed: str | int) -> Character:
+        player, origin = await self._player(call), call.origin
+        if isinstance(typed, int):
+            return _by_id(player, typed)
+        if not player.characters:
+            raise Refusal("You have no saved characters. Make one with:", "/character create")
+        by_name = {character.sheet.name: character for character in player.characters}
+        if typed:
+            return by_name[pick(typed, by_name, "character of yours")]
+        here = [c for c in player.characters if c.id == player.playing.get(origin.channel_id)]
+        game = (await self.bot.tables.game(origin)).universe.extends
+        return (here or await self.bot.shelf.characters(origin, game) or player.characters)[0]
+
+    async def _game(self, call: Call, request: SaveSheet) -> Game:
+        if request.id:
+            return (await self.bot.shelf.home_of(call.origin, await self._chosen(call, request.id))).game
+        names = await self.bot.shelf.universe_names(call.origin)
+        if 0 <= request.u < len(names):
+            return (await self.bot.shelf.universe(call.origin, names[request.u])).game
+        return await self.bot.tables.game(call.origin)
+
+    async def _show(self, call: Call, character: Character, content: str = "") -> None:
+        game = (await self.bot.shelf.home_of(call.origin, character)).game
+        others = [other.sheet.name for other in (await self._player(call)).characters if other.id != character.id]
+        drawn = sheet_embed(game, character.sheet, character.harm)
+        drawn.set_footer(text=game.universe.name + (f" · You also have {listed(others)}" if others else ""))
+        await call.tell(Message(content, [drawn], [button("Edit", OpenSheetForm(character.id))]))
+
+    async def _form(self, call: Call, request: SaveSheet) -> None:
+        game = await self._game(call, request)
+        if request.id and not request.name:
+            sheet = (await self._chosen(call, request.id)).sheet
+            entry = game.profiles.entry(sheet)
+            request = SaveSheet(
+                request.id, -1, sheet.name, entry.stats, "\n".join(entry.weapons), entry.armor, entry.notes
+            )
+        lines = game.profiles
+        fields = [
+            text_field("name", "Name", MAX_NAME, value=request.name),
+            text_field("stats", "Stats", MAX_LINE, False, lines.stats.example, request.stats),
+            text_field("weapons", "Weapons, one on each line", 4000, False, lines.weapon_example, request.weapons),
+            text_field("armor", "Armor", MAX_LINE, False, lines.armor_stats.example, request.armor),
+            text_field("notes", "Notes", MAX_NOTES, False, value=request.notes),
+        ]
+        await call.show_form(form("Character", encode_request(SaveSheet(request.id, request.u)), *fields))
+
+    async def _save(self, call: Call, request: SaveSheet) -> None:
+        game = await self._game(call, request)
+        universe = game.universe
+        library = await self.bot.shelf.library(call.origin, universe.extends)
+        entry = Entry.model_construct(
+            stats=request.stats, weapons=profiles.weapon_lines(request.weapons), armor=request.armor,
+            notes=request.notes, portrait=request.portrait,
+        )  # fmt: skip
+        try:
+            new = characters.make(game, request.name, entry, library)
+            fresh = Character(call.interaction.id, universe.extends, new, Harm(), universe.name)
+            character = await self._chosen(call, request.id) if request.id else fresh
+            await self._store(
+                call, character, lambda old: replace(new, portrait=old.portrait, rolls=old.rolls), not request.id
+            )
+        except Refusal as refusal:
+            if call.interaction.type is not discord.InteractionType.modal_submit:
+                raise
+            # Discord has closed the form, and with it all that was typed.
+            again = OpenSheetForm(
+                request.id, request.u, request.name or " ", request.stats, request.weapons, request.armor, request.notes
+            )
+            raise Question(refusal.message, [Choice("Back to the form", again)]) from None
+
+    async def _store(self, call: Call, character: Character, edit: Callable[[Sheet], Sheet], new: bool = False) -> None:
+        def change(player: Player) -> Character:
+            if new:
+                _require_room(len(player.characters) + 1)
+                player.characters.append(character)
+                player.play(character.id, call.origin.channel_id)
+            stored = _by_id(player, character.id)
+            stored.sheet = edit(stored.sheet)
+            if sum(fold(other.sheet.name) == fold(stored.sheet.name) for other in player.characters) > 1:
+                raise Refusal(
+                    f"You already have a character called {stored.sheet.name}. To change them:", "/character edit"
+                )
+            return stored
+
+        stored = await self.bot.shelf.change(Player, call.origin.actor.id, change)
+        later = (
+            " `/init join` brings them into a fight."
+            if new
+            else " Fights under way keep the sheet they were joined with."
+        )
+        await self._show(call, stored, f"Saved.{later}")
+
+    async def _delete(self, call: Call, request: DeleteCharacter) -> None:
+        chosen = await self._chosen(call, request.name)
+        if not request.sure:
+            sure = DeleteCharacter(chosen.sheet.name, True)
+            raise Question(f"Delete {chosen.sheet.name} for good?", [Choice("Delete", sure)])
+        if chosen.sheet.name != request.name:
+            raise Refusal(f"{request.name} is already gone.")
+
+        def change(player: Player) -> None:
+            player.characters = [character for character in player.characters if character.id != chosen.id]
+            player.playing = {channel: id for channel, id in player.playing.items() if id != chosen.id}
+
+        await self.bot.shelf.change(Player, call.origin.actor.id, change, call.origin.prompt)
+        await call.tell(Message(f"{escape(chosen.sheet.name)} is deleted."))
+
+    async def _import(self, call: Call, request: ImportCharacters) -> None:
+        origin, shelf = call.origin, self.bot.shelf
+        games = {name: (await shelf.universe(origin, name)).game for name in await shelf.universe_names(origin)}
+        libraries = {game: await shelf.library(origin, game) for game in GAMES}
+        default = await self.bot.tables.game(origin)
+        # Snowflakes a millisecond apart differ by millions, so ids counted down from one can't collide.
+        first_id = call.interaction.id - (1 << 21)
+        incoming = await asyncio.to_thread(
+            sheet_files.read_characters, request.text, games, default, libraries, first_id
+        )
+        names = [character.sheet.name for character in incoming]
+
+        def change(player: Player) -> None:
+            saved = {fold(character.sheet.name): character for character in player.characters}
+            for character in incoming:
+                old = saved.get(key := fold(character.sheet.name))
+                saved[key] = replace(character, id=old.id) if old and old.game == character.game else character
+            _require_room(len(saved))
+            player.characters = list(saved.values())
+
+        if not request.sure:
+            player = replace(await self._player(call))
+            existing = [character.sheet.name for character in player.characters]
+            change(player)
+            raise preview("character", names, existing, request)
+        await shelf.change(Player, origin.actor.id, change, origin.prompt)
+        await call.tell(Message(f"Imported {counted(len(names), 'character')}."))
+
+
+def _by_id(player: Player, id: int) -> Character:
+    for character in player.characters:
+        if character.id == id:
+            return character
+    raise Refusal("That character has been deleted.")
+
+
+def _require_room(count: int) -> None:
+    if count > MAX_CHARACTERS:
+        raise Refusal(f"You can keep at most {MAX_CHARACTERS} characters.")
+
+
+async def setup(bot: Boonbane) -> None:
+    await bot.add_cog(Characters(bot))

@@ -1,0 +1,241 @@
+"""/adversary and /weapon: what GMs save to use again."""
+
+import asyncio
+from collections.abc import Callable
+from typing import Any, Literal
+
+import discord
+from discord import app_commands
+
+from bot.call import Call
+from bot.client import Boonbane
+from bot.desk import Handler
+from bot.files import sheet_files
+from bot.render.message import Message, Upload, embed
+from bot.render.sheets import sheet_embed
+from bot.render.text import escape
+from bot.rules import characters
+from bot.rules.errors import Refusal
+from bot.rules.game import Game
+from bot.rules.profiles import weapon_lines
+from bot.rules.questions import Choice, Question
+from bot.rules.requests import Request
+from bot.rules.sheet import Harm, Library, Sheet, Weapon
+from bot.rules.statline import stats_line
+from bot.rules.universe import MAX_ENTRIES, Entry
+from bot.rules.words import counted, fold, pick
+from bot.store.documents import Player, Server
+from cogs import suggest
+from cogs.base import Topic, describe, preview
+
+Kind = Literal["adversaries", "weapons"]
+_NOUN: dict[Kind, str] = {"adversaries": "adversary", "weapons": "weapon"}
+_UNIVERSE = "Whose rules it follows; by default this channel's"
+
+
+class ImportToLibrary(Request):
+    kind: Kind
+    universe: str
+    text: str
+    sure: bool = False
+
+
+class DeleteFromLibrary(Request):
+    kind: Kind
+    universe: str
+    name: str
+    sure: bool = False
+
+
+class Libraries(Topic):
+    adversary = app_commands.Group(name="adversary", description="Saved stat blocks, private from players")
+    weapon = app_commands.Group(name="weapon", description="Saved weapons")
+
+    def handlers(self) -> dict[type[Request], Handler]:
+        return {ImportToLibrary: self._import, DeleteFromLibrary: self._delete}
+
+    @adversary.command(name="save")
+    @describe(
+        "stats", "weapon", "armor", name="What /init add will call it", notes="For your eyes only", universe=_UNIVERSE
+    )
+    @app_commands.autocomplete(weapon=suggest.listed_weapons, armor=suggest.armor, universe=suggest.universes)
+    async def save_adversary(
+        self, interaction: discord.Interaction, name: str, stats: str = "", weapon: str = "", armor: str = "",
+        notes: str = "", universe: str = "",
+    ) -> None:  # fmt: skip
+        """Save a stat block, or replace the one of that name"""
+
+        async def work(call: Call) -> None:
+            game, library = await self._open(call, universe)
+            entry = Entry.model_construct(stats=stats, weapons=weapon_lines(weapon), armor=armor, notes=notes)
+            sheet = characters.make(game, name, entry, library)
+            where = await self._put(call, game, "adversaries", [sheet])
+            await call.tell(Message(f"Saved {where}.", [sheet_embed(game, sheet, Harm())]))
+
+        await self.bot.desk.attend(interaction, work)
+
+    @weapon.command(name="save")
+    @describe(weapon="Such as: Pistol damage 5 crit 3 range medium; several with ;", universe=_UNIVERSE)
+    @app_commands.autocomplete(universe=suggest.universes)
+    async def save_weapon(self, interaction: discord.Interaction, weapon: str, universe: str = "") -> None:
+        """Save a weapon, so that its name is enough"""
+
+        async def work(call: Call) -> None:
+            game, library = await self._open(call, universe)
+            weapons = game.profiles.edited(Sheet(""), "", weapon_lines(weapon), "", library).weapons
+            where = await self._put(call, game, "weapons", weapons)
+            await call.tell(
+                Message(f"Saved {where}.", [embed(lines=[escape(game.profiles.weapon_line(w)) for w in weapons])])
+            )
+
+        await self.bot.desk.attend(interaction, work)
+
+    @adversary.command(name="show")
+    @describe(name="One stat block; by default a list of them all", universe=_UNIVERSE)
+    @app_commands.autocomplete(name=suggest.saved_adversaries, universe=suggest.universes)
+    async def show_adversary(self, interaction: discord.Interaction, name: str = "", universe: str = "") -> None:
+        """Read saved stat blocks"""
+
+        async def work(call: Call) -> None:
+            game, library = await self._open(call, universe)
+            saved = library.adversaries
+            lines = [f"**{escape(name)}** {escape(stats_line(sheet))}" for name, sheet in saved.items()]
+            one = sheet_embed(game, saved[pick(name, saved, "saved adversary")], Harm()) if name else None
+            await call.tell(Message(embeds=[one or embed("Adversaries", lines or ["None that you may see."])]))
+
+        await self.bot.desk.attend(interaction, work)
+
+    @weapon.command(name="show")
+    @describe(name="One weapon; by default all of them", universe=_UNIVERSE)
+    @app_commands.autocomplete(name=suggest.listed_weapons, universe=suggest.universes)
+    async def show_weapon(self, interaction: discord.Interaction, name: str = "", universe: str = "") -> None:
+        """Read the saved weapons and the Universe's"""
+
+        async def work(call: Call) -> None:
+            game, library = await self._open(call, universe)
+            lines = game.universe.weapons | {n: game.profiles.weapon_stats(w) for n, w in library.weapons.items()}
+            shown = [f"**{escape(n)}** {escape(lines[n])}" for n in ([pick(name, lines, "weapon")] if name else lines)]
+            await call.tell(Message(embeds=[embed("Weapons", shown or ["None yet."])]))
+
+        await self.bot.desk.attend(interaction, work)
+
+    @adversary.command(name="delete")
+    @describe(name="Which stat block", universe=_UNIVERSE)
+    @app_commands.autocomplete(name=suggest.saved_adversaries, universe=suggest.universes)
+    async def delete_adversary(self, interaction: discord.Interaction, name: str, universe: str = "") -> None:
+        """Delete a saved stat block, after asking"""
+        await self.run(interaction, DeleteFromLibrary("adversaries", universe, name))
+
+    @weapon.command(name="delete")
+    @describe(name="Which weapon", universe=_UNIVERSE)
+    @app_commands.autocomplete(name=suggest.saved_weapons, universe=suggest.universes)
+    async def delete_weapon(self, interaction: discord.Interaction, name: str, universe: str = "") -> None:
+        """Delete a saved weapon, after asking"""
+        await self.run(interaction, DeleteFromLibrary("weapons", universe, name))
+
+    @adversary.command(name="import")
+    @describe(file="A CSV file with a row for each adversary", universe=_UNIVERSE)
+    @app_commands.autocomplete(universe=suggest.universes)
+    async def import_adversaries(
+        self, interaction: discord.Interaction, file: discord.Attachment, universe: str = ""
+    ) -> None:
+        """Add or replace stat blocks from a spreadsheet, after a preview"""
+        await self.run_with_file(interaction, file, lambda text: ImportToLibrary("adversaries", universe, text))
+
+    @weapon.command(name="import")
+    @describe(file="A CSV file with a row for each weapon", universe=_UNIVERSE)
+    @app_commands.autocomplete(universe=suggest.universes)
+    async def import_weapons(
+        self, interaction: discord.Interaction, file: discord.Attachment, universe: str = ""
+    ) -> None:
+        """Add or replace weapons from a spreadsheet, after a preview"""
+        await self.run_with_file(interaction, file, lambda text: ImportToLibrary("weapons", universe, text))
+
+    @adversary.command(name="export")
+    @describe(universe=_UNIVERSE)
+    @app_commands.autocomplete(universe=suggest.universes)
+    async def export_adversaries(self, interaction: discord.Interaction, universe: str = "") -> None:
+        """Get the saved stat blocks as a spreadsheet"""
+        await self.bot.desk.attend(interaction, lambda call: self._export(call, universe, "adversaries"))
+
+    @weapon.command(name="export")
+    @describe(universe=_UNIVERSE)
+    @app_commands.autocomplete(universe=suggest.universes)
+    async def export_weapons(self, interaction: discord.Interaction, universe: str = "") -> None:
+        """Get the saved weapons as a spreadsheet"""
+        await self.bot.desk.attend(interaction, lambda call: self._export(call, universe, "weapons"))
+
+    async def _open(self, call: Call, universe: str) -> tuple[Game, Library]:
+        origin, shelf = call.origin, self.bot.shelf
+        game = (await shelf.universe(origin, universe)).game if universe else await self.bot.tables.game(origin)
+        return game, await shelf.library(origin, game.universe.extends)
+
+    async def _change(
+        self, call: Call, game: Game, kind: Kind, edit: Callable[[dict[str, Any]], object], shared: bool
+    ) -> None:
+        def change(document: Player | Server) -> None:
+            saved = getattr(document.libraries.setdefault(game.universe.extends, Library()), kind)
+            edit(saved)
+            if len(saved) > MAX_ENTRIES:
+                raise Refusal(f"A library holds at most {MAX_ENTRIES} {kind} for each game.")
+
+        origin = call.origin
+        if shared:
+            await self.bot.shelf.change(Server, origin.guild_id, change, origin.prompt)
+        else:
+            await self.bot.shelf.change(Player, origin.actor.id, change, origin.prompt)
+
+    async def _put(self, call: Call, game: Game, kind: Kind, items: list[Sheet] | list[Weapon]) -> str:
+        """Saves to the server's library for its GMs, and to their own for anyone else. Says which."""
+
+        def put(saved: dict[str, Any]) -> None:
+            replaced = {fold(item.name) for item in items}
+            for name in [name for name in saved if fold(name) in replaced]:
+                del saved[name]
+            saved.update({item.name: item for item in items})
+
+        shared = await self.bot.shelf.runs_games(call.origin)
+        await self._change(call, game, kind, put, shared)
+        return (
+            "for this server"
+            if shared
+            else "for you alone, since the server's library takes Manage Server or its GM role"
+        )
+
+    async def _import(self, call: Call, request: ImportToLibrary) -> None:
+        game, library = await self._open(call, request.universe)
+        items: list[Sheet] | list[Weapon]
+        if request.kind == "weapons":
+            items = await asyncio.to_thread(sheet_files.read_weapons, request.text, game)
+        else:
+            items = await asyncio.to_thread(sheet_files.read_adversaries, request.text, game, library)
+        if not request.sure:
+            raise preview(_NOUN[request.kind], [item.name for item in items], getattr(library, request.kind), request)
+        where = await self._put(call, game, request.kind, items)
+        await call.tell(Message(f"Imported {counted(len(items), _NOUN[request.kind])} {where}."))
+
+    async def _export(self, call: Call, universe: str, kind: Kind) -> None:
+        game, library = await self._open(call, universe)
+        write: Any = sheet_files.write_weapons if kind == "weapons" else sheet_files.write_adversaries
+        saved = list(getattr(library, kind).values())
+        file = Upload(f"{kind}.csv", await asyncio.to_thread(write, saved, game))
+        await call.tell(Message(f"{counted(len(saved), _NOUN[kind])}.", files=[file]))
+
+    async def _delete(self, call: Call, request: DeleteFromLibrary) -> None:
+        game, library = await self._open(call, request.universe)
+        kind, origin, shelf = request.kind, call.origin, self.bot.shelf
+        name = request.name if request.sure else pick(request.name, getattr(library, kind), f"saved {_NOUN[kind]}")
+        own = (await shelf.read(Player, origin.actor.id)).libraries.get(game.universe.extends, Library())
+        shared = name not in getattr(own, kind)
+        if shared and not await shelf.runs_games(origin):
+            raise Refusal("Changing the server's library takes Manage Server or its GM role.")
+        if not request.sure:
+            raise Question(
+                f"Delete {name} for good?", [Choice("Delete", DeleteFromLibrary(kind, request.universe, name, True))]
+            )
+        await self._change(call, game, kind, lambda saved: saved.pop(name, None), shared)
+        await call.tell(Message(f"{escape(name)} is deleted."))
+
+
+async def setup(bot: Boonbane) -> None:
+    await bot.add_cog(Libraries(bot))

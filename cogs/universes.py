@@ -1,0 +1,179 @@
+"""/universe: a server's own settings for the games."""
+
+import asyncio
+import re
+from typing import Literal
+
+import discord
+from discord import app_commands
+
+from bot import universes
+from bot.call import Call
+from bot.client import Boonbane
+from bot.desk import Handler
+from bot.files.universe_file import contents, read_universe, write_universe
+from bot.render.message import Message, Upload, embed
+from bot.render.text import escape, shorten
+from bot.rules.errors import Refusal
+from bot.rules.questions import Choice, Question
+from bot.rules.requests import Request
+from bot.rules.words import fold, listed, pick
+from bot.store.documents import Server
+from cogs import suggest
+from cogs.base import Topic, describe, preview
+
+MAX_UNIVERSES = 25
+_SECTION_LIMIT = 380
+
+
+class ImportUniverse(Request):
+    text: str
+    sure: bool = False
+
+
+class DeleteUniverse(Request):
+    name: str
+    sure: bool = False
+
+
+class Universes(Topic):
+    universe = app_commands.Group(name="universe", description="Settings that extend the games")
+
+    def handlers(self) -> dict[type[Request], Handler]:
+        return {ImportUniverse: self._import, DeleteUniverse: self._delete}
+
+    @universe.command(name="import")
+    @describe(file="A TOML file; /universe export gives one to start from")
+    async def import_file(self, interaction: discord.Interaction, file: discord.Attachment) -> None:
+        """Add or replace one of this server's Universes, after a preview"""
+        await self.run_with_file(interaction, file, ImportUniverse)
+
+    @universe.command()
+    @describe(name="By default this channel's")
+    @app_commands.autocomplete(name=suggest.universes)
+    async def export(self, interaction: discord.Interaction, name: str = "") -> None:
+        """Get a Universe as a TOML file"""
+
+        async def work(call: Call) -> None:
+            edition = await self.bot.shelf.universe(call.origin, name)
+            if edition not in universes.built_in().values():
+                await self._require_gm(call, "Exporting the server's own Universes")
+            universe = edition.game.universe
+            stem = re.sub(r"[^a-z0-9]+", "-", universe.name.lower()).strip("-") or "universe"
+            file = Upload(f"{stem}.toml", (await asyncio.to_thread(write_universe, universe)).encode())
+            await call.tell(Message(f"**{escape(universe.name)}**", files=[file]))
+
+        await self.bot.desk.attend(interaction, work)
+
+    @universe.command()
+    @describe(name="By default this channel's")
+    @app_commands.autocomplete(name=suggest.universes)
+    async def show(self, interaction: discord.Interaction, name: str = "") -> None:
+        """See what a Universe holds, and which ones this server has"""
+
+        async def work(call: Call) -> None:
+            origin, shelf = call.origin, self.bot.shelf
+            universe = (
+                (await shelf.universe(origin, name)).game if name else await self.bot.tables.game(origin)
+            ).universe
+            sections = contents(universe)
+            if not await shelf.runs_games(origin):
+                sections.pop("Adversaries", None)
+            lines = [
+                f"**{title}** {shorten(escape(', '.join(names)), _SECTION_LIMIT)}" for title, names in sections.items()
+            ]
+            drawn = embed(escape(universe.name), [escape(universe.description), *lines])
+            drawn.set_footer(text=f"Universes here: {listed(await shelf.universe_names(origin), most=30)}")
+            await call.tell(Message(embeds=[drawn]))
+
+        await self.bot.desk.attend(interaction, work)
+
+    @universe.command()
+    @describe(name="Which Universe", scope="Where it is the default; a channel's threads follow it")
+    @app_commands.autocomplete(name=suggest.universes)
+    async def use(
+        self, interaction: discord.Interaction, name: str, scope: Literal["channel", "server"] = "channel"
+    ) -> None:
+        """Make a Universe the default for new encounters and for rolls"""
+
+        async def work(call: Call) -> None:
+            await self._require_gm(call, "Choosing a Universe")
+            origin = call.origin
+            chosen = pick(name, await self.bot.shelf.universe_names(origin), "Universe")
+
+            def change(server: Server) -> None:
+                server.defaults[origin.channel_id if scope == "channel" else 0] = chosen
+                if scope == "server":
+                    server.defaults.pop(origin.channel_id, None)
+
+            await self.bot.shelf.change(Server, origin.guild_id, change)
+            await call.send(
+                Message(f"This {scope} now plays **{escape(chosen)}**. Encounters under way keep their own.")
+            )
+
+        await self.bot.desk.attend(interaction, work)
+
+    @universe.command()
+    @describe(name="Which of this server's Universes")
+    @app_commands.autocomplete(name=suggest.universes)
+    async def delete(self, interaction: discord.Interaction, name: str) -> None:
+        """Delete one of this server's Universes, after asking"""
+        await self.run(interaction, DeleteUniverse(name))
+
+    @universe.command()
+    @describe(role="Its members may change Universes and share saved adversaries; leave it out for none")
+    async def role(self, interaction: discord.Interaction, role: discord.Role | None = None) -> None:
+        """With Manage Server: name this server's GM role"""
+
+        async def work(call: Call) -> None:
+            if not call.origin.actor.manages_server:
+                raise Refusal("Naming the GM role takes the Manage Server permission.")
+            await self.bot.shelf.change(
+                Server, call.origin.guild_id, lambda s: setattr(s, "gm_role", role.id if role else 0)
+            )
+            await call.tell(Message(f"The GM role is {escape(role.name)}." if role else "This server has no GM role."))
+
+        await self.bot.desk.attend(interaction, work)
+
+    async def _require_gm(self, call: Call, doing: str) -> None:
+        if not await self.bot.shelf.runs_games(call.origin):
+            raise Refusal(f"{doing} takes Manage Server, or the GM role that /universe role names.")
+
+    async def _import(self, call: Call, request: ImportUniverse) -> None:
+        await self._require_gm(call, "Importing a Universe")
+        origin, shelf = call.origin, self.bot.shelf
+        universe = await asyncio.to_thread(read_universe, request.text)
+        names = await shelf.universe_names(origin)
+        if not request.sure:
+            raise preview("Universe", [universe.name], names, request)
+        name = next((known for known in names if fold(known) == fold(universe.name)), universe.name)
+        edition = await asyncio.to_thread(universes.edition, universe.model_copy(update={"name": name}))
+
+        def change(server: Server) -> None:
+            server.universes[name] = edition.digest
+            if len(server.universes) > MAX_UNIVERSES:
+                raise Refusal(f"A server holds at most {MAX_UNIVERSES} Universes of its own.")
+
+        await shelf.change(Server, origin.guild_id, change, origin.prompt, edition)
+        await call.tell(Message(f"Imported **{escape(name)}**. `/universe use` makes it the default."))
+
+    async def _delete(self, call: Call, request: DeleteUniverse) -> None:
+        await self._require_gm(call, "Deleting a Universe")
+        origin, shelf = call.origin, self.bot.shelf
+        own = (await shelf.read(Server, origin.guild_id)).universes
+        if not request.sure:
+            name = pick(request.name, own, "Universe of this server's own")
+            raise Question(
+                f"Delete {name}? Encounters under way keep it.", [Choice("Delete", DeleteUniverse(name, True))]
+            )
+
+        def change(server: Server) -> None:
+            server.universes.pop(request.name, None)
+            server.defaults = {channel: name for channel, name in server.defaults.items() if name != request.name}
+
+        await shelf.change(Server, origin.guild_id, change, origin.prompt)
+        await call.tell(Message(f"{escape(request.name)} is deleted."))
+
+
+async def setup(bot: Boonbane) -> None:
+    await bot.add_cog(Universes(bot))
