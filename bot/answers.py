@@ -2,6 +2,7 @@
 
 import logging
 
+from bot.alarms import Alarms
 from bot.boards import Boards
 from bot.call import SEND_ERRORS, Call
 from bot.courier import Courier, Errands
@@ -10,10 +11,12 @@ from bot.render import card, replies
 from bot.render.message import Message
 from bot.render.pools import Emojis
 from bot.render.text import escape
+from bot.rules.encounter.clock import due_at
 from bot.rules.encounter.projection import is_discreet, viewer
+from bot.rules.encounter.transfer import Resume
 from bot.rules.engine import TURN_LOG
 from bot.rules.events import Said
-from bot.rules.requests import Add, Amend, Begin, Edit, EndTurn, Spend, Start, TurnRequest, Undo
+from bot.rules.requests import Add, Amend, Begin, Check, Edit, EndTurn, Overdue, Spend, Start, TurnRequest, Undo
 from bot.store import steps
 from bot.store.database import Database
 from bot.store.errors import StoreError
@@ -22,10 +25,11 @@ log = logging.getLogger(__name__)
 
 
 class Answers:
-    def __init__(self, database: Database, boards: Boards, courier: Courier, emojis: Emojis) -> None:
+    def __init__(self, database: Database, boards: Boards, courier: Courier, alarms: Alarms, emojis: Emojis) -> None:
         self._database = database
         self._boards = boards
         self._courier = courier
+        self._alarms = alarms
         self._emojis = emojis
 
     async def give(self, applied: Applied, call: Call | None) -> None:
@@ -47,15 +51,16 @@ class Answers:
 
     def _queue(self, applied: Applied, errands: Errands) -> None:
         before, after, fight = applied.before, applied.after, applied.fight
+        if applied.step.about and (fight or isinstance(applied.request, Check | Amend)):
+            errands.rolls.add(applied.step.about)
         if not fight or not after:
             return
+        self._alarms.expect(due_at(after))
         errands.fights[after.id] = fight
         board = fight.record.board
         if before and before.window and before.window != after.window and board.window == before.window:
             errands.edits[board.card] = card.closed(fight.game, before, applied.step.events)
             board.window = 0
-        if applied.step.about:
-            errands.rolls.add(applied.step.about)
 
     async def _answer(self, applied: Applied, call: Call, errands: Errands) -> None:
         step, after, fight = applied.step, applied.after, applied.fight
@@ -63,7 +68,7 @@ class Answers:
         seer = viewer(after if step.encounter_id else None, call.interaction.user.id)
         if isinstance(applied.request, Add | Edit) or any(is_discreet(event, seer) for event in step.events):
             if call.source and call.origin.prompt and not call.on_private:
-                await call.update(await self._spent(applied, call))
+                await call.update(await self._spent(applied, call, errands))
             await call.tell(replies.private(applied.game, after, step.id, step.events, self._emojis, seer))
             return
         opened = bool(
@@ -71,7 +76,7 @@ class Answers:
         )
         on_card = fight and after and after.window and self._fits_card(applied, call, opened)
         in_place = await self._touch_source(applied, call, errands, bool(on_card and not opened))
-        if isinstance(applied.request, Begin) and fight and after:
+        if isinstance(applied.request, Begin | Resume) and fight and after:
             self._delivered(applied, await self._boards.post_tracker(fight, after, call.send))
         elif in_place:
             self._delivered(applied, in_place)
@@ -105,7 +110,7 @@ class Answers:
             home, shown = fight.record.board.card, card.card(fight.game, after)
         elif fight and after and isinstance(applied.request, Spend) and step.about >= after.window_step:
             errands.rolls.discard(step.about)
-            home, shown = await self._courier.roll_message(step.channel_id, fight, step.about)
+            home, shown = await self._courier.roll_message(errands, step.about)
         if shown and source.id == home:
             await call.update(shown)
             self._boards.remember(home, shown, call.interaction.followup)
@@ -115,17 +120,17 @@ class Answers:
             errands.edits.pop(source.id, None)
         elif call.on_private:
             await call.update(Message(f"✓ {escape(call.answer_label) or 'Done'}"))
-        elif call.origin.prompt or isinstance(applied.request, EndTurn) or shown:
+        elif call.origin.prompt or isinstance(applied.request, EndTurn | Overdue) or shown:
             # An answered request to the GM, or a roll whose turn is over, has no more use for these buttons.
-            await call.update(await self._spent(applied, call))
+            await call.update(await self._spent(applied, call, errands))
         return home if shown and home and await self._boards.edit(step.channel_id, home, shown) else 0
 
-    async def _spent(self, applied: Applied, call: Call) -> Message:
+    async def _spent(self, applied: Applied, call: Call, errands: Errands) -> Message:
         source, fight = call.source, applied.fight
         assert source
         if fight and applied.before:
             for step_id in {roll.step for roll in applied.before.rolls if roll.step >= applied.before.window_step}:
-                message_id, shown = await self._courier.roll_message(source.channel.id, fight, step_id)
+                message_id, shown = await self._courier.roll_message(errands, step_id)
                 if shown and message_id == source.id:
                     return shown
         return Message(source.content, source.embeds)

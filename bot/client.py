@@ -15,6 +15,7 @@ from discord.ext import commands
 from msgspec import json
 
 from bot import emojis
+from bot.alarms import Alarms
 from bot.answers import Answers
 from bot.boards import Boards
 from bot.call import SEND_ERRORS, Call
@@ -22,7 +23,8 @@ from bot.courier import Courier
 from bot.desk import Desk
 from bot.referee import Referee
 from bot.rules.dice.source import Dice
-from bot.shelf import Shelf
+from bot.rules.requests import Request
+from bot.shelf import Origin, Shelf
 from bot.store import documents
 from bot.store.database import Database
 from bot.tables import Tables
@@ -31,9 +33,12 @@ EXTENSIONS = (
     "cogs.rolls",
     "cogs.pool",
     "cogs.initiative",
+    "cogs.encounter_views",
     "cogs.turns",
     "cogs.harm",
     "cogs.history",
+    "cogs.post",
+    "cogs.record",
     "cogs.characters",
     "cogs.library",
     "cogs.universes",
@@ -82,7 +87,8 @@ class Boonbane(commands.AutoShardedBot):
         self.referee = Referee(self.database, self.shelf, self.tables, dice, now)
         self.boards = Boards(self, self.database, self.shelf, now)
         self.courier = Courier(self, self.database, self.tables, self.boards, self.art, tuning.tracker_delay)
-        self.answers = Answers(self.database, self.boards, self.courier, self.art)
+        self.alarms = Alarms(self.database, self.play_unprompted, now)
+        self.answers = Answers(self.database, self.boards, self.courier, self.alarms, self.art)
         self.desk = Desk(self.database, self.tables, self.referee, self.answers)
         self._background: set[asyncio.Task[None]] = set()
         self.tree.error(self._on_command_error)
@@ -98,6 +104,11 @@ class Boonbane(commands.AutoShardedBot):
         await self._sync_if_changed()
         self._start(emojis.provide(self, self.art))
         await self.courier.resume()
+        await self.alarms.resume()
+
+    async def play_unprompted(self, origin: Origin, request: Request) -> None:
+        """Plays a step that has no interaction to answer, so that the courier delivers all of it."""
+        await self.answers.give(await self.referee.apply(origin, request), None)
 
     async def add_commands(self) -> None:
         for module in EXTENSIONS:
@@ -109,6 +120,7 @@ class Boonbane(commands.AutoShardedBot):
             await self.desk.tap(interaction)
 
     async def close(self) -> None:
+        self.alarms.stop()
         for task in self._background:
             task.cancel()
         await self.courier.finish(STOP_SECONDS)

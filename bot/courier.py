@@ -14,6 +14,7 @@ from bot.call import SEND_ERRORS
 from bot.render import replies
 from bot.render.message import Message
 from bot.render.pools import Emojis
+from bot.rules.events import Event
 from bot.rules.scene import Actor
 from bot.shelf import Origin
 from bot.store import encounters, steps
@@ -100,12 +101,19 @@ class Courier:
         for worker in workers:
             worker.cancel()
 
-    async def roll_message(self, channel_id: int, fight: Fight, step_id: int) -> tuple[int, Message | None]:
-        """The id of a roll's message, and how it should read with its spends."""
-        found = await self._database.run(steps.with_spends, channel_id, step_id)
-        events = [event for step in found for event in step.events]
-        message = replies.public(fight.game, fight.state, step_id, events, self._emojis)
-        return (found[0].message_id or 0) if found else 0, message
+    async def roll_message(self, errands: Errands, step_id: int) -> tuple[int, Message | None]:
+        """The id of a roll's or a roll request's message, and how it should read with its spends or answers."""
+        found = await self._database.run(steps.with_spends, errands.channel_id, step_id)
+        if not found or found[0].id != step_id:
+            return 0, None
+        return found[0].message_id or 0, await self._drawn(found[0], [event for step in found for event in step.events])
+
+    async def _drawn(self, step: Step, events: list[Event]) -> Message | None:
+        fight = (await self._tables.get(step.channel_id)).fight
+        if fight and fight.record.id == step.encounter_id:
+            return replies.public(fight.game, fight.state, step.id, events, self._emojis)
+        game = await self._tables.game(Origin(Actor(0, ""), step.guild_id, step.channel_id))
+        return replies.public(game, None, step.id, events, self._emojis)
 
     async def _work(self, errands: Errands) -> None:
         failures = 0
@@ -142,8 +150,7 @@ class Courier:
             message_id, message = errands.edits.popitem()
             await self._boards.edit(errands.channel_id, message_id, message)
         while errands.rolls:
-            fight = await self._tables.fight(errands.channel_id)
-            message_id, shown = await self.roll_message(errands.channel_id, fight, errands.rolls.pop())
+            message_id, shown = await self.roll_message(errands, errands.rolls.pop())
             if message_id and shown:
                 await self._boards.edit(errands.channel_id, message_id, shown)
         for fight in list(errands.fights.values()):
@@ -168,12 +175,7 @@ class Courier:
             raise
 
     async def _deliver(self, errands: Errands, step: Step) -> None:
-        fight = (await self._tables.get(step.channel_id)).fight
-        if fight and fight.record.id == step.encounter_id:
-            game, state = fight.game, fight.state
-        else:
-            game, state = await self._tables.game(Origin(Actor(0, ""), step.guild_id, step.channel_id)), None
-        message = replies.public(game, state, step.id, step.events, self._emojis)
+        message = await self._drawn(step, step.events)
         try:
             message_id = (
                 await self._post(errands, await self._boards.quieted(message), f"step{step.id}") if message else 0

@@ -7,15 +7,31 @@ from sqlite3 import Connection
 from msgspec import json
 from msgspec.structs import replace
 
-from bot.rules import carry, engine, history, offstage
+from bot.rules import carry, engine, history, offstage, rolling
 from bot.rules.dice.source import Dice
+from bot.rules.encounter.clock import due_at
 from bot.rules.encounter.state import Encounter
+from bot.rules.encounter.transfer import Resume
 from bot.rules.errors import Refusal
-from bot.rules.events import Event, Undone
+from bot.rules.events import Alarm, Called, Event, Undone
 from bot.rules.game import Game
 from bot.rules.history import Replay
 from bot.rules.offstage import OFFSTAGE
-from bot.rules.requests import Amend, Attack, Begin, Check, Join, Recover, Request, Roll, Undo, encode_request
+from bot.rules.requests import (
+    Amend,
+    Attack,
+    Begin,
+    CallForCheck,
+    Check,
+    Join,
+    Recover,
+    Request,
+    Roll,
+    RollPost,
+    Tick,
+    Undo,
+    encode_request,
+)
 from bot.rules.scene import Context, Scene
 from bot.shelf import Origin, Shelf
 from bot.store import documents, encounters, prompts, steps
@@ -26,7 +42,7 @@ from bot.store.steps import Step
 from bot.tables import Fight, Table, Tables, no_fight
 from bot.universes import Edition
 
-NEEDS_NO_ENCOUNTER = (Roll, Check, Attack, Amend, Begin)
+NEEDS_NO_ENCOUNTER = (Roll, Check, Attack, Amend, Begin, Resume, CallForCheck, RollPost)
 
 
 @dataclass(slots=True)
@@ -71,7 +87,7 @@ class Referee:
     async def start(self) -> None:
         self._last_step = await self._database.run(steps.highest_id)
 
-    async def apply(self, origin: Origin, request: Request) -> Applied:
+    async def apply(self, origin: Origin, request: Request, edition: Edition | None = None) -> Applied:
         async with self._tables.lock(origin.channel_id):
             table = await self._tables.get_locked(origin.channel_id)
             if isinstance(request, Recover) or (not table.live and isinstance(request, OFFSTAGE)):
@@ -81,7 +97,11 @@ class Referee:
             before = table.fight.state if table.fight else None
             if origin.fight:
                 engine.require_current(before, Request(fight=origin.fight, turn=origin.turn))
-            edition = await self._edition(origin, table, request)
+            edition = edition or await self._edition(origin, table, request)
+            if isinstance(request, Check) and request.call:
+                request = await self._answering(origin, request)
+            if isinstance(request, RollPost) and await self._database.run(steps.any_about, request.message):
+                raise Refusal("That post has already been rolled.")
             context = await self._context(origin, edition.game, table)
             if isinstance(request, Undo) and table.fight and before:
                 draft = await self._undo(table.fight, before, request, context)
@@ -91,6 +111,9 @@ class Referee:
                 draft = self._resolve(table, edition, before, request, context)
             if isinstance(request, Join) and draft.after and (joined := draft.after.combatants[-1].character):
                 draft.edit_player = lambda player: player.play(joined, origin.channel_id)
+            if isinstance(request, Tick) and table.fight and isinstance(draft.events[0], Alarm):
+                # A reminder is nothing to undo, and must not come between a player and their own latest step.
+                draft.moved_to = replace(table.fight.record)
             return await self._commit(origin, table, request, context.step, draft)
 
     async def note(
@@ -149,6 +172,12 @@ class Referee:
             base,
         )
         return Draft(edition, before, outcome.state, outcome.events, outcome.last_roll, replay, outcome.about)
+
+    async def _answering(self, origin: Origin, request: Check) -> Check:
+        found = await self._database.run(steps.with_spends, origin.channel_id, request.call)
+        if not found or not isinstance(called := found[0].events[0], Called):
+            raise Refusal("That roll request is no longer stored.")
+        return rolling.answer(called, [step.user_id for step in found[1:]], origin.actor.id, request)
 
     async def _offstage(self, origin: Origin, table: Table, request: Request) -> Applied:
         """Harm and healing for the actor's saved characters, outside any fight."""
@@ -217,7 +246,9 @@ class Referee:
         outcome, replay = history.amend(edition.game, base, rolled, number, request.modifiers, context)
         if fight and replay.base is None and outcome.state != before:
             replay.base = fight.record.depth
-        return Draft(edition, before, outcome.state, outcome.events, max(table.last_roll, outcome.last_roll), replay)
+        return Draft(
+            edition, before, outcome.state, outcome.events, max(table.last_roll, outcome.last_roll), replay, step.about
+        )
 
     async def _commit(self, origin: Origin, table: Table, request: Request, step_id: int, draft: Draft) -> Applied:
         before, after, fight = draft.before, draft.after, table.fight
@@ -246,7 +277,7 @@ class Referee:
                 return set()
             if record.depth == 0:
                 documents.save_universe(db, draft.edition.digest, draft.edition.data)
-            encounters.save(db, record, step_id, after.phase == "ended", None)
+            encounters.save(db, record, step_id, after.phase == "ended", due_at(after))
             due = carry.due(after)
             return encounters.carry_harm(db, record.id, due) if due or (before and carry.due(before)) else set()
 

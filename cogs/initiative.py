@@ -6,22 +6,13 @@ import discord
 from discord import app_commands
 from discord.app_commands import Range
 
-from bot.call import Call
 from bot.client import Boonbane
-from bot.desk import Handler
-from bot.render import tracker
-from bot.render.export import export_file
-from bot.render.message import Message
-from bot.render.sheets import sheet_embed
-from bot.render.tracker import ViewTracker
 from bot.rules import requests as r
-from bot.rules.encounter import people
 from bot.rules.encounter.table import MAX_TERRAIN
-from bot.rules.engine import require_current
-from bot.rules.errors import Refusal
 from bot.rules.words import tidy
 from cogs import suggest
 from cogs.base import Topic, describe
+from cogs.encounter_views import BeginInThread, ExportEncounter, ImportEncounter, ShowTracker, TellStory, ViewSheet
 
 _OPTIONS = {
     "light": "Keep only the order of turns: no counting of Maneuvers, and no range checks",
@@ -30,30 +21,25 @@ _OPTIONS = {
 }
 
 
-class ViewSheet(r.Request):
-    who: r.Who = ""
-
-
 class Initiative(Topic):
     init = app_commands.Group(name="init", description="Run an encounter")
-
-    def handlers(self) -> dict[type[r.Request], Handler]:
-        return {ViewTracker: self._view, ViewSheet: self._sheet}
 
     @init.command()
     @describe(
         name="What the tracker calls it",
         universe="exodus, d20 or another Universe",
         range="How far apart the sides start",
+        thread="Open a new thread for it",
         **_OPTIONS,
     )
     @app_commands.autocomplete(universe=suggest.universes, range=suggest.ranges)
     async def begin(
         self, interaction: discord.Interaction, name: str = "", universe: str = "", range: str = "",
-        light: bool | None = None, pace: r.Pace | None = None, clock: str | None = None,
+        light: bool | None = None, pace: r.Pace | None = None, clock: str | None = None, thread: bool = False,
     ) -> None:  # fmt: skip
         """Begin an encounter here, with you as its GM"""
-        await self.run(interaction, r.Begin(light, pace, clock, name=name, universe=universe, range=range))
+        request = r.Begin(light, pace, clock, name=name, universe=universe, range=range)
+        await self.run(interaction, BeginInThread(request) if thread else request)
 
     @init.command()
     @describe(
@@ -107,9 +93,16 @@ class Initiative(Topic):
         await self.run(interaction, r.EndTurn(who, rest=rest))
 
     @init.command()
+    @describe("who", release="Give up the slot that you reserved")
+    @app_commands.autocomplete(who=suggest.mine)
+    async def reserve(self, interaction: discord.Interaction, who: str = "", release: bool = False) -> None:
+        """Keep one of your side's later slots this round for yourself"""
+        await self.run(interaction, r.Reserve(who, release=release))
+
+    @init.command()
     async def show(self, interaction: discord.Interaction) -> None:
         """Bring the tracker and the turn card to the bottom"""
-        await self.bot.desk.attend(interaction, self._show)
+        await self.run(interaction, ShowTracker())
 
     @init.command()
     @describe(who="Who leaves; by default whoever is acting")
@@ -194,49 +187,25 @@ class Initiative(Topic):
     @init.command()
     async def export(self, interaction: discord.Interaction) -> None:
         """GM: get the whole encounter as a JSON file"""
-        await self.bot.desk.attend(interaction, self._export)
+        await self.run(interaction, ExportEncounter())
+
+    @init.command(name="import")
+    @describe(file="A file from /init export")
+    async def import_file(self, interaction: discord.Interaction, file: discord.Attachment) -> None:
+        """Take up an exported encounter here, with you as its GM"""
+        await self.run_with_file(interaction, file, ImportEncounter)
+
+    @init.command()
+    @describe(fight="An earlier encounter in this channel; by default the latest", secrets="GM: leave the secrets in")
+    @app_commands.autocomplete(fight=suggest.past_fights)
+    async def story(self, interaction: discord.Interaction, fight: str = "", secrets: bool = False) -> None:
+        """Get the fight as a Markdown story"""
+        await self.run(interaction, TellStory(fight, secrets))
 
     @init.command()
     async def end(self, interaction: discord.Interaction) -> None:
         """GM: end the encounter"""
         await self.run(interaction, r.End())
-
-    async def _show(self, call: Call) -> None:
-        origin, boards = call.origin, self.bot.boards
-        fight = await self.bot.tables.fight(origin.channel_id)
-        state = fight.state
-        await boards.post_tracker(fight, state, call.send)
-        if state.window:
-            old = fight.record.board.card if fight.record.board.window == state.window else 0
-            await boards.post_card(fight, state, call.send, call.interaction.followup, ping=False)
-            await boards.delete(fight, old)
-        errands = self.bot.courier.errands(origin.guild_id, origin.channel_id)
-        errands.fights[state.id] = fight
-        self.bot.courier.dispatch(errands)
-
-    async def _view(self, call: Call, request: ViewTracker) -> None:
-        fight = await self.bot.tables.fight(call.origin.channel_id)
-        state = fight.state
-        require_current(state, request)
-        if request.as_gm and call.origin.actor.id not in state.gms:
-            raise Refusal("Only the GM can see that.")
-        await call.tell(tracker.complete(fight.game, state, request))
-
-    async def _sheet(self, call: Call, request: ViewSheet) -> None:
-        scene = await self.bot.referee.rehearsal(call.origin, request)
-        who = people.find(scene, request.who, "who") if request.who else people.controlled(scene, "")
-        if who.side == "gm" and not scene.is_gm:
-            raise Refusal("Only the GM can read an adversary's sheet.")
-        await call.tell(Message(embeds=[sheet_embed(scene.game, who.sheet, who.harm)]))
-
-    async def _export(self, call: Call) -> None:
-        fight = await self.bot.tables.fight(call.origin.channel_id)
-        state = fight.state
-        if call.origin.actor.id not in state.gms:
-            raise Refusal("Only the GM can export the encounter.")
-        await call.tell(
-            Message("The encounter as it stands, secrets included.", files=[export_file(fight.game, state)])
-        )
 
 
 async def setup(bot: Boonbane) -> None:

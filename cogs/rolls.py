@@ -3,24 +3,13 @@
 import discord
 from discord import app_commands
 
-from bot.call import Call
 from bot.client import Boonbane
-from bot.desk import Handler
-from bot.render import replies
-from bot.render.replies import ViewStep
-from bot.rules.encounter.projection import project
-from bot.rules.errors import Refusal
-from bot.rules.events import Rolled
-from bot.rules.requests import Check, Request, Roll
-from bot.store import steps
+from bot.rules.requests import Check, Roll
 from cogs import suggest
 from cogs.base import SECRECY, Topic, describe, secrecy
 
 
 class Rolls(Topic):
-    def handlers(self) -> dict[type[Request], Handler]:
-        return {ViewStep: self._view}
-
     @app_commands.command()
     @app_commands.allowed_contexts(guilds=True, dms=True, private_channels=True)
     @app_commands.allowed_installs(guilds=True, users=True)
@@ -51,16 +40,6 @@ class Rolls(Topic):
         await self.run(
             interaction, Check(skill, difficulty, characteristic, modifiers, who, secrecy(secret), result, say)
         )
-
-    async def _view(self, call: Call, request: ViewStep) -> None:
-        step = await self.bot.database.run(steps.get, call.origin.channel_id, request.step)
-        if not step:
-            raise Refusal("That roll is no longer stored.")
-        viewer = await self.viewer_of(call, step.encounter_id)
-        if not any(isinstance(event, Rolled) and event.result for event in project(step.events, viewer)):
-            raise Refusal("Only the GM can see that.")
-        game = await self.bot.tables.game(call.origin)
-        await call.send(replies.private(game, None, step.id, step.events, self.bot.art, viewer), private=True)
 
 
 async def setup(bot: Boonbane) -> None:

@@ -16,8 +16,9 @@ from bot.rules.encounter.state import Combatant, Encounter
 from bot.rules.errors import Refusal
 from bot.rules.game import Game
 from bot.rules.sheet import Sheet
-from bot.rules.words import fold, matches
+from bot.rules.words import counted, fold, matches
 from bot.shelf import Origin
+from bot.store import encounters
 from bot.store.documents import Player
 from bot.store.errors import StoreError
 
@@ -221,3 +222,10 @@ async def saved_adversaries(asker: Asker) -> Iterable[str]:
 @completer
 async def saved_weapons(asker: Asker) -> Iterable[str]:
     return (await asker.bot.shelf.library(asker.origin, asker.game.universe.extends)).weapons
+
+
+@completer
+async def past_fights(asker: Asker) -> list[Suggestion]:
+    records = await asker.bot.database.run(encounters.in_channel, asker.origin.channel_id, MENU_OPTIONS)
+    fights = [fight for record in records if (fight := await asker.bot.tables.open(record))]
+    return [(f"{state.name}, {counted(state.round, 'round')}", str(state.id)) for state in (f.state for f in fights)]

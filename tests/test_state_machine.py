@@ -169,6 +169,7 @@ class Fight(RuleBasedStateMachine):
             r.AddCondition(who, among(list(game.universe.conditions), other),
                            amount=other % 3, at_end=other % 2 == 1),
             r.Configure(pace=among(["live", "post", "sides"], other)), r.Check("stealth", who=who),
+            r.Reserve(), r.Reserve(who), r.Reserve(who, release=True),
         ]  # fmt: skip
         self.play(actor, among(requests, pick), other, overrule)
 

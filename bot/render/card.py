@@ -4,7 +4,7 @@ from discord import ButtonStyle
 
 from bot.render import roster, tracker
 from bot.render.lines import line
-from bot.render.message import Message, buttons, embed
+from bot.render.message import Message, button, buttons, embed
 from bot.render.text import DESCRIPTION_LIMIT, escape, fit, length, shorten
 from bot.rules.encounter import attacks, options, order
 from bot.rules.encounter.projection import TABLE, project
@@ -14,16 +14,7 @@ from bot.rules.game import Game
 from bot.rules.words import listed
 
 _ACTORS_SHOWN = 4
-_MOST_PINGS = 50
 _PRIMARY = ("Attack", "End turn")
-
-
-def awaited_users(game: Game, encounter: Encounter) -> list[int]:
-    """Exactly those who can take what is open."""
-    users: list[int] = []
-    for who in order.awaited(encounter, game.owned_slots):
-        users += [who.delegate or who.owner] if who.owner else encounter.gms
-    return list(dict.fromkeys(users))[:_MOST_PINGS]
 
 
 def card(game: Game, encounter: Encounter) -> Message:
@@ -33,6 +24,11 @@ def card(game: Game, encounter: Encounter) -> Message:
         lines += _standing(game, encounter, who)
     if waiting and len(acting + waiting) > 1:
         lines.append(f"Who goes? {roster.names(waiting, False, 'or')}")
+    lines += [
+        f"**{escape(c.name)}**'s standing order: {escape(c.standing_order)}"
+        for c in acting + waiting
+        if c.standing_order
+    ]
     if encounter.deadline:
         lines.append(f"Time is up <t:{int(encounter.deadline)}:R>, at <t:{int(encounter.deadline)}:f>")
     lines.append(roster.order_line(game, encounter, gm=False))
@@ -43,9 +39,11 @@ def card(game: Game, encounter: Encounter) -> Message:
         item._replace(style=ButtonStyle.primary) if item.label in _PRIMARY else item
         for item in buttons(options.turn_choices(game, encounter))
     ]
-    users = awaited_users(game, encounter)
-    content = " ".join(f"<@{user}>" for user in users)
-    return Message(content, [embed(_title(encounter), text, tracker.colour(encounter))], offered, pings=users)
+    if encounter.options.pace != "live":
+        offered.append(button("Recap", tracker.ViewRecap(fight=encounter.id)))
+    message = Message(embeds=[embed(_title(encounter), text, tracker.colour(encounter))], buttons=offered)
+    message.ping(order.awaited_users(encounter, game.owned_slots))
+    return message
 
 
 def closed(game: Game, encounter: Encounter, closing: list[Event]) -> Message:

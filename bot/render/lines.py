@@ -3,7 +3,9 @@
 from bot.render import rolls
 from bot.render.text import escape, shorten, sum_of
 from bot.rules.events import (
+    Alarm,
     Asked,
+    Called,
     Did,
     Event,
     Gauge,
@@ -73,6 +75,15 @@ def line(universe: Universe, event: Event) -> str:
             return (
                 f"{escape(event.by)} asks the GM to allow: {escape(event.wanted)}\n> {escape(' '.join(event.reasons))}"
             )
+        case Called():
+            return f"{escape(event.by)} asks for {escape(' '.join(filter(None, [event.skill, event.difficulty])))}"
+        case Alarm():
+            names = listed(dict.fromkeys(bold(ref) for ref in event.awaited), most=6)
+            return {
+                "reminder": f"Still waiting for {names}. Time is up <t:{int(event.deadline)}:R>.",
+                "expired": f"Time is up for {names}. Skip, act for them, or wait?",
+                "paused": "A whole round was skipped, so the clock is paused. `/init options paused:False` restarts it.",
+            }[event.kind]
         case Undone():
             told = [shorten(line(universe, undone), 300) for undone in event.events] or [
                 "a step that only the GM can see"

@@ -97,6 +97,10 @@ class Message:
     files: list[Upload] = field(default_factory=list)
     pings: list[int] = field(default_factory=list)
 
+    def ping(self, users: list[int]) -> None:
+        """Only a mention in a new message's content notifies anyone."""
+        self.content, self.pings = " ".join(f"<@{user}>" for user in users), users
+
     @property
     def fingerprint(self) -> int:
         return hash((self.content, repr([drawn.to_dict() for drawn in self.embeds]), tuple(self.buttons)))

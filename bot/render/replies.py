@@ -1,17 +1,20 @@
 """What a step looks like to the table, or privately to one viewer, with the buttons that it earns."""
 
+from typing import Literal
+
 from discord import ButtonStyle
 
+from bot.render.calls import call_message
 from bot.render.message import Button, Message, button, buttons
 from bot.render.pools import Emojis
 from bot.render.report import report
 from bot.rules.dice.pool import PoolRoll
 from bot.rules.encounter.projection import TABLE, Viewer, project
 from bot.rules.encounter.state import Encounter, OpenRoll
-from bot.rules.events import Asked, Event, Rolled
+from bot.rules.events import Alarm, Asked, Called, Event, Rolled
 from bot.rules.exodus.spends import SYMBOL
 from bot.rules.game import Game
-from bot.rules.requests import EndTurn, Recover, Request, Spend, Undo
+from bot.rules.requests import EndTurn, Overdue, Recover, Request, Spend, Undo
 from bot.rules.words import counted
 
 PROMPT = "p"
@@ -31,6 +34,8 @@ def public(game: Game, state: Encounter | None, step: int, events: list[Event], 
     seen = project(events, TABLE)
     if not seen:
         return None
+    if isinstance(seen[0], Called):
+        return call_message(game.universe, step, seen[0], seen[1:])
     shown = {event.number for event in seen if isinstance(event, Rolled) and event.result}
     message = _message(game, state, step, seen, emojis, shown)
     if any(isinstance(event, Rolled) and not event.result for event in seen):
@@ -43,8 +48,14 @@ def public(game: Game, state: Encounter | None, step: int, events: list[Event], 
             and event.result.net.boons > 0
         ):
             message.buttons.append(button("Recover Strain", Recover(step)))
+        # An alarm that is delivered late, when the turn is over, must not wake anyone.
+        if isinstance(event, Alarm) and state and event.window in (0, state.window):
+            message.ping(event.users)
+            ways: dict[str, Literal["skip", "act", "wait"]] = {"Skip": "skip", "Act for them": "act", "Wait": "wait"}
+            if event.kind == "expired":
+                message.buttons += [button(label, Overdue(do, turn=event.window)) for label, do in ways.items()]
         if isinstance(event, Asked) and state:
-            message.content, message.pings = " ".join(f"<@{gm}>" for gm in state.gms), state.gms
+            message.ping(state.gms)
             message.buttons += [
                 prompt_button("Allow", event.prompt, "allow", ButtonStyle.success),
                 prompt_button("Deny", event.prompt, "deny", ButtonStyle.danger),

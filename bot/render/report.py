@@ -22,7 +22,7 @@ def report(universe: Universe, events: list[Event], emojis: Emojis, footer: str 
     room = min(DESCRIPTION_LIMIT, _MESSAGE_LIMIT - _HEADINGS - sum(length(e.description or "") for e in narration))
     events = [event for event in events if not isinstance(event, Said)]
     shown = [event for event in events if isinstance(event, Rolled) and event.result]
-    if len(shown) == 1 or (shown and len({roll.who for roll in shown}) == 1):
+    if sum(not roll.follows for roll in shown) == 1:
         drawn = _one_roll(universe, shown[0], events, emojis, room)
     elif events:
         drawn = embed(

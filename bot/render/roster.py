@@ -57,6 +57,8 @@ def status(game: Game, encounter: Encounter, who: Combatant, gm: bool, full: boo
     notes += [f"{grant.modifiers} waiting" for grant in who.grants]
     if who.side == "gm" and projection.shows_defenses(who, gm):
         notes.append(game.defenses(who))
+    if who.delegate:
+        notes.append("lent out")
     if who.concealed:
         notes.append("concealed")
     return " · ".join(words + [escape(note) for note in notes])

@@ -20,6 +20,10 @@ class ViewTracker(Request):
     page: int = 0
 
 
+class ViewRecap(Request):
+    page: int = 0
+
+
 def tracker(game: Game, encounter: Encounter) -> Message:
     heading = _heading(game, encounter, gm=False)
     lines = heading + _roster(game, encounter, gm=False, full=True)
@@ -34,6 +38,8 @@ def tracker(game: Game, encounter: Encounter) -> Message:
     offered = [button("Join", Join(fight=encounter.id))]
     if encounter.phase == "gathering":
         offered.append(button("Start", Start(fight=encounter.id), ButtonStyle.primary))
+    else:
+        offered.append(button("Recap", ViewRecap(fight=encounter.id)))
     if crowded:
         offered.append(button("Full list", ViewTracker(fight=encounter.id)))
     offered.append(button("GM view", ViewTracker(as_gm=True, fight=encounter.id)))

@@ -7,7 +7,7 @@ from msgspec import Struct, msgpack
 
 from bot.rules import requests as r
 from bot.rules import rolling
-from bot.rules.encounter import attacks, conditions, deeds, harm, roster, table, turns
+from bot.rules.encounter import absence, attacks, clock, conditions, deeds, harm, roster, table, transfer, turns
 from bot.rules.encounter.state import Encounter
 from bot.rules.errors import Refusal
 from bot.rules.events import Event, Rolled
@@ -19,6 +19,13 @@ TURN_LOG = 14
 HANDLERS: dict[type[r.Request], Callable[[Scene, Any], None]] = {
     r.Roll: rolling.roll,
     r.Check: rolling.check,
+    r.CallForCheck: rolling.call_for_check,
+    r.RollPost: rolling.roll_post,
+    r.Away: absence.away,
+    r.Reserve: absence.reserve,
+    r.Tick: clock.tick,
+    r.Overdue: clock.overdue,
+    transfer.Resume: transfer.resume,
     r.Begin: table.begin,
     r.Configure: table.configure,
     r.End: table.end,

@@ -69,6 +69,8 @@ class Rolled(Fact):
     notes: list[str] = []
     secret: Secrecy = ""
     roller: str = ""
+    asker: int = 0
+    """Who asked for it, and so may see it even if it is secret."""
     character: int = 0
     """The saved character whose Strain its Boons could recover, outside a fight."""
     follows: bool = False
@@ -137,6 +139,27 @@ class Asked(Fact):
     reasons: list[str]
 
 
+class Alarm(Fact):
+    kind: Literal["reminder", "expired", "paused"]
+    users: list[int]
+    awaited: list[Ref]
+    window: int
+    deadline: float
+
+
+class Called(Fact):
+    """The GM asks players for a check."""
+
+    user: int
+    by: str
+    skill: str
+    difficulty: str
+    modifiers: str
+    label: str
+    secret: Secrecy
+    players: list[int]
+
+
 class Undone(Fact):
     user: int
     by: str
@@ -144,4 +167,18 @@ class Undone(Fact):
     redone: bool = False
 
 
-Event = Rolled | Harmed | Injured | Did | Said | TurnBegan | TurnEnded | RoundBegan | Ruled | Asked | Undone
+Event = (
+    Rolled
+    | Harmed
+    | Injured
+    | Did
+    | Said
+    | TurnBegan
+    | TurnEnded
+    | RoundBegan
+    | Ruled
+    | Asked
+    | Alarm
+    | Called
+    | Undone
+)

@@ -117,6 +117,10 @@ class Profiles(ABC):
         links = {current(name): value for name, value in sheet.links.items()}
         return replace(sheet, stats=stats, links=links, weapons=weapons)
 
+    @abstractmethod
+    def check_weapon(self, weapon: Weapon) -> None:
+        """Refuses a weapon that no stat line could have made."""
+
     def unknown_words(self, sheet: Sheet) -> list[str]:
         """What a sheet from another Universe mentions that means nothing in this one."""
         universe = self.universe

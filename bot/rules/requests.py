@@ -56,6 +56,36 @@ class Check(Request):
     secret: Secrecy = ""
     result: str = ""
     say: str = ""
+    call: int = 0
+    """The step of the roll request that this answers."""
+    asker: int = 0
+
+
+class CallForCheck(Request):
+    skill: str
+    difficulty: str = ""
+    modifiers: str = ""
+    players: str = ""
+    label: str = ""
+    secret: Secrecy = ""
+
+
+class RollPost(Request):
+    dice: list[str]
+    message: int
+
+
+class Away(Request):
+    """With neither a borrower nor an order, the player is back."""
+
+    who: Who = ""
+    lend_to: int = 0
+    borrower: str = ""
+    order: str = ""
+
+
+class Tick(Request):
+    pass
 
 
 class Configure(Request):
@@ -162,6 +192,15 @@ class Claim(TurnRequest):
 
 class EndTurn(TurnRequest):
     rest: bool = False
+
+
+class Reserve(TurnRequest):
+    slot: int = 0
+    release: bool = False
+
+
+class Overdue(Request):
+    do: Literal["skip", "act", "wait"]
 
 
 class Attack(TurnRequest):

@@ -54,6 +54,28 @@ def unshown(db: Connection) -> list[Record]:
     return _select(db, "unshown")
 
 
+def in_channel(db: Connection, channel_id: int, most: int) -> list[Record]:
+    return _select(db, "channel_id = ? ORDER BY id DESC LIMIT ?", channel_id, most)
+
+
+def mentioning(db: Connection, guild_id: int, user_id: int) -> list[Record]:
+    """The server's encounters under way that could involve this user."""
+    return _select(db, "guild_id = ? AND NOT ended AND instr(state, ?)", guild_id, str(user_id).encode())
+
+
+def earliest_due(db: Connection) -> float | None:
+    due_at: float | None = db.execute("SELECT min(due_at) FROM encounters WHERE due_at NOT NULL").fetchone()[0]
+    return due_at
+
+
+def due(db: Connection, now: float) -> list[tuple[int, int, int, float]]:
+    return db.execute("SELECT id, guild_id, channel_id, due_at FROM encounters WHERE due_at <= ?", (now,)).fetchall()
+
+
+def drop_alarm(db: Connection, encounter_id: int, due_at: float) -> None:
+    db.execute("UPDATE encounters SET due_at = NULL WHERE id = ? AND due_at = ?", (encounter_id, due_at))
+
+
 def snapshot(db: Connection, encounter_id: int, depth: int) -> tuple[int, bytes] | None:
     """The step that made the state at this depth, and that state."""
     found: tuple[int, bytes] | None = db.execute(

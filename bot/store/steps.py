@@ -5,7 +5,7 @@ from typing import Any
 
 from msgspec import Struct, json
 
-from bot.rules.events import Event, Rolled
+from bot.rules.events import Event, Injured, Rolled
 from bot.rules.history import Replay
 
 _COLUMNS = "id, guild_id, channel_id, encounter_id, user_id, at, events, last_roll, about, undone, message_id"
@@ -41,7 +41,8 @@ def insert(db: Connection, step: Step, interaction_id: int | None, replay: Repla
         (
             step.id, step.guild_id, step.channel_id, step.encounter_id, step.user_id, step.at,
             json.encode(step.events), step.last_roll, step.about,
-            interaction_id, bool(step.rolls), replay and json.encode(replay),
+            interaction_id, 1 if step.rolls else 2 * any(isinstance(e, Injured) for e in step.events),
+            replay and json.encode(replay),
         ),
     )  # fmt: skip
     if not inserted.rowcount:
@@ -84,12 +85,42 @@ def get(db: Connection, channel_id: int, step_id: int) -> Step | None:
 
 def with_spends(db: Connection, channel_id: int, step_id: int) -> list[Step]:
     """A step that rolled, then the standing steps that are about it."""
-    where = "WHERE channel_id = ?1 AND id >= ?2 AND (id = ?2 OR (about = ?2 AND NOT undone)) ORDER BY id"
-    return _select(db, where, channel_id, step_id)
+    first = get(db, channel_id, step_id)
+    return [first, *_select(db, "WHERE about != 0 AND about = ? AND NOT undone ORDER BY id", step_id)] if first else []
+
+
+def any_about(db: Connection, subject: int) -> bool:
+    return bool(db.execute("SELECT 1 FROM steps WHERE about != 0 AND about = ?", (subject,)).fetchone())
+
+
+def latest_of(db: Connection, channel_id: int, encounter_id: int, most: int) -> list[Step]:
+    """Newest first. An encounter's id is that of its first step."""
+    where = "WHERE channel_id = ?1 AND id >= ?2 AND encounter_id = ?2 ORDER BY id DESC LIMIT ?3"
+    return _select(db, where, channel_id, encounter_id, most)
+
+
+def batch_of(db: Connection, channel_id: int, encounter_id: int, after: int) -> list[Step]:
+    """Oldest first, and few enough that other channels don't wait."""
+    where = "WHERE channel_id = ?1 AND id >= max(?2, ?3 + 1) AND encounter_id = ?2 ORDER BY id LIMIT 200"
+    return _select(db, where, channel_id, encounter_id, after)
+
+
+def with_dice(db: Connection, channel_id: int, user_id: int, before: int, most: int) -> list[Step]:
+    where = "WHERE channel_id = ? AND id < ? AND rolled AND ? IN (0, user_id) ORDER BY id DESC LIMIT ?"
+    return _select(db, where, channel_id, before or 2**62, user_id, most)
+
+
+def with_roll(db: Connection, channel_id: int, number: int) -> Step | None:
+    """The roll as it last stood, which is after any amendment."""
+    where = (
+        "WHERE channel_id = ?1 AND rolled = 1 AND replay NOT NULL"
+        " AND ?2 BETWEEN json_extract(CAST(replay AS TEXT), '$.last_roll') + 1 AND last_roll ORDER BY id DESC LIMIT 1"
+    )
+    return next(iter(_select(db, where, channel_id, number)), None)
 
 
 def latest_roll(db: Connection, channel_id: int, user_id: int = 0) -> Step | None:
-    where = "WHERE channel_id = ? AND ? IN (0, user_id) AND rolled AND replay NOT NULL AND NOT undone"
+    where = "WHERE channel_id = ? AND ? IN (0, user_id) AND rolled = 1 AND replay NOT NULL AND NOT undone"
     return next(iter(_select(db, f"{where} ORDER BY id DESC LIMIT 1", channel_id, user_id)), None)
 
 

@@ -49,6 +49,7 @@ class Table:
         self.club, self.dice, self.folder = club, dice, folder
         self.env = club.env
         self.channel = club.channel
+        self.typed = {}
         self._player = Player(club, folder)
 
     async def __call__(self, line, **files):
@@ -57,6 +58,7 @@ class Table:
         before = self._raw()
         self.dice.rolled = {}
         result = await self._player.do(name, action, self.channel, **files)
+        self.typed[max(self.env.backend.interactions)] = action
         assert result.acknowledged, f"{line} got no answer"
         changed = {id for id, raw in self._raw().items() if before.get(id) != raw}
         messages = [m for m in self.club.seen_by(name, self.channel) if m.id in changed and not m.pinned]

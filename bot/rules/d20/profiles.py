@@ -52,5 +52,8 @@ class D20Profiles(Profiles):
         tags = [tag for tag in self.universe.availability if tag in words]
         return Weapon(name, write(parse_numeric(damage[1]).tree).replace(" ", ""), melee, tags=tags)
 
+    def check_weapon(self, weapon: Weapon) -> None:
+        parse_numeric(weapon.damage)
+
     def weapon_stats(self, weapon: Weapon) -> str:
         return " ".join([f"damage {weapon.damage}", "melee" if weapon.melee else "blaster", *weapon.tags]).lower()

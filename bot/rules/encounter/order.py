@@ -2,6 +2,8 @@
 
 from bot.rules.encounter.state import Combatant, Encounter, Slot
 
+MOST_PINGS = 50
+
 
 def play_order(encounter: Encounter) -> list[Slot]:
     slots = encounter.slots
@@ -31,7 +33,7 @@ def eligible(encounter: Encounter, slot: Slot, owned: bool) -> list[Combatant]:
     ready = [c for c in encounter.combatants if c.side == slot.side and yet_to_act(c)]
     if owned:
         return [c for c in ready if c.id == slot.rolled_by]
-    reserved = {other.taker for other in encounter.slots if other.taker}
+    reserved = {other.taker for other in encounter.slots if other.status in ("waiting", "open")}
     return [c for c in ready if c.id == slot.taker] or [c for c in ready if c.id not in reserved]
 
 
@@ -43,6 +45,15 @@ def claimants(encounter: Encounter, owned: bool) -> list[Combatant]:
 def awaited(encounter: Encounter, owned: bool) -> list[Combatant]:
     """Everyone the table is waiting for."""
     return encounter.acting + claimants(encounter, owned)
+
+
+def awaited_users(encounter: Encounter, owned: bool) -> list[int]:
+    """Exactly those who can take what is open. A standing order calls on the GM as well."""
+    users: list[int] = []
+    for who in awaited(encounter, owned):
+        users += [who.delegate or who.owner] if who.owner else []
+        users += encounter.gms if not who.owner or (who.standing_order and not who.delegate) else []
+    return list(dict.fromkeys(users))[:MOST_PINGS]
 
 
 def slot_for(encounter: Encounter, who: Combatant, owned: bool) -> Slot | None:

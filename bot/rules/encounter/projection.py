@@ -7,7 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from bot.rules.encounter.state import Combatant, Encounter
-from bot.rules.events import Did, Event, Harmed, Injured, Ref, Rolled, Ruled, Said, Undone
+from bot.rules.events import Alarm, Did, Event, Harmed, Injured, Ref, Rolled, Ruled, Said, Undone
 
 UNSEEN = Ref(0, "Someone unseen", veiled=True)
 
@@ -62,6 +62,8 @@ def is_discreet(event: Event, viewer: Viewer) -> bool:
 def _withheld(roll: Rolled, user: int) -> bool:
     if roll.purpose == "initiative" and roll.who and roll.who.veiled:
         return True
+    if user and user == roll.asker:
+        return False
     return roll.secret == "blind" or (roll.secret == "gm" and roll.user != user)
 
 
@@ -90,6 +92,8 @@ def _project(event: Event, user: int) -> Event | None:
                 return None
             others = [other for other in event.others if not other.concealed]
             return event if len(others) == len(event.others) else replace(event, others=others or [UNSEEN], detail="")
+        case Alarm():
+            return replace(event, awaited=[UNSEEN if ref.concealed else ref for ref in event.awaited])
         case Undone():
             return replace(event, events=project(event.events, Viewer(user)))
         case Said() if unseen:

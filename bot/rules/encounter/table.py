@@ -31,9 +31,13 @@ _SWITCHES = {
 _SECONDS = {"day": 86400, "hour": 3600, "minute": 60}
 
 
-def begin(scene: Scene, request: Begin) -> None:
+def require_none(scene: Scene) -> None:
     if scene.fight:
         raise Refusal("An encounter is already under way here. Use a thread for another, or end this one:", "/init end")
+
+
+def begin(scene: Scene, request: Begin) -> None:
+    require_none(scene)
     game = scene.game
     apart = game.read_range(request.range) if request.range else game.default_gap
     if apart == position.ENGAGED:

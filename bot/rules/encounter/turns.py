@@ -98,6 +98,8 @@ def end(scene: Scene, who: Combatant) -> None:
     if not who.turn:
         return
     scene.emit(TurnEnded(who=who.ref))
+    if who.side == "player" and scene.actor.id:
+        scene.encounter.skips = 0
     scene.game.turn_ended(scene, who)
     conditions.strike(scene, who, at_end=True)
     conditions.count_down(scene, who)

@@ -80,7 +80,7 @@ def roll_parts(
     scene.emit(
         Rolled(
             number, scene.actor.id, result, purpose, label, target.ref if target else None, range, notes or [], secret,
-            "" if who else roller or scene.actor.name, character, who=who.ref if who else None,
+            "" if who else roller or scene.actor.name, character=character, who=who.ref if who else None,
         )
     )  # fmt: skip
     return result

@@ -111,6 +111,14 @@ class ExodusProfiles(Profiles):
             [word for word in stated if word in self.universe.availability],
         )
 
+    def check_weapon(self, weapon: Weapon) -> None:
+        if (
+            not re.fullmatch(r"\+?[0-9]{1,3}", weapon.damage)
+            or not weapon.bands
+            or weapon.difficulty not in ("", *DIFFICULTIES)
+        ):
+            raise Refusal(f"{weapon.name} has no valid damage, range or difficulty.")
+
     def read_unarmed(self, name: str, text: str) -> Weapon:
         skill = "" if "skill" in text.casefold() else f" skill {self.universe.current('Unarmed')}"
         return self.read_weapon(name, text + skill)

@@ -59,8 +59,9 @@ CREATE TABLE steps (
     at REAL NOT NULL,
     events BLOB NOT NULL,
     last_roll INTEGER NOT NULL,
+    -- 1 for a numbered roll, 2 for only the d100 of an injury.
     rolled INTEGER NOT NULL,
-    -- The step whose roll this one spends or reveals, or 0.
+    -- The step that this one spends, reveals or answers, the post that it rolls, or 0.
     about INTEGER NOT NULL,
     replay BLOB,
     undone INTEGER NOT NULL DEFAULT 0,
@@ -68,6 +69,7 @@ CREATE TABLE steps (
     message_id INTEGER
 );
 CREATE INDEX steps_by_channel ON steps (channel_id, id);
+CREATE INDEX steps_by_subject ON steps (about) WHERE about != 0;
 CREATE INDEX steps_undelivered ON steps (id) WHERE message_id IS NULL;
 
 -- Requests that wait for a tap: pickers, confirmations and refusals that a GM may overrule.

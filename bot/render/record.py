@@ -1,0 +1,80 @@
+"""The past, as one viewer may see it: the recap, the log of rolls and the story."""
+
+from collections.abc import Iterable
+from datetime import UTC, datetime
+from typing import Protocol
+
+from bot.render import rolls
+from bot.render.lines import line
+from bot.render.text import escape, shorten
+from bot.rules.encounter.projection import Viewer, project
+from bot.rules.events import Alarm, Event, Injured, Rolled, RoundBegan, Ruled, Said, TurnBegan, TurnEnded, Undone
+from bot.rules.universe import Universe
+
+_LINE_LIMIT = 400
+
+
+class Told(Protocol):
+    """What is needed of a stored step."""
+
+    guild_id: int
+    channel_id: int
+    at: float
+    events: list[Event]
+    undone: bool
+    message_id: int | None
+
+
+def link(step: Told) -> str:
+    where = f"{step.guild_id or '@me'}/{step.channel_id}/{step.message_id}"
+    return f" [↗](https://discord.com/channels/{where})" if step.message_id else ""
+
+
+def recap_lines(universe: Universe, steps: Iterable[Told], viewer: Viewer) -> list[str]:
+    lines = []
+    for step in steps:
+        events = [] if step.undone else project(step.events, viewer)
+        told = [
+            shorten(line(universe, e), _LINE_LIMIT) for e in events if not isinstance(e, TurnBegan | Undone | Alarm)
+        ]
+        lines += [told[0] + link(step), *told[1:]] if told else []
+    return lines
+
+
+def log_lines(universe: Universe, step: Told, viewer: Viewer) -> list[str]:
+    """Every roll leaves a line, even one that was undone or that the viewer may not read."""
+    events = project(step.events, viewer)
+    remark = next(
+        (f" ({escape(e.by)} {escape(e.deed)})" for e in events[:1] if isinstance(e, Ruled) and "#" in e.deed), ""
+    )
+    suffix = f"{remark}{' **(undone)**' if step.undone else ''} <t:{int(step.at)}:R>{link(step)}"
+    return [shorten(line(universe, e), _LINE_LIMIT) + suffix for e in events if isinstance(e, Rolled | Injured)]
+
+
+def story(universe: Universe, name: str, steps: Iterable[Told], viewer: Viewer) -> str:
+    blocks, day = [f"# {escape(name)}"], ""
+    for step in steps:
+        events = [e for e in project(step.events, viewer) if not isinstance(e, Undone | Alarm | TurnEnded)]
+        if step.undone:
+            blocks += [
+                f"~~{line(universe, event)}~~ (undone)" for event in events if isinstance(event, Rolled | Injured)
+            ]
+            continue
+        if events and day != (today := f"{datetime.fromtimestamp(step.at, UTC):%d %B %Y}".lstrip("0")):
+            blocks.append(f"*{(day := today)}*")
+        blocks += [_story_block(universe, event) for event in events]
+    return "\n\n".join(blocks).replace("\u200b", "") + "\n"
+
+
+def _story_block(universe: Universe, event: Event) -> str:
+    match event:
+        case RoundBegan():
+            return f"## Round {event.round}"
+        case TurnBegan() if event.who:
+            return f"### {escape(event.who.name)}"
+        case Said():
+            return f"> {line(universe, event)}"
+        case Rolled():
+            shown = rolls.show(universe, event, {})
+            return "\n- ".join([line(universe, event), *shown.dice[:1], *shown.working])
+    return line(universe, event)

@@ -1,0 +1,182 @@
+"""The parts of /init that are no step of play: showing, exporting, importing and opening a thread."""
+
+import asyncio
+from typing import Final
+
+import discord
+from msgspec.structs import replace
+
+from bot import universes
+from bot.call import Call
+from bot.client import Boonbane
+from bot.desk import Handler
+from bot.files import encounter_file
+from bot.render import record, tracker
+from bot.render.message import Message, Upload
+from bot.render.sheets import sheet_embed
+from bot.render.tracker import ViewTracker
+from bot.rules import engine
+from bot.rules.encounter import people
+from bot.rules.encounter.projection import TABLE, viewer
+from bot.rules.encounter.state import Encounter
+from bot.rules.encounter.transfer import Resume
+from bot.rules.errors import Refusal
+from bot.rules.requests import Begin, Request, Who
+from bot.rules.words import matches
+from bot.store import encounters, steps
+from bot.store.steps import Step
+from cogs.base import Topic
+
+PAST_FIGHTS = 25
+STORY_FILE_BYTES = 8_000_000
+A_WEEK_IN_MINUTES: Final = 10080
+
+
+class BeginInThread(Request):
+    begin: Begin
+
+
+class ShowTracker(Request):
+    pass
+
+
+class ViewSheet(Request):
+    who: Who = ""
+
+
+class ExportEncounter(Request):
+    pass
+
+
+class ImportEncounter(Request):
+    text: str
+
+
+class TellStory(Request):
+    which: str = ""
+    secrets: bool = False
+
+
+class EncounterViews(Topic):
+    def handlers(self) -> dict[type[Request], Handler]:
+        return {
+            BeginInThread: self._begin_in_thread,
+            ShowTracker: self._show,
+            ViewTracker: self._view,
+            ViewSheet: self._sheet,
+            ExportEncounter: self._export,
+            ImportEncounter: self._import,
+            TellStory: self._story,
+        }
+
+    async def _begin_in_thread(self, call: Call, request: BeginInThread) -> None:
+        channel, origin = call.interaction.channel, call.origin
+        if not isinstance(channel, discord.TextChannel):
+            raise Refusal("A thread can only be opened in a text channel. Leave “thread” out to play right here.")
+        if not call.interaction.permissions.create_public_threads:
+            raise Refusal("Opening a thread takes the Create Public Threads permission, which you lack here.")
+        # Tried first, so that a mistake leaves no empty thread behind.
+        game = (await self.bot.shelf.universe(origin, request.begin.universe)).game
+        rehearsed = engine.resolve(
+            game, None, request.begin, (await self.bot.referee.rehearsal(origin, request)).context
+        )
+        assert rehearsed.state
+        try:
+            thread = await channel.create_thread(
+                name=rehearsed.state.name,
+                type=discord.ChannelType.public_thread,
+                auto_archive_duration=A_WEEK_IN_MINUTES,
+            )
+        except discord.HTTPException as error:
+            cause = "it lacks Create Public Threads here" if isinstance(error, discord.Forbidden) else error.text
+            raise Refusal(f"The bot couldn't open a thread: {cause}. Open one yourself and begin there.") from None
+        await self.bot.play_unprompted(replace(origin, channel_id=thread.id, parent_id=channel.id), request.begin)
+        await call.send(Message(f"The encounter is in {thread.mention}."))
+
+    async def _show(self, call: Call, request: ShowTracker) -> None:
+        origin, boards = call.origin, self.bot.boards
+        fight = await self.bot.tables.fight(origin.channel_id)
+        state = fight.state
+        await boards.post_tracker(fight, state, call.send)
+        if state.window:
+            old = fight.record.board.card if fight.record.board.window == state.window else 0
+            await boards.post_card(fight, state, call.send, call.interaction.followup, ping=False)
+            await boards.delete(fight, old)
+        errands = self.bot.courier.errands(origin.guild_id, origin.channel_id)
+        errands.fights[state.id] = fight
+        self.bot.courier.dispatch(errands)
+
+    async def _view(self, call: Call, request: ViewTracker) -> None:
+        fight = await self.bot.tables.fight(call.origin.channel_id)
+        state = fight.state
+        engine.require_current(state, request)
+        if request.as_gm and call.origin.actor.id not in state.gms:
+            raise Refusal("Only the GM can see that.")
+        await call.tell(tracker.complete(fight.game, state, request))
+
+    async def _sheet(self, call: Call, request: ViewSheet) -> None:
+        scene = await self.bot.referee.rehearsal(call.origin, request)
+        who = people.find(scene, request.who, "who") if request.who else people.controlled(scene, "")
+        if who.side == "gm" and not scene.is_gm:
+            raise Refusal("Only the GM can read an adversary's sheet.")
+        await call.tell(Message(embeds=[sheet_embed(scene.game, who.sheet, who.harm)]))
+
+    async def _export(self, call: Call, request: ExportEncounter) -> None:
+        fight = await self.bot.tables.fight(call.origin.channel_id)
+        state = fight.state
+        if call.origin.actor.id not in state.gms:
+            raise Refusal("Only the GM can export the encounter.")
+        file = Upload("encounter.json", await asyncio.to_thread(encounter_file.write_encounter, fight.game, state))
+        await call.tell(
+            Message("The encounter as it stands, secrets included. `/init import` takes it up.", files=[file])
+        )
+
+    async def _import(self, call: Call, request: ImportEncounter) -> None:
+        def read() -> tuple[universes.Edition, Encounter]:
+            universe, state = encounter_file.read_encounter(request.text)
+            edition = universes.edition(universe)
+            encounter_file.require_unedited_summary(request.text, edition.game, state)
+            return edition, state
+
+        edition, state = await asyncio.to_thread(read)
+        resume = Resume(state=state, linked=await self._vouched_for(call, state))
+        await self.bot.answers.give(await self.bot.referee.apply(call.origin, resume, edition), call)
+
+    async def _vouched_for(self, call: Call, imported: Encounter) -> list[int]:
+        """A file alone must not be able to harm someone's saved character."""
+        found = await self.bot.database.run(encounters.get, imported.id) if 0 < imported.id < 2**63 else None
+        fight = await self.bot.tables.open(found) if found else None
+        if not fight or call.origin.actor.id not in fight.state.gms:
+            return []
+        original = {(who.keeper, who.character) for who in fight.state.combatants}
+        return [
+            who.character for who in imported.combatants if who.character and (who.keeper, who.character) in original
+        ]
+
+    async def _story(self, call: Call, request: TellStory) -> None:
+        origin = call.origin
+        fight = await self.bot.tables.fight(origin.channel_id)
+        if request.which:
+            records = await self.bot.database.run(encounters.in_channel, origin.channel_id, PAST_FIGHTS)
+            past = [opened for found in records if (opened := await self.bot.tables.open(found))]
+            named = [f for f in past if str(f.record.id) == request.which or matches(request.which, [f.state.name])]
+            if not named:
+                raise Refusal(f"None of this channel's last {PAST_FIGHTS} encounters is called “{request.which}”.")
+            fight = named[0]
+        state = fight.state
+        seer = viewer(state, origin.actor.id) if request.secrets else TABLE
+        if request.secrets and not seer.gm:
+            raise Refusal("Only the GM can have the story with its secrets.")
+        told: list[Step] = []
+        while batch := await self.bot.database.run(
+            steps.batch_of, origin.channel_id, state.id, told[-1].id if told else 0
+        ):
+            told += batch
+        text = await asyncio.to_thread(record.story, fight.game.universe, state.name, told, seer)
+        if len(data := text.encode()) > STORY_FILE_BYTES:
+            raise Refusal(f"That story is over {STORY_FILE_BYTES:,} bytes, which is more than Discord will take.")
+        await call.tell(Message("The story so far.", files=[Upload("story.md", data)]))
+
+
+async def setup(bot: Boonbane) -> None:
+    await bot.add_cog(EncounterViews(bot))
