@@ -69,6 +69,7 @@ class Draft:
     last_roll: int
     replay: Replay | None = None
     about: int = 0
+    changed: bool = False
     moved_to: Record | None = None
     """Where undo or redo leaves the stack. Any other change goes on top of it."""
     also: Callable[[Connection], object] | None = None
@@ -161,7 +162,7 @@ class Referee:
         self, table: Table, edition: Edition, before: Encounter | None, request: Request, context: Context
     ) -> Draft:
         outcome = engine.resolve(edition.game, before, request, context)
-        base = table.fight.record.depth if table.fight and outcome.state != before else None
+        base = table.fight.record.depth if table.fight and outcome.changed else None
         replay = Replay(
             encode_request(outcome.request),
             context.actor,
@@ -170,8 +171,11 @@ class Referee:
             outcome.tape,
             context.waiver,
             base,
+            history.turns_ended(outcome.events),
         )
-        return Draft(edition, before, outcome.state, outcome.events, outcome.last_roll, replay, outcome.about)
+        return Draft(
+            edition, before, outcome.state, outcome.events, outcome.last_roll, replay, outcome.about, outcome.changed
+        )
 
     async def _answering(self, origin: Origin, request: Check) -> Check:
         found = await self._database.run(steps.with_spends, origin.channel_id, request.call)
@@ -215,7 +219,11 @@ class Referee:
             raise Refusal(f"There is nothing to {'redo' if request.redo else 'undo'}.{limit}")
         step = await self._database.run(steps.get, record.channel_id, found[0] if request.redo else record.step_id)
         assert step
-        history.require_undo_right(before, context.actor, step.user_id, step.events)
+        undone_by = None
+        if request.redo:
+            (latest,) = await self._database.run(steps.latest_of, record.channel_id, record.id, 1)
+            undone_by = latest.user_id if isinstance(latest.events[0], Undone) else 0
+        history.require_undo_right(before, context.actor, step.user_id, step.events, undone_by)
         after = history.restored(before, encounters.decode_state(found[1]), context.now)
         return Draft(
             fight.edition, before, after, [Undone(context.actor.id, context.actor.name, step.events, request.redo)],
@@ -230,6 +238,8 @@ class Referee:
         step = await self._database.run(steps.latest_roll, origin.channel_id)
         if not step or step.encounter_id != (fight.record.id if fight else 0):
             raise Refusal("There is no roll here to amend.")
+        if step.last_roll != table.last_roll:
+            raise Refusal(f"The latest roll, #{table.last_roll}, was undone, so there is nothing to amend.")
         if origin.actor.id not in (before.gms if fight and before else [step.user_id]):
             raise Refusal(f"Only the {'GM' if fight else 'roller'} can add dice to a roll.")
         if not fight and len(await self._database.run(steps.with_spends, origin.channel_id, step.id)) > 1:
@@ -244,16 +254,14 @@ class Referee:
         context = replace(context, characters=theirs)
         number = [roll.number for roll in step.rolls if not roll.follows][-1]
         outcome, replay = history.amend(edition.game, base, rolled, number, request.modifiers, context)
-        if fight and replay.base is None and outcome.state != before:
-            replay.base = fight.record.depth
-        return Draft(
-            edition, before, outcome.state, outcome.events, max(table.last_roll, outcome.last_roll), replay, step.about
-        )
+        changed = replay.base is not None
+        last_roll = max(table.last_roll, outcome.last_roll)
+        return Draft(edition, before, outcome.state, outcome.events, last_roll, replay, step.about, changed)
 
     async def _commit(self, origin: Origin, table: Table, request: Request, step_id: int, draft: Draft) -> Applied:
         before, after, fight = draft.before, draft.after, table.fight
         record = None
-        if after and (draft.moved_to or after != before):
+        if after and (draft.moved_to or draft.changed):
             if not fight or fight.record.id != after.id:
                 record = Record(after.id, origin.guild_id, origin.channel_id, draft.edition.digest)
                 fight = Fight(record, draft.edition, False, 0)

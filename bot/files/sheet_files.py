@@ -11,7 +11,7 @@ from bot.rules.errors import Problems, Refusal
 from bot.rules.game import Game
 from bot.rules.profiles import clean_name, notes, portrait, weapon_lines
 from bot.rules.sheet import Character, Harm, Injury, Library, Sheet, Weapon
-from bot.rules.statline import Reader, tokens
+from bot.rules.statline import Reader, stat_value, tokens
 from bot.rules.universe import Entry
 from bot.rules.words import fold, pick, suggestion
 
@@ -175,7 +175,9 @@ def _cells(sheet: Sheet, game: Game) -> dict[str, str]:
     entry = game.profiles.entry(sheet)
     cells = {"name": sheet.name, "type": sheet.kind}
     for stat, value in sheet.stats.items():
-        cells[f"{stat} ({sheet.links[stat]})".lower() if stat in sheet.links else stat.lower()] = str(value)
+        cells[f"{stat} ({sheet.links[stat]})".lower() if stat in sheet.links else stat.lower()] = stat_value(
+            stat, value
+        )
     if sheet.speed is not None:
         cells["speed"] = f"{sheet.speed:g}"
     if sheet.tags:

@@ -29,6 +29,8 @@ def card(game: Game, encounter: Encounter) -> Message:
         for c in acting + waiting
         if c.standing_order
     ]
+    if beaten := options.beaten_side(encounter):
+        lines.append(f"**Every {'adversary' if beaten == 'gm' else 'player'} is down.**")
     if encounter.deadline:
         lines.append(f"Time is up <t:{int(encounter.deadline)}:R>, at <t:{int(encounter.deadline)}:f>")
     lines.append(roster.order_line(game, encounter, gm=False))

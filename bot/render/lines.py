@@ -44,7 +44,7 @@ def line(universe: Universe, event: Event) -> str:
         case Rolled():
             return rolls.brief(universe, event)
         case Harmed():
-            verb = "recovers" if event.amount < 0 else "loses" if event.unit == "hit point" else "takes"
+            verb = "recovers" if event.healing else "loses" if event.unit == "hit point" else "takes"
             why = ": ".join(filter(None, [escape(event.cause), sum_of(event.working)]))
             return _join(
                 f"{who} {verb} {harm_words(event)}{f' ({why})' if why else ''}",
@@ -82,7 +82,7 @@ def line(universe: Universe, event: Event) -> str:
             return {
                 "reminder": f"Still waiting for {names}. Time is up <t:{int(event.deadline)}:R>.",
                 "expired": f"Time is up for {names}. Skip, act for them, or wait?",
-                "paused": "A whole round was skipped, so the clock is paused. `/init options paused:False` restarts it.",
+                "paused": "After a round of skips the clock is paused. `/init options paused:False` restarts it.",
             }[event.kind]
         case Undone():
             told = [shorten(line(universe, undone), 300) for undone in event.events] or [

@@ -75,5 +75,5 @@ def wanted(request: Request, encounter: Encounter) -> str:
         if name in _PEOPLE and isinstance(value, int):
             value = who.label if (who := encounter.combatant(value)) else "someone"
         if name not in _UNSAID:
-            words.append(name if value is True else f"{name} {value}")
-    return shorten(", ".join(words), 600)
+            words.append(name if value is True else f"{name}:{value}")
+    return shorten("/" + " ".join(words), 600)

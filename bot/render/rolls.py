@@ -68,8 +68,10 @@ def _pool(universe: Universe, roll: Rolled, result: PoolRoll, emojis: Emojis) ->
         if symbol in ("breakthrough", "calamity")
     ]
     verdict = escape(" · ".join([_outcome(roll, result.succeeded), *exceptional]))
+    # In a fight the buttons say what the symbols can buy.
+    hint = "" if roll.who else pools.hint(universe, net)
     dice = [faces, f"**{pools.net_words(universe, net, emojis)}**"]
-    return Shown(verdict, GOOD if result.succeeded else BAD, dice, words, pools.hint(universe, net))
+    return Shown(verdict, GOOD if result.succeeded else BAD, dice, words, hint)
 
 
 def _totals(result: Totals) -> Shown:

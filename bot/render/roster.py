@@ -72,4 +72,5 @@ def distances(game: Game, encounter: Encounter, who: Combatant, others: list[Com
     by_range: dict[str, list[Combatant]] = {}
     for distance in sorted(by_distance):
         by_range.setdefault(game.range_name(distance), []).extend(by_distance[distance])
-    return " · ".join(f"{names(found, gm)} at {escape(name)}" for name, found in by_range.items())
+    places = [f"{names(found, gm)} at {escape(name)}" for name, found in by_range.items()]
+    return " · ".join(places).replace(" at within ", " within ")

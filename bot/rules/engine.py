@@ -61,6 +61,8 @@ class Outcome(Struct):
     tape: Tape
     request: r.Request
     """As it was understood, such as with the roll that a spend turned out to mean."""
+    changed: bool
+    """Whether it is a step to undo: it altered the encounter, or at least told of a combatant in it."""
     about: int = 0
     """The step whose roll was spent."""
 
@@ -91,7 +93,8 @@ def resolve(game: Game, state: Encounter | None, request: r.Request, context: Co
     turns.settle(scene)
     scene.raise_objections()
     _log_turn(scene, state.window if state else 0)
-    return Outcome(scene.state, scene.events, scene.last_roll, scene.tape, scene.request, scene.about)
+    changed = scene.state != state or any(event.who for event in scene.events)
+    return Outcome(scene.state, scene.events, scene.last_roll, scene.tape, scene.request, changed, scene.about)
 
 
 def _log_turn(scene: Scene, window_before: int) -> None:

@@ -84,6 +84,7 @@ class Harmed(Fact):
     cause: str = ""
     working: list[Term] = []
     gauge: Gauge | None = None
+    healing: bool = False
 
 
 class Injured(Fact):

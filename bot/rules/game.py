@@ -39,6 +39,8 @@ class Trial(Struct):
     secret: Secrecy = ""
     purpose: Purpose = "check"
     escape: bool = False
+    fixed: str = ""
+    """A deed's own dice or target number, which a stated difficulty replaces."""
     parts: list[Part] = []
     """Symbol dice that were typed beside the skill's name."""
 
@@ -162,8 +164,12 @@ class Game(ABC):
     def may_move(self, who: Combatant, turn: Turn) -> bool: ...
 
     @abstractmethod
-    def may_close(self, encounter: Encounter, who: Combatant, turn: Turn, distance: float) -> bool:
-        """Whether they could engage someone this far away and still attack."""
+    def may_close(self, encounter: Encounter, who: Combatant, turn: Turn, distance: float, free: bool = False) -> bool:
+        """Whether they could engage someone this far away and still attack; if free, without Strain."""
+
+    @abstractmethod
+    def advance(self, scene: Scene, who: Combatant, turn: Turn, target: Combatant, weapon: Weapon) -> None:
+        """Spends the turn, and no Strain, on getting within reach."""
 
     @abstractmethod
     def move(self, scene: Scene, who: Combatant, turn: Turn, other: Combatant, request: Move) -> None: ...

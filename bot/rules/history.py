@@ -6,7 +6,7 @@ from msgspec.structs import replace
 from bot.rules.encounter.state import Encounter
 from bot.rules.engine import Outcome, resolve
 from bot.rules.errors import Refusal
-from bot.rules.events import Did, Event, Injured, Rolled, Ruled
+from bot.rules.events import Did, Event, Injured, Rolled, Ruled, TurnEnded
 from bot.rules.game import Game
 from bot.rules.requests import Spend, decode_request
 from bot.rules.scene import Actor, Context, Tape, Waiver
@@ -24,12 +24,20 @@ class Replay(Struct, omit_defaults=True):
     waiver: Waiver | None = None
     base: int | None = None
     """The depth of the state that it changed, if it changed one."""
+    ended: list[int] = []
+    """Whose turns it ended. Played again, it must end nobody else's."""
     then: "list[Replay]" = []
 
 
-def require_undo_right(state: Encounter, actor: Actor, author: int, events: list[Event]) -> None:
+def turns_ended(events: list[Event]) -> list[int]:
+    return [event.who.id for event in events if isinstance(event, TurnEnded) and event.who]
+
+
+def require_undo_right(state: Encounter, actor: Actor, author: int, events: list[Event], undone_by: int | None) -> None:
     if actor.id in state.gms:
         return
+    if undone_by not in (None, actor.id):
+        raise Refusal("Only the GM can redo a step that you did not just undo yourself.")
     if author != actor.id:
         raise Refusal("That step was someone else's, so only the GM can take it back or redo it.")
     if any(isinstance(event, Rolled | Injured) for event in events):
@@ -61,12 +69,14 @@ def amend(
             events.append(Did(f"A spend on roll #{request.roll} is taken back."))
             continue
         try:
-            after = _again(game, state, later, context)
+            after: Outcome | None = _again(game, state, later, context)
         except Refusal:
-            events.append(Did(f"A later step by {later.actor.name} no longer fits, and is taken back."))
-        else:
+            after = None
+        if after and set(turns_ended(after.events)) <= set(later.ended):
             state, kept = after.state, [*kept, later]
             events += after.events
+        else:
+            events.append(Did(f"A later step by {later.actor.name} no longer fits, and is taken back."))
     for roll in state.rolls if state else ():
         if roll.step == rolled.step:
             roll.step = context.step

@@ -15,6 +15,9 @@ _LONGEST_PHRASE = 6
 _SHORTEST_PREFIX = 3
 _TOKEN = re.compile(r"[+-]?[0-9]+(?:[.,][0-9]+)?|[^\s0-9,;:=_/|.()+-]+|[()]")
 _NUMBER = re.compile(r"[+-]?[0-9]")
+_SCORE = re.compile(r"[1-9][0-9]\b")
+# As a tracker shows a fresh character: Wounds 0/12, HP 20/20.
+_FRESH_GAUGE = re.compile(r"(?<![0-9])(?:0/(?=[0-9])|([0-9]+)/(?=\1(?![0-9])))")
 _QUOTED = re.compile(r'["“](.+?)["”](?:[\s,:]+|$)(.*)')
 
 
@@ -38,19 +41,23 @@ class UnknownWord(Refusal):
 class Reader:
     def __init__(self, text: str, example: str) -> None:
         text = tidy(text, "stat line", MAX_LINE)
-        self.words = tokens(text)
+        self.words = tokens(_FRESH_GAUGE.sub("", text))
         self.example = example
+        if gauge := re.search(r"[0-9]+/[0-9]+", _FRESH_GAUGE.sub("", text)):
+            raise self.refuse(f"“{gauge[0]}” is two numbers. State the limit alone, then use /damage.")
         if trailing := re.search(r"[0-9]+[-−+](?!\S)", text):
             raise self.refuse(f"“{trailing[0]}” has its sign at the end. Put it before the number.")
 
     def __bool__(self) -> bool:
-        return bool(self.words)
+        return any(word not in "()" for word in self.words)
 
     def refuse(self, message: str) -> Refusal:
         return Refusal(message, self.example)
 
     def take(self, known: Mapping[str, str]) -> str:
         """The longest known phrase that comes next, or nothing."""
+        while self.words[:1] in (["("], [")"]):
+            del self.words[0]
         for length in range(min(_LONGEST_PHRASE, len(self.words)), 0, -1):
             if name := known.get(" ".join(self.words[:length]).casefold()):
                 del self.words[:length]
@@ -118,6 +125,7 @@ class Grammar:
     characteristics: list[str] = field(default_factory=list)
     skill_range: tuple[int, int] = (0, 0)
     has_speed: bool = False
+    scores_look_like_modifiers: bool = False
 
     def __post_init__(self) -> None:
         speed = ["speed"] if self.has_speed else []
@@ -148,6 +156,14 @@ class Grammar:
             elif word == "speed":
                 speed = reader.decimal(word, 0, 1000)
                 reader.take(_METRES)
+            elif (
+                self.scores_look_like_modifiers
+                and word in self.characteristics
+                and _SCORE.match(" ".join(reader.words))
+            ):
+                raise reader.refuse(
+                    f"“{word}” takes a modifier, not a score. If you mean it, write +{reader.words[0]}."
+                )
             else:
                 stats[word] = reader.number(word, *self.numbers.get(word, self.skill_range))
         if len(stats) > MAX_STATS:
@@ -170,7 +186,7 @@ def split_name(text: str, first_stat: re.Pattern[str], flags: Iterable[str] = ()
     found = first_stat.search(text)
     if not found:
         return tidy(text, "name", MAX_NAME), ""
-    words, rest = text[: found.start()].rstrip(" ,:").split(), text[found.start() :]
+    words, rest = text[: found.start()].rstrip(" ,:(").split(), text[found.start() :]
     known = {flag.casefold() for flag in flags}
     while len(words) > 1 and words[-1].strip(",") in known:
         rest = f"{words.pop()} {rest}"
@@ -190,11 +206,16 @@ def item_line(name: str, rest: str, first_stat: re.Pattern[str], flags: Iterable
     return line if split_name(line, first_stat, flags) == (name, rest) else f'"{name}" {rest}'
 
 
+def stat_value(name: str, value: int) -> str:
+    """A large modifier keeps its sign, without which it would read as a score."""
+    return f"+{value}" if value >= 10 and not name.islower() else str(value)
+
+
 def stats_line(sheet: Sheet) -> str:
     words = [sheet.kind.lower()] if sheet.kind else []
     for name, value in sheet.stats.items():
         link = f" ({sheet.links[name].lower()})" if name in sheet.links else ""
-        words.append(f"{name.lower()}{link} {value}")
+        words.append(f"{name.lower()}{link} {stat_value(name, value)}")
     if sheet.speed is not None:
         words.append(f"speed {sheet.speed:g}")
     return " ".join([*words, *(tag.lower() for tag in sheet.tags)])

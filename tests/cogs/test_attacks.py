@@ -110,3 +110,26 @@ async def test_outside_an_encounter_an_attack_shows_damage_before_resistance(tab
     table.dice.load(ability=["SS", "S"])
     reply = await table.play(f"Rana: /attack weapon:{PISTOL} pierce 1 range:medium")
     assert reply.pool == {"ability": 2, "trial": 2} and "7 damage before Resistance" in reply and "Pierce 1" in reply
+
+
+async def test_a_named_difficulty_or_typed_ratings_replace_the_usual_ones(table):
+    assert (await table.play(f"Rana: /attack weapon:{PISTOL} modifiers:3/2 hard")).pool == {
+        "mastery": 2,
+        "ability": 1,
+        "trial": 3,
+    }
+
+
+@pytest.mark.parametrize(
+    ("stats", "weapon"),
+    [
+        ("Wounds: 0/12, Might=3 (minion)", "Pistol (Damage 5, Critical Rating 3, Range Short, Pierce 1)"),
+        ("MINION  mig3 wp 12/12", "Pistol: dmg5 crit:3 range:sho pierce 1"),
+    ],
+)
+async def test_stat_lines_as_people_type_them(table, stats, weapon):
+    await table.play("GM: /init begin")
+    await table.club.member("GM").slash(table.channel, "init add", name="X", stats=stats, weapon=weapon)
+    sheet = await table("GM: /init sheet who:X")
+    assert "Wounds 0/12" in sheet and "might 3" in sheet and "minion" in sheet
+    assert "Pistol damage 5 crit 3 range short pierce 1" in sheet

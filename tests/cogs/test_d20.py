@@ -258,3 +258,20 @@ async def test_real_numeric_dice_can_be_entered(table):
     reply = await table.play("Rana: /roll dice:d20+5 result:17")
     assert "= 22" in reply and "Entered" in reply and reply.pool == {}
     await table.refused("Rana: /roll dice:2d6 result:7", "from 1 to 6")
+
+
+async def test_a_readied_attack_has_no_movement_of_its_own(table):
+    await fight(table)
+    await table.play("Rana: /init next", "Kael: /act do:ready detail:chop", "Kael: /init next")
+    assert (await table.refused("Kael: /attack target:Thug 1", "melee reaches")).labels == ["Ask the GM"]
+    await table.refused("Kael: /attack target:Thug 1 close:True", "0 m left")
+
+
+async def test_what_is_ambiguous_in_a_line_is_asked_about(table):
+    await fight(table, weapon="Pistol ranged damage 1d6; Sword 1d8+1")
+    sheet = await table("Rana: /init sheet")
+    assert "Pistol damage 1d6 blaster" in sheet and "Sword damage 1d8+1 melee" in sheet
+    await table.refused("GM: /init add name:X weapon:Laser Rifle damage 1d10", "blaster or a melee weapon")
+    await table.refused("GM: /init add name:X stats:DEX 16", "modifier, not a score")
+    await table.refused("GM: /init add name:X stats:hp 5/20", "two numbers")
+    await table.refused("Rana: /check skill:strength modifiers:2", "not a modifier")

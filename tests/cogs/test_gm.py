@@ -9,7 +9,7 @@ async def test_a_player_asks_and_the_gm_allows_with_one_tap_even_after_a_restart
     await table.play(SHOOT)
     assert (await table.refused(SHOOT, "already used")).labels == ["Ask the GM"]
     asked = await table.play("Rana: [Ask the GM]")
-    assert "Rana asks the GM to allow: attack, target Raider 1" in asked.public and table.pings()[-1] == ["GM"]
+    assert "Rana asks the GM to allow: /attack target:Raider 1" in asked.public and table.pings()[-1] == ["GM"]
     await table.club.restart()
     await table.refused("Rana: [Allow]", "Only the GM")
     request = table.seen("Onlooker")[-1]
@@ -131,3 +131,32 @@ async def test_a_bare_pool_can_be_amended_by_its_roller_outside_a_fight(table):
     await table.refused("Kael: /amend modifiers:+1 boon", "Only the roller")
     reply = await table.play("Rana: /amend modifiers:+1 boon")
     assert reply.pool == {"boon": 1} and "3 Successes" in reply
+
+
+async def test_an_amendment_never_replays_a_step_on_someone_else(table):
+    await table.fight(raider="wounds 3")
+    await table.play("GM: /init reorder slot:3 to:1", "Kael: /init next", f"{SHOOT} end:True", *["GM: /init next"] * 2)
+    assert "no longer fits" in await table.play("GM: /amend modifiers:+9 success")
+    assert "○ Rana" in table.tracker and "○ Kael" in table.tracker
+
+
+async def test_amending_never_reaches_past_an_undone_roll(table):
+    await table.fight()
+    await table.play(SHOOT, "GM: /undo")
+    await table.refused("GM: /amend modifiers:+1 boon", "was undone")
+
+
+async def test_undo_takes_back_the_step_that_was_just_seen_even_if_it_changed_nothing(table):
+    await table.fight()
+    assert "recovers 0 Wounds" in await table.play("Rana: /act do:aim", "Rana: /heal target:Rana wounds:5")
+    assert "heals Rana" in await table.play("GM: /undo")
+    await table.refused("Rana: /redo", "Only the GM")
+    await table.play("Rana: /undo", "Rana: /redo")
+
+
+async def test_what_a_player_cannot_grant_themselves(table):
+    await table.fight()
+    await table.refused("Rana: /act do:hide difficulty:simple", "unless the GM says otherwise")
+    table.dice.load(ability=["BB"])
+    await table.play("Kael: /check skill:might")
+    await table.refused("Kael: /spend on:condition target:Raider 1 detail:Staggered", "cost no Action")

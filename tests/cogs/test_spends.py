@@ -209,3 +209,10 @@ async def test_armor_adds_resistance_and_defense_and_keeps_its_tags(table):
     assert "Flak Vest armor 2 ranged defense 1 bulky restricted" in await table("GM: /init sheet who:Raider 1")
     assert "range medium military" in await table("Rana: /init sheet")
     await table.refused("Rana: /init sheet who:Raider 1", "GM")
+
+
+async def test_a_blast_catches_those_who_were_there_at_the_hit_and_a_condition_can_be_any_words(table):
+    await table.fight(weapon=f"{PISTOL} blast 4")
+    await table.play("Rana: /move toward:Raider 1", shot("1 success 4 boons"), "Rana: /move away:Raider 1")
+    await table.play("Rana: /spend on:blast", "Rana: /spend on:condition detail:Disarmed")
+    assert await wounds(table, "Rana") == 3 and await table.conditions("Raider 1") == ["Disarmed"]

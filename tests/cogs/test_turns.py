@@ -250,3 +250,25 @@ async def test_an_initiative_list_never_nags_about_maneuvers_or_range(table):
     await table.play(SHOOT, SHOOT, AIM, AIM, AIM, f"{SHOOT} weapon:unarmed")
     assert (await table.of("Rana"))["strain"] == 0
     assert "Range" not in table.tracker and "Maneuver" not in text_of(table.card) and "Move" not in table.offered
+
+
+async def test_a_group_advances_without_strain_and_leaves_a_hindered_member_to_the_gm(table):
+    await table.play(
+        "GM: /init begin range:long",
+        "GM: /init add name:Wolf count:3 stats:minion wounds 3 result:1 success",
+        "Rana: /init join",
+        "GM: /init start",
+    )
+    for band in ("Medium", "Engaged"):
+        assert (await table.play("GM: [All attack]")).pool == {} and band in table.tracker
+        await table.play("Rana: /init next")
+    reply = await table.play("GM: /condition add target:Wolf 1 condition:Staggered", "GM: [All attack]")
+    assert reply.public.count("attacks Rana") == 2 and "GM slot open: Wolf 1" in table.tracker
+    assert [who["wounds"] for who in (await table.export())["combatants"]] == [0] * 4
+
+
+async def test_the_card_says_when_a_side_is_down(table):
+    await table.fight()
+    await table.play("GM: /damage target:Raider 1 wounds:8", "GM: /damage target:Raider 2 wounds:8")
+    assert "Every adversary is down" in text_of(table.card)
+    await table.refused("Rana: [End encounter]", "Only the GM")

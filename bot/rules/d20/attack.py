@@ -43,6 +43,9 @@ def modifiers(
 def attack(scene: Scene, who: Combatant, turn: Turn, target: Combatant, weapon: Weapon, request: Attack) -> None:
     game, encounter = scene.game, scene.encounter
     distance, notes = position.for_attack(scene, who, target, request.range)
+    if not who.turn:
+        # A readied action is one Action, with no movement of its own.
+        turn.metres = movement.speed(scene.universe, who.sheet)
     if weapon.melee and distance != position.ENGAGED:
         if request.close and not encounter.options.light:
             movement.move(scene, who, turn, target, Move(toward=target.id, range="2"))

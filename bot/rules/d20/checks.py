@@ -57,6 +57,8 @@ def roll(scene: Scene, base: list[Term], modifiers: list[tuple[str, str]], targe
     scene.next_roll()
     terms, edges = read_modifiers(scene.game, [*modifiers, ("added by the GM", scene.forgotten_dice)])
     edge = sum({term.amount for term in edges})
+    if entered and read_modifiers(scene.game, [("", scene.forgotten_dice)])[1]:
+        raise Refusal("That roll was entered from a real die. Undo it and enter the new result.")
     faces = [_read_natural(scene.game, entered)] if entered else scene.roll(2 if edge else 1, 20, "d20")
     natural = max(faces) if edge > 0 else min(faces)
     succeeded = None if target is None else natural + sum(term.amount for term in base + terms) >= target
@@ -73,10 +75,9 @@ def check(scene: Scene, trial: Trial) -> bool | None:
     )
     if trial.characteristic:
         name = ability = pick(trial.characteristic, universe.characteristics, "ability")
-    # A Universe's fixed dice for a deed may be its target number.
-    numbers = [text for _, text in trial.modifiers[:1] if trial.skill and _TARGET.fullmatch(text)]
-    modifiers = [modifier for modifier in trial.modifiers if modifier[1] not in numbers]
-    target = read_target(scene.game, trial.difficulty or "".join(numbers))
+    fixed_target = bool(_TARGET.fullmatch(trial.fixed))
+    modifiers = [*trial.modifiers, ("", "" if fixed_target else trial.fixed)]
+    target = read_target(scene.game, trial.difficulty or (trial.fixed if fixed_target else ""))
     modifiers += conditions.own_modifiers(universe, who, ability, trial.escape) if who else []
     result = roll(scene, [Term(sheet.stats.get(name, 0), name)], modifiers, target, trial.result)
     label = f"{name}: {trial.label}" if trial.label else name

@@ -120,9 +120,15 @@ class D20(Game):
     def may_move(self, who: Combatant, turn: Turn) -> bool:
         return movement.left(self.universe, who, turn) >= 1
 
-    def may_close(self, encounter: Encounter, who: Combatant, turn: Turn, distance: float) -> bool:
+    def may_close(self, encounter: Encounter, who: Combatant, turn: Turn, distance: float, free: bool = False) -> bool:
         needed = movement.metres(distance) - movement.REACH + encounter.options.terrain
         return needed <= movement.left(self.universe, who, turn)
+
+    def advance(self, scene: Scene, who: Combatant, turn: Turn, target: Combatant, weapon: Weapon) -> None:
+        self.pay(scene, who, turn, "action", "")
+        _dash(scene, who, Act(), "")
+        if movement.left(self.universe, who, turn) - scene.encounter.options.terrain >= 1:
+            movement.move(scene, who, turn, target, Move(toward=target.id))
 
     def move(self, scene: Scene, who: Combatant, turn: Turn, other: Combatant, request: Move) -> None:
         movement.move(scene, who, turn, other, request)

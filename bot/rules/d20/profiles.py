@@ -11,8 +11,9 @@ from bot.rules.universe import Universe
 
 MODIFIER = (-20, 20)
 _AC = {"armor class": "ac", "armour class": "ac"}
+_SOUNDS_RANGED = re.compile(r"(?i)pistol|rifle|gun|carbine|laser|cannon|bow\b|sling|launcher|phaser")
 _DAMAGE = re.compile(
-    r"(?i)\b(?:damage|dmg)[\s:=]*((?:[0-9]*d[0-9]+(?:k[hl]?[0-9]+|!)?|[0-9]+)(?:\s*[-+−]\s*(?:[0-9]*d)?[0-9]+)*)"
+    r"(?i)(?:\b(?:damage|dmg)[\s:=]*|(?=\b[0-9]*d[0-9]))((?:[0-9]*d[0-9]+(?:k[hl]?[0-9]+|!)?|[0-9]+)(?:\s*[-+−]\s*(?:[0-9]*d)?[0-9]+)*)"
 )
 
 
@@ -32,15 +33,17 @@ class D20Profiles(Profiles):
             universe.characteristics,
             MODIFIER,
             has_speed=True,
+            scores_look_like_modifiers=True,
         )
         self.armor_stats = Grammar("Plated Suit ac 16", {"ac": (0, 99)}, _AC, tags=tags)
         self.weapon_flags = ["melee", "blaster", *universe.availability]
         self.weapon_words = phrases(self.weapon_flags)
-        self.first_weapon_stat = re.compile(stat_pattern(["damage", "dmg"], "d?[0-9]"))
+        self.weapon_flags.append("ranged")
+        self.first_weapon_stat = re.compile(stat_pattern(["damage", "dmg"], "d?[0-9]") + r"|(?<= )[0-9]*d[0-9]+\b")
 
     def read_weapon(self, name: str, text: str) -> Weapon:
         damage = _DAMAGE.search(text)
-        reader = Reader(_DAMAGE.sub(" ", text, count=1), self.weapon_example)
+        reader = Reader(re.sub(r"(?i)\branged\b", "blaster", _DAMAGE.sub(" ", text, count=1)), self.weapon_example)
         if not damage:
             raise reader.refuse(f"{name} needs its damage dice.")
         words = []
@@ -48,6 +51,8 @@ class D20Profiles(Profiles):
             words.append(reader.keyword(self.weapon_words, "weapon stat"))
         if "melee" in words and "blaster" in words:
             raise reader.refuse(f"{name} can't be both a melee weapon and a blaster.")
+        if not {"melee", "blaster"} & {*words, *name.casefold().split()} and _SOUNDS_RANGED.search(name):
+            raise reader.refuse(f"Is {name} a blaster or a melee weapon? Add “blaster” or “melee” to its line.")
         melee = "melee" in words or not ("blaster" in words or "blaster" in name.casefold())
         tags = [tag for tag in self.universe.availability if tag in words]
         return Weapon(name, write(parse_numeric(damage[1]).tree).replace(" ", ""), melee, tags=tags)

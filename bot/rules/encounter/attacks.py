@@ -5,7 +5,7 @@ import re
 from msgspec.structs import replace
 
 from bot.rules.encounter import conditions, deeds, order, people, position, turns
-from bot.rules.encounter.state import Combatant, Encounter
+from bot.rules.encounter.state import Combatant, Encounter, Turn
 from bot.rules.errors import Refusal
 from bot.rules.game import Game
 from bot.rules.requests import Attack
@@ -90,6 +90,8 @@ def _attack_alone(scene: Scene, who: Combatant, request: Attack) -> None:
     weapon = choose_weapon(scene, who.sheet, in_hand(game, who), request.weapon)
     if weapon is not game.profiles.unarmed and weapon not in who.sheet.weapons:
         who.sheet = game.profiles.edited(who.sheet, "", [request.weapon], "", scene.context.library)
+        if who.side == "player":
+            scene.did(who, "takes up a new weapon", detail=game.profiles.weapon_line(weapon))
     if weapon is not game.profiles.unarmed and weapon.name != who.held:
         paid = game.pay(scene, who, turn, game.deeds["weapon"].cost, "") if who.held else ""
         who.held = weapon.name
@@ -132,18 +134,44 @@ def _attack_together(scene: Scene, group: list[Combatant], request: Attack) -> N
     if request.result:
         raise Refusal("Real dice can be entered for one attacker at a time.")
     round, played = encounter.round, 0
-    each = replace(request, end=True, close=not request.range)
-    scene.request = replace(request, end=True)
+    scene.request = each = replace(request, end=True)
     named = people.find(scene, request.target, "target") if request.target else None
     while encounter.round == round and played < MAX_AT_ONCE and encounter.phase == "running":
-        ready = [c for c in group if c.turn] or [c for c in group if order.slot_for(encounter, c, owned)]
+        up = [c for c in group if c.turn] or [c for c in group if order.slot_for(encounter, c, owned)]
+        # Whoever can't simply attack is left for the GM, unless nobody else is up.
+        ready = [c for c in up if not _hindrance(scene, c, request)] or ([] if played else up)
         if not ready or (played and (named.down if named else not usual_target(encounter, ready[0], scene.is_gm))):
             break
-        _attack_alone(scene, ready[0], each)
+        _attack_or_advance(scene, ready[0], each)
         turns.settle(scene)
         each, played = replace(each, say=""), played + 1
     if not played:
         raise Refusal(f"No slot is open for {listed(who.label for who in group)}.")
+
+
+def _hindrance(scene: Scene, who: Combatant, request: Attack) -> str:
+    game = scene.game
+    weapon = choose_weapon(scene, who.sheet, in_hand(game, who), request.weapon)
+    no_action = "" if scene.encounter.options.light else game.cost_obstacle(who, who.turn or Turn(slot=0), "action")
+    return no_action or game.weapon_obstacle(scene.encounter, who, weapon)
+
+
+def _attack_or_advance(scene: Scene, who: Combatant, request: Attack) -> None:
+    """Closes in if that is free. A member who can't get an attack in spends the turn approaching."""
+    game, encounter = scene.game, scene.encounter
+    target = choose_target(scene, who, request.target)
+    weapon = choose_weapon(scene, who.sheet, in_hand(game, who), request.weapon)
+    distance, stuck = position.distance(encounter, who, target), conditions.movement_obstacle(scene.universe, who)
+    if request.range or encounter.options.light or game.reaches(weapon, distance) or _hindrance(scene, who, request):
+        _attack_alone(scene, who, request)
+    elif weapon.melee and not stuck and game.may_close(encounter, who, who.turn or Turn(slot=0), distance, free=True):
+        _attack_alone(scene, who, replace(request, close=True))
+    elif turn := turns.take(scene, who):
+        who.target = target.id
+        if not stuck:
+            game.advance(scene, who, turn, target, weapon)
+        scene.did(who, "is out of reach of" if stuck else "has no Action left to attack", target)
+        turns.end(scene, who)
 
 
 def _practise(scene: Scene, request: Attack) -> None:

@@ -15,7 +15,7 @@ from bot.rules.requests import Act, Move
 from bot.rules.scene import Scene
 from bot.rules.sheet import Sheet
 from bot.rules.universe import ActionRule, Cost, Universe
-from bot.rules.words import matches, pick, tidy
+from bot.rules.words import fold, matches, pick, tidy
 
 MAX_NARRATION = 1500
 
@@ -187,10 +187,12 @@ def _run(rule: ActionRule, scene: Scene, who: Combatant, request: Act, paid: str
         game.strain(scene, who, rule.strain, rule.label, voluntary=True)
     ending = target.condition(rule.ends)
     asked = (ending.difficulty if ending else "") or request.difficulty
+    if rule.dice and request.difficulty and fold(request.difficulty) != fold(rule.dice) and not scene.is_gm:
+        scene.forbid(f"“{rule.label}” is rolled against {rule.dice} unless the GM says otherwise.")
     if (rule.skill or rule.characteristic) and (asked or rule.dice):
         trial = Trial(
             who.sheet, who, rule.skill or rule.characteristic, rule.characteristic, asked,
-            [("", "" if asked else rule.dice), ("", request.modifiers)], request.result, escape=rule.escape,
+            [("", request.modifiers)], request.result, escape=rule.escape, fixed=rule.dice,
         )  # fmt: skip
         if game.check(scene, trial) is False:
             return

@@ -12,9 +12,12 @@ from bot.rules.words import matches
 def wound(scene: Scene, who: Combatant, amount: int, cause: str = "", working: list[Term] | None = None) -> None:
     """Applies Wounds or lost hit points as given; a negative amount heals."""
     game = scene.game
+    healing = amount < 0
+    # How much less than asked a veiled adversary recovered would give its total away.
+    amount = amount if who.ref.veiled else max(amount, -who.harm.wounds)
     who.harm.wounds = game.limit_wounds(who, max(0, who.harm.wounds + amount))
     gauge = game.gauges(who.sheet, who.harm)[0]
-    scene.emit(Harmed(amount, game.wound_unit, cause, working or [], gauge, who=who.ref))
+    scene.emit(Harmed(amount, game.wound_unit, cause, working or [], gauge, healing, who=who.ref))
     review(scene, who)
 
 

@@ -4,7 +4,7 @@ from bot.rules.encounter import attacks, conditions, order, position
 from bot.rules.encounter.state import Combatant, Encounter, Turn
 from bot.rules.game import Game
 from bot.rules.questions import Choice
-from bot.rules.requests import Act, Attack, Claim, EndTurn, Move, Reserve
+from bot.rules.requests import Act, Attack, Claim, End, EndTurn, Move, Reserve
 
 MAX_CLAIM_BUTTONS = 8
 
@@ -29,11 +29,19 @@ def turn_choices(game: Game, encounter: Encounter) -> list[Choice]:
     elif gm_side and not acting and not alone:
         choices.append(Choice("Attack & end", Attack(end=True, close=True, turn=window), major=True))
     choices.append(Choice("End turn" if acting else "Skip", EndTurn(turn=window), major=True))
+    if beaten_side(encounter):
+        choices.append(Choice("End encounter", End(turn=window), major=True))
     if encounter.options.pace == "post" and not game.owned_slots:
         coming = [slot for slot in encounter.slots if slot.side == "player" and slot.status == "waiting"]
         choices += [Choice("Reserve a later slot", Reserve(turn=window))] * any(not slot.taker for slot in coming)
         choices += [Choice("Release my slot", Reserve(release=True, turn=window))] * any(slot.taker for slot in coming)
     return choices + game.standing_choices(encounter)
+
+
+def beaten_side(encounter: Encounter) -> str:
+    """The side, if any, whose members in plain sight are all down."""
+    seen = [who for who in encounter.combatants if not who.concealed]
+    return next(iter({who.side for who in seen} - {who.side for who in seen if not who.down}), "")
 
 
 def _gm_run(game: Game, encounter: Encounter) -> int:

@@ -2,11 +2,13 @@
 
 from collections.abc import Callable, Iterable
 
+from msgspec.structs import replace
+
 from bot.rules.encounter import order
 from bot.rules.encounter.projection import visible
 from bot.rules.encounter.state import Combatant
 from bot.rules.errors import Refusal
-from bot.rules.requests import Who
+from bot.rules.requests import TurnRequest, Who
 from bot.rules.scene import Scene
 from bot.rules.words import MAX_LABEL, listed, matches, suggestion, tidy
 
@@ -20,7 +22,7 @@ def ask(
     message: str,
     option: str,
     among: Iterable[Combatant],
-    label: Callable[[Combatant], str] = lambda combatant: combatant.name,
+    label: Callable[[Combatant], str] = lambda combatant: combatant.name + " (concealed)" * combatant.concealed,
 ) -> Refusal:
     answers = [(label(combatant), combatant.id) for combatant in among]
     return scene.question(message, option, answers) if answers else Refusal(f"{message} There is nobody to choose.")
@@ -70,6 +72,9 @@ def controlled(scene: Scene, who: Who, option: str = "who") -> Combatant:
     """The combatant named, or the default one, if the actor may speak for them."""
     combatant = find(scene, who, option) if who else _default(scene, option)
     require_control(scene, combatant)
+    if not who and isinstance(scene.request, TurnRequest):
+        # A follow-up question, or a replay after an amendment, must mean the same combatant.
+        scene.request = replace(scene.request, who=combatant.id)
     return combatant
 
 

@@ -24,7 +24,7 @@ def join(scene: Scene, request: Join) -> None:
     mine = [c for c in encounter.combatants if c.owner == scene.actor.id]
     for other in people.in_sight(scene):
         if fold(other.name) == fold(sheet.name) or (character and other.character == character.id):
-            hint = "" if other in mine else " Choose another name."
+            hint = " The GM can change stats with /init edit." if other in mine else " Choose another name."
             raise Refusal(f"{other.name} is already in this encounter.{hint}")
     if mine and not scene.is_gm:
         scene.forbid(f"You already play {mine[0].name} in this encounter.")

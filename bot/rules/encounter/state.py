@@ -121,6 +121,8 @@ class Hit(Struct, omit_defaults=True):
     weapon: Weapon
     wounds: int
     triggered: list[str] = []
+    caught: list[int] = []
+    """Who was Engaged with the target, for a Blast."""
 
 
 class OpenRoll(Struct, omit_defaults=True):
@@ -136,6 +138,8 @@ class OpenRoll(Struct, omit_defaults=True):
     target: int = 0
     hit: Hit | None = None
     spends: int = 0
+    free: bool = False
+    """A check that cost no Action."""
 
 
 class Offer(Struct, omit_defaults=True):

@@ -22,7 +22,7 @@ from bot.rules.words import MAX_NAME
 
 _LARGEST = 1_000_000
 _IDS = {"id", "owner", "character", "keeper", "delegate", "gms", "slot", "rolled_by", "taker", "target", "engagement",
-        "window", "last_id", "step", "roller", "reactor", "deadline", "clock", "number"}  # fmt: skip
+        "window", "last_id", "step", "roller", "reactor", "deadline", "clock", "number", "caught"}  # fmt: skip
 _SIGNED = {"place", "rank", "total", "stats", "ranges", "id", "reactions", "round", "ready_round"}
 
 
@@ -76,6 +76,8 @@ def _renumber(scene: Scene, state: Encounter) -> None:
             new(roll.roller),
             new(roll.target),
         )
+        if roll.hit:
+            roll.hit.caught = [new(id) for id in roll.hit.caught]
     for offer in state.offers:
         offer.id, offer.reactor, offer.target = new(offer.id), new(offer.reactor), new(offer.target)
     pairs = {tuple(sorted(new(int(id)) for id in pair.split(":"))): gap for pair, gap in state.ranges.items()}

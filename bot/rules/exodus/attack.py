@@ -130,6 +130,8 @@ def attack(
         damage = damage_terms(scene.universe, who.sheet, weapon, result.net.successes)
         wounds, injured = health.strike(scene, target, weapon, damage)
         hit = Hit(weapon, wounds, [CRITICAL] if injured else [])
+        if weapons.rating(scene.universe, weapon, "blast"):
+            hit.caught = [other.id for other in position.engaged_with(encounter, target)]
     weapons.after_firing(scene, who, weapon, result.net)
     checks.keep_open(scene, who, result, target.id, hit)
 

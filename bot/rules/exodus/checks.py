@@ -10,6 +10,7 @@ from bot.rules.encounter.state import Combatant, Hit, OpenRoll
 from bot.rules.errors import Refusal
 from bot.rules.events import Purpose, Rolled, Secrecy
 from bot.rules.game import Game, Trial
+from bot.rules.requests import Check, Roll, RollPost
 from bot.rules.scene import Scene
 from bot.rules.sheet import Sheet
 from bot.rules.universe import Universe
@@ -70,7 +71,7 @@ def roll_parts(
         if entered:
             raise Refusal("That roll was entered from real dice. Undo it and enter the new result.")
         parts = [*parts, *modifier_parts(game, "added by the GM", forgotten)]
-    pool = build(parts, fight.options.convert if fight else scene.universe.convert_excess)
+    pool = build(_latest_word(parts), fight.options.convert if fight else scene.universe.convert_excess)
     if re.fullmatch(r" *[1-9][0-9]* *", entered):
         raise Refusal("A natural number belongs to the d20 game. For a pool, enter its symbols.", "2 success 1 boon")
     if entered and not pool.simple:
@@ -84,6 +85,15 @@ def roll_parts(
         )
     )  # fmt: skip
     return result
+
+
+def _latest_word(parts: list[Part]) -> list[Part]:
+    """A named difficulty replaces an earlier one, and typed ratings such as 3/2 replace the sheet's."""
+    named = [part for part in parts if part.reason in DIFFICULTIES]
+    if len(named) > 1:
+        parts = [part for part in parts if part.reason not in DIFFICULTIES or part is named[-1]]
+    from_sheet = parts and parts[0].reason and parts[0].reason not in DIFFICULTIES
+    return parts[1:] if from_sheet and any(part.reason.startswith("characteristic ") for part in parts[1:]) else parts
 
 
 def keep_open(scene: Scene, who: Combatant, result: PoolRoll, target: int = 0, hit: Hit | None = None) -> None:
@@ -104,6 +114,7 @@ def keep_open(scene: Scene, who: Combatant, result: PoolRoll, target: int = 0, h
                 hit,
             )
         )
+        rolls[-1].free = isinstance(scene.request, Roll | Check | RollPost)
         del rolls[:-MAX_OPEN_ROLLS]
 
 
@@ -118,7 +129,11 @@ def check_parts(scene: Scene, trial: Trial) -> tuple[list[Part], str]:
     """The pool of a check, and the name it goes by."""
     game, universe, who = scene.game, scene.universe, trial.who
     characteristic, skill = pairing(universe, trial.sheet, trial.skill, trial.characteristic)
-    parts = [base_part(trial.sheet, characteristic, skill), *difficulty_parts(game, trial.difficulty), *trial.parts]
+    parts = [
+        base_part(trial.sheet, characteristic, skill),
+        *difficulty_parts(game, trial.difficulty or trial.fixed),
+        *trial.parts,
+    ]
     parts += parts_of(game, trial.modifiers)
     if who and not any(part.simple for part in parts):
         own = conditions.own_modifiers(universe, who, characteristic, trial.escape, trial.purpose != "initiative")

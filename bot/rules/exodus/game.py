@@ -105,10 +105,13 @@ class Exodus(Game):
     def may_move(self, who: Combatant, turn: Turn) -> bool:
         return not self.cost_obstacle(who, turn, "maneuver")
 
-    def may_close(self, encounter: Encounter, who: Combatant, turn: Turn, distance: float) -> bool:
+    def may_close(self, encounter: Encounter, who: Combatant, turn: Turn, distance: float, free: bool = False) -> bool:
         needed = turn.maneuvers + self.bands.cost(self.bands.at(distance), 0) + encounter.options.terrain
-        affordable = not health.strain_obstacle(who, self.universe.maneuver_strain)
+        affordable = not free and not health.strain_obstacle(who, self.universe.maneuver_strain)
         return needed < economy.MAX_MANEUVERS or (needed == economy.MAX_MANEUVERS and affordable)
+
+    def advance(self, scene: Scene, who: Combatant, turn: Turn, target: Combatant, weapon: Weapon) -> None:
+        ranges.advance(scene, self.bands, who, turn, target, weapon)
 
     def move(self, scene: Scene, who: Combatant, turn: Turn, other: Combatant, request: Move) -> None:
         ranges.move(scene, self.bands, who, turn, other, request)

@@ -68,8 +68,9 @@ def strain(scene: Scene, who: Combatant, amount: int, cause: str) -> None:
         if amount > 0:
             harm.wound(scene, who, amount, f"{cause}, Strain as Wounds" if cause else "Strain as Wounds")
         return
+    healing, amount = amount < 0, amount if who.ref.veiled else max(amount, -who.harm.strain)
     who.harm.strain = max(0, who.harm.strain + amount)
-    scene.emit(Harmed(amount, "Strain", cause, gauge=gauges(who.sheet, who.harm)[-1], who=who.ref))
+    scene.emit(Harmed(amount, "Strain", cause, gauge=gauges(who.sheet, who.harm)[-1], healing=healing, who=who.ref))
     harm.review(scene, who)
 
 

@@ -15,7 +15,7 @@ from bot.rules.universe import Universe
 LESSER_FOES = ("Minion", "Elite")
 _DEFENSES = {"defense": (0, 20), "melee defense": (0, 20), "ranged defense": (0, 20)}
 _DEFENCE_SPELLINGS = {name.replace("defense", "defence"): name for name in _DEFENSES} | {"def": "defense"}
-_WEAPON_ALIASES = {"dmg": "damage", "critical": "crit"}
+_WEAPON_ALIASES = {"dmg": "damage", "critical": "crit", "critical rating": "crit", "crit rating": "crit"}
 _DIFFICULTIES = phrases(DIFFICULTIES)
 _TO, _ONLY, _AND = phrases(["to"]), phrases(["only"]), phrases(["and", "or"])
 

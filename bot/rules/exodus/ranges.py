@@ -3,11 +3,15 @@
 from bisect import bisect_left
 from itertools import accumulate
 
+from msgspec.structs import replace
+
 from bot.rules.encounter import conditions, deeds, position
 from bot.rules.encounter.state import Combatant, Turn
 from bot.rules.errors import Refusal
+from bot.rules.exodus.economy import MAX_MANEUVERS
 from bot.rules.requests import Move
 from bot.rules.scene import Scene
+from bot.rules.sheet import Weapon
 from bot.rules.universe import Universe
 from bot.rules.words import counted, pick
 
@@ -50,3 +54,15 @@ def move(scene: Scene, bands: Bands, who: Combatant, turn: Turn, other: Combatan
     position.place(scene, who, other, bands.gaps[end])
     deed = "engages" if not end else "moves toward" if request.toward else "moves away from"
     scene.did(who, deed, other, detail=", ".join(notes))
+
+
+def advance(scene: Scene, bands: Bands, who: Combatant, turn: Turn, target: Combatant, weapon: Weapon) -> None:
+    """Two Maneuvers, the second for the Action, toward a band where the weapon works."""
+    start = bands.at(position.distance(scene.encounter, who, target))
+    budget = MAX_MANEUVERS - turn.maneuvers - scene.encounter.options.terrain
+    useful = [index for index, name in enumerate(bands.names) if name in weapon.bands] or [start]
+    within = [index for index in range(len(bands.names)) if index == start or bands.cost(start, index) <= budget]
+    end = min(within, key=lambda index: (min(abs(index - band) for band in useful), bands.cost(start, index)))
+    if end != start:
+        way = Move(toward=target.id) if end < start else Move(away=target.id)
+        move(scene, bands, who, turn, target, replace(way, range=bands.names[end], pay="action"))

@@ -1,6 +1,7 @@
 """Spending a roll's Boons, Banes, Breakthroughs and Calamities."""
 
 from collections.abc import Callable
+from difflib import get_close_matches
 from typing import Literal
 
 from msgspec import Struct
@@ -82,11 +83,12 @@ def purchases(game: Game, encounter: Encounter, roll: OpenRoll) -> list[Purchase
     target = encounter.combatant(roll.target)
     allies = [c for c in encounter.combatants if c.side == who.side and c is not who and not c.down]
     rested = "" if who.harm.strain and who.sheet.kind not in LESSER_FOES else f"{who.label} has no Strain to recover."
+    unearned = "That check cost no Action, so its Boons need the GM's leave to inflict a condition." * roll.free
     found = [
         *_hit_purchases(game, encounter, roll, who, target),
         Purchase("setup", "Set up an ally", "boons", 1, _set_up, "" if allies else "There is no ally to set up.", True),
         Purchase("strain", "Recover Strain", "boons", 1, _recover, rested, True, any_amount=True),
-        Purchase("condition", "Inflict a condition", "boons", 2, _inflict, major=True),
+        Purchase("condition", "Inflict a condition", "boons", 2, _inflict, unearned, True),
         Purchase("position", "Small advantage", "boons", 1, _note("a small advantage")),
         Purchase("detail", "Notice a detail", "boons", 2, _note("notices a detail, danger or opening")),
         Purchase("narrate", "In your own words", "boons", 1, _narrate, any_amount=True),
@@ -118,9 +120,9 @@ def _hit_purchases(
         # The roll's buttons are public, so they don't describe a concealed attacker's weapon.
         label, obstacle = quality.effect.title() if who.concealed else f"{name} {rating}", ""
         if quality.effect == "blast":
-            caught = position.engaged_with(encounter, target)
+            caught = _caught(encounter, roll)
             label += f": {listed([c.name for c in caught if not c.concealed], most=4) or 'everyone near'}"
-            obstacle = "" if caught else f"Nobody is Engaged with {target.label}."
+            obstacle = "" if caught else f"Nobody was Engaged with {target.label}."
         elif quality.effect == "burst" and not _in_range(game, encounter, roll, who):
             obstacle = "No other enemy is in range."
         found.append(
@@ -296,15 +298,15 @@ def _condition(sale: Sale, victim: Combatant) -> None:
     typed = tidy(sale.request.detail, "condition", 40)
     if not typed:
         raise scene.question(f"Which condition for {victim.name}?", "detail", [(name, name) for name in known])
-    name = pick(typed, known, "condition")
+    recognised = matches(typed, known) or get_close_matches(typed.title(), known, cutoff=0.8)
+    name = pick(typed, known, "condition") if recognised else typed
     sale.announce("a condition for", victim)
     conditions.inflict(scene, victim, name)
 
 
 def _inflict(sale: Sale) -> None:
     enemies = [c for c in sale.scene.encounter.combatants if c.side != sale.who.side]
-    among = [sale.target] if sale.target else enemies
-    _condition(sale, people.choose(sale.scene, "On whom?", "target", sale.request.target, among))
+    _condition(sale, sale.target if sale.target and not sale.request.target else sale.other("On whom?", enemies))
 
 
 def _afflict(sale: Sale) -> None:
@@ -335,8 +337,12 @@ def _splash(sale: Sale, victims: list[Combatant]) -> None:
         health.strike(sale.scene, victim, sale.roll.hit.weapon, [Term(rating)], sale.purchase.once)
 
 
+def _caught(encounter: Encounter, roll: OpenRoll) -> list[Combatant]:
+    return [who for who in encounter.combatants if roll.hit and who.id in roll.hit.caught]
+
+
 def _blast(sale: Sale) -> None:
-    _splash(sale, position.engaged_with(sale.scene.encounter, sale.victim()))
+    _splash(sale, _caught(sale.scene.encounter, sale.roll))
 
 
 def _in_range(game: Game, encounter: Encounter, roll: OpenRoll, who: Combatant) -> list[Combatant]:
