@@ -9,6 +9,7 @@ from cachetools import LRUCache, TTLCache
 from msgspec import json
 
 from bot.call import SEND_ERRORS, TOKEN_SECONDS
+from bot.pace import Gate
 from bot.render.card import card
 from bot.render.message import Message
 from bot.render.tracker import tracker
@@ -28,10 +29,13 @@ Post = Callable[[Message], Awaitable[int]]
 
 
 class Boards:
-    def __init__(self, client: discord.Client, database: Database, shelf: Shelf, now: Callable[[], float]) -> None:
+    def __init__(
+        self, client: discord.Client, database: Database, shelf: Shelf, gate: Gate, now: Callable[[], float]
+    ) -> None:
         self._client = client
         self._database = database
         self._shelf = shelf
+        self.gate = gate
         self._fingerprints: LRUCache[int, int] = LRUCache(8192)
         self._hooks: TTLCache[int, discord.Webhook] = TTLCache(4096, TOKEN_SECONDS, timer=now)
 
@@ -45,7 +49,7 @@ class Boards:
         message.pings = [user for user in message.pings if not (await self._shelf.read(Player, user)).quiet]
         return message
 
-    async def edit(self, channel_id: int, message_id: int, message: Message) -> bool:
+    async def edit(self, channel_id: int, message_id: int, message: Message, gated: bool = True) -> bool:
         """False if the message can no longer be edited, and has to be posted anew."""
         fingerprint = message.fingerprint
         if self._fingerprints.get(message_id) == fingerprint:
@@ -58,6 +62,8 @@ class Boards:
             else:
                 self._fingerprints[message_id] = fingerprint
                 return True
+        if gated:
+            await self.gate.for_post()
         try:
             await self._partial(channel_id, message_id).edit(**message.to_edit())
         except discord.HTTPException as error:
@@ -92,6 +98,7 @@ class Boards:
 
     async def delete(self, fight: Fight, message_id: int) -> None:
         if message_id:
+            await self.gate.for_post()
             with suppress(*SEND_ERRORS):
                 await self._partial(fight.record.channel_id, message_id).delete()
 
@@ -102,13 +109,17 @@ class Boards:
         elif state.window and not await self.edit(fight.record.channel_id, board.card, card(fight.game, state)):
             await self.post_card(fight, state, post, ping=False)
 
-    async def refresh_tracker(self, fight: Fight, state: Encounter, post: Post) -> None:
-        board, ended = fight.record.board, state.phase == "ended"
-        edited = board.tracker and await self.edit(fight.record.channel_id, board.tracker, tracker(fight.game, state))
+    async def refresh_tracker(self, fight: Fight, post: Post) -> None:
+        """Under load this waits its turn first, and then shows whatever has happened meanwhile too."""
+        await self.gate.for_edit()
+        state, board, ended = fight.state, fight.record.board, fight.ended
+        drawn = tracker(fight.game, state)
+        edited = board.tracker and await self.edit(fight.record.channel_id, board.tracker, drawn, gated=False)
         if not edited and not ended:
             await self.post_tracker(fight, state, post)
         if board.tracker and board.pinned == ended:
             message = self._partial(fight.record.channel_id, board.tracker)
+            await self.gate.for_post()
             try:
                 await (message.unpin() if ended else message.pin())
             except discord.HTTPException as error:

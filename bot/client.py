@@ -21,6 +21,7 @@ from bot.boards import Boards
 from bot.call import SEND_ERRORS, Call
 from bot.courier import Courier
 from bot.desk import Desk
+from bot.pace import REQUESTS_PER_SECOND, Gate
 from bot.referee import Referee
 from bot.rules.dice.source import Dice
 from bot.rules.requests import Request
@@ -32,6 +33,7 @@ from bot.tables import Tables
 EXTENSIONS = (
     "cogs.rolls",
     "cogs.pool",
+    "cogs.odds",
     "cogs.initiative",
     "cogs.encounter_views",
     "cogs.turns",
@@ -64,6 +66,7 @@ class Tuning:
     """How long changes gather before the tracker is edited."""
     bookkeeping_delay: float = 0.05
     """How long a delivery record waits for another transaction to share its disk sync."""
+    requests_per_second: float | None = REQUESTS_PER_SECOND
     shards: int | None = None
     """None takes Discord's recommendation."""
 
@@ -85,7 +88,7 @@ class Boonbane(commands.AutoShardedBot):
         self.shelf = Shelf(self.database)
         self.tables = Tables(self.database, self.shelf)
         self.referee = Referee(self.database, self.shelf, self.tables, dice, now)
-        self.boards = Boards(self, self.database, self.shelf, now)
+        self.boards = Boards(self, self.database, self.shelf, Gate(tuning.requests_per_second), now)
         self.courier = Courier(self, self.database, self.tables, self.boards, self.art, tuning.tracker_delay)
         self.alarms = Alarms(self.database, self.play_unprompted, now)
         self.answers = Answers(self.database, self.boards, self.courier, self.alarms, self.art)

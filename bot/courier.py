@@ -159,7 +159,7 @@ class Courier:
             if not errands.replying:
                 await self._boards.refresh_card(fight, state, post)
             if fight.record.board.tracker or not errands.replying:
-                await self._boards.refresh_tracker(fight, state, post)
+                await self._boards.refresh_tracker(fight, post)
             if fight.latest_step == step and not errands.replying:
                 del errands.fights[fight.record.id]
                 self._database.later(encounters.mark_shown, fight.record.id, step or 2**62)
@@ -190,6 +190,7 @@ class Courier:
 
     async def _post(self, errands: Errands, message: Message, nonce: str = "") -> int:
         channel = self._client.get_partial_messageable(errands.channel_id)
+        await self._boards.gate.for_post()
         fields = message.to_send()
         if nonce:
             fields["nonce"] = nonce

@@ -8,7 +8,7 @@ from msgspec import json
 from msgspec.structs import replace
 
 from bot.rules import carry, engine, history, offstage, rolling
-from bot.rules.dice.source import Dice
+from bot.rules.dice.source import Dice, FirstFaces
 from bot.rules.encounter.clock import due_at
 from bot.rules.encounter.state import Encounter
 from bot.rules.encounter.transfer import Resume
@@ -132,7 +132,9 @@ class Referee:
         """A scene for looking things up by the rules. Nothing done in it is kept."""
         table = await self._tables.get(origin.channel_id)
         game = (await self._edition(origin, table, request)).game
-        return Scene(game, table.live.state if table.live else None, request, await self._context(origin, game, table))
+        scene = Scene(game, table.live.state if table.live else None, request, await self._context(origin, game, table))
+        scene.context.dice, scene.rehearsing = FirstFaces(), True
+        return scene
 
     async def _context(self, origin: Origin, game: Game, table: Table) -> Context:
         characters = await self._shelf.characters(origin, game.universe.extends)

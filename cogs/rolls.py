@@ -17,11 +17,13 @@ class Rolls(Topic):
         "secret", "result", dice="Such as yygpp, 3/2 hard +1 boon, ranged average, or 2d6+3", label="What it is for"
     )
     @app_commands.choices(secret=SECRECY)
+    @app_commands.autocomplete(dice=suggest.dice)
     async def roll(
         self, interaction: discord.Interaction, dice: str, label: str = "", secret: str = "", result: str = ""
     ) -> None:
         """Roll symbol dice or numeric dice"""
-        await self.run(interaction, Roll(dice, label, secrecy(secret), result))
+        # Editing a chosen suggestion makes Discord send its whole label.
+        await self.run(interaction, Roll(dice.partition(suggest.READS_AS)[0], label, secrecy(secret), result))
 
     @app_commands.command()
     @describe(

@@ -10,17 +10,23 @@ from discord import app_commands
 from bot.call import origin_of
 from bot.client import Boonbane
 from bot.render.message import ID_LIMIT, MENU_OPTIONS
+from bot.render.odds import while_typing
 from bot.render.text import shorten
 from bot.rules.encounter import attacks, deeds, projection
 from bot.rules.encounter.state import Combatant, Encounter
 from bot.rules.errors import Refusal
 from bot.rules.game import Game
+from bot.rules.odds import rehearsed_roll
+from bot.rules.requests import Roll
 from bot.rules.sheet import Sheet
 from bot.rules.words import counted, fold, matches
 from bot.shelf import Origin
 from bot.store import encounters
 from bot.store.documents import Player
 from bot.store.errors import StoreError
+
+READS_AS = " → "
+_SAVED_ROLLS = 5
 
 Suggestion = str | tuple[str, str]
 """A value, or a label and a value."""
@@ -62,10 +68,12 @@ class Asker:
         mine = self.controlled
         if likely := self.named("who", mine) or [who for who in mine if who.turn] or mine:
             return [who.sheet for who in likely]
-        return [
-            character.sheet
-            for character in (await self.bot.shelf.characters(self.origin, self.game.universe.extends))[:1]
-        ]
+        return await self.saved_sheets()
+
+    async def saved_sheets(self) -> list[Sheet]:
+        """That of the character whom they play here, if any."""
+        saved = await self.bot.shelf.characters(self.origin, self.game.universe.extends)
+        return [character.sheet for character in saved[:1]]
 
 
 def completer(source: Callable[[Asker], Awaitable[Iterable[Suggestion]]], filtered: bool = True) -> Completer:
@@ -229,3 +237,20 @@ async def past_fights(asker: Asker) -> list[Suggestion]:
     records = await asker.bot.database.run(encounters.in_channel, asker.origin.channel_id, MENU_OPTIONS)
     fights = [fight for record in records if (fight := await asker.bot.tables.open(record))]
     return [(f"{state.name}, {counted(state.round, 'round')}", str(state.id)) for state in (f.state for f in fights)]
+
+
+async def _dice(asker: Asker) -> list[Suggestion]:
+    typed = asker.typed.partition(READS_AS)[0].strip()
+    saved = [name for sheet in await asker.saved_sheets() for name in sheet.rolls if fold(name).startswith(fold(typed))]
+    offered: list[Suggestion] = []
+    for text in dict.fromkeys(filter(None, [typed[: ID_LIMIT + 1], *saved[:_SAVED_ROLLS]])):
+        scene = await asker.bot.referee.rehearsal(asker.origin, Roll(text))
+        try:
+            reading = while_typing(scene.game, rehearsed_roll(scene, text))
+        except Refusal as refusal:
+            reading = refusal.message
+        offered.append((f"{text}{READS_AS}{reading}", text))
+    return offered
+
+
+dice = completer(_dice, filtered=False)

@@ -14,7 +14,7 @@ GM = "GM"
 ADMIN = "Admin"
 PLAYERS = ("Rana", "Kael")
 # simcord waits for every timer in real time, so nothing lingers here.
-INSTANT = Tuning(tracker_delay=0, bookkeeping_delay=0, shards=1)
+INSTANT = Tuning(tracker_delay=0, bookkeeping_delay=0, requests_per_second=None, shards=1)
 
 
 def new_bot(database: Path, dice: Dice) -> Boonbane:

@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from bot.rules.dice.numeric import NumericRoll
 from bot.rules.dice.pool import PoolRoll
+from bot.rules.dice.tree import Roll
 
 Side = Literal["player", "gm"]
 Secrecy = Literal["", "gm", "blind"]
@@ -37,6 +38,11 @@ class Totals(Struct, frozen=True, tag="numbers"):
     entered: bool = False
 
 
+def edge_of(edges: list[Term]) -> int:
+    """Several of a kind count once, and the two kinds cancel."""
+    return sum({term.amount for term in edges})
+
+
 class D20Roll(Struct, frozen=True, omit_defaults=True, tag="d20"):
     faces: list[int]
     natural: int
@@ -47,6 +53,14 @@ class D20Roll(Struct, frozen=True, omit_defaults=True, tag="d20"):
     succeeded: bool | None = None
     entered: bool = False
     damage: list[NumericRoll] = []
+
+    @property
+    def edge(self) -> int:
+        return edge_of(self.edges)
+
+    @property
+    def die(self) -> Roll:
+        return Roll(2 if self.edge else 1, 20, drop_lowest=int(self.edge > 0), drop_highest=int(self.edge < 0))
 
     @property
     def total(self) -> int:

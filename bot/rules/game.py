@@ -14,7 +14,7 @@ from bot.rules.dice.pool import Part
 from bot.rules.dice.vocabulary import Vocabulary
 from bot.rules.encounter.state import Combatant, Encounter, OpenRoll, Turn
 from bot.rules.errors import Refusal
-from bot.rules.events import Gauge, Purpose, Secrecy
+from bot.rules.events import Gauge, Purpose, Rolled, Secrecy
 from bot.rules.profiles import Profiles
 from bot.rules.questions import Choice
 from bot.rules.requests import Act, Adjust, Attack, Entering, Move, Pay, Spend
@@ -45,6 +45,16 @@ class Trial(Struct):
     """Symbol dice that were typed beside the skill's name."""
 
 
+class AttackOdds(Struct):
+    """A figure is None if it can't be known, or may not be."""
+
+    hit: float | None
+    damage: float | None
+    critical: float | None
+    drop: float | None
+    note: str = ""
+
+
 @dataclass(frozen=True)
 class Deed:
     """Something that /act can do."""
@@ -68,6 +78,7 @@ class Game(ABC):
     """Options of shared commands that only the other game has."""
     wound_unit: ClassVar[str]
     down_word: ClassVar[str]
+    critical_words: ClassVar[str]
     engaged_gap: ClassVar[float]
     """How far apart on the line two combatants stand when one engages the other."""
     difficulties: ClassVar[tuple[str, ...]]
@@ -178,6 +189,12 @@ class Game(ABC):
     def attack(
         self, scene: Scene, who: Combatant, turn: Turn, target: Combatant, weapon: Weapon, request: Attack
     ) -> None: ...
+
+    @abstractmethod
+    def attack_odds(
+        self, rolled: Rolled, who: Combatant, target: Combatant, weapon: Weapon, defended: bool
+    ) -> AttackOdds:
+        """Takes a rehearsed roll, and whether the viewer knows the target's defenses."""
 
     @abstractmethod
     def practice_attack(self, scene: Scene, sheet: Sheet, weapon: Weapon, request: Attack) -> None:

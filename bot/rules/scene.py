@@ -66,6 +66,8 @@ class Scene:
         self.last_roll = context.last_roll
         self.tape = Tape(extras=context.retake.extras if context.retake else {})
         self.about = 0
+        self.rehearsing = False
+        """Set when the scene only asks what would happen, so that the rules object to nothing."""
         self._objections: list[str] = []
         self._ways_round: list[Choice] = []
 
@@ -109,7 +111,7 @@ class Scene:
     def forbid(self, reason: str, way_round: Choice | None = None) -> None:
         """Notes that the rules forbid this, and carries on so that the GM hears every objection at once."""
         waiver = self.context.waiver
-        if not reason or reason in self._objections:
+        if not reason or self.rehearsing or reason in self._objections:
             return
         if waiver and reason in waiver.reasons:
             overruled = Ruled(waiver.gm.id, waiver.gm.name, "overrules the rules", reason)

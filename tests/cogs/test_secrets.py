@@ -25,7 +25,7 @@ async def everything_seen_by(table, name):
         "/attack target:z", "/attack target:Zyxwyrn", "/attack", "/move", "/damage target:nobody wounds:1",
         "/reveal roll:99",
         "/act do:stand who:Zyxwyrn", "/init join name:Other", "/init export", "/init story secrets:True", "/undo",
-        "[GM view]",
+        "/odds target:Wolf", "/odds target:Zyxwyrn", "[GM view]",
     ):  # fmt: skip
         found.append((await table(f"{name}: {line}")).text.replace("Zyxwyrn", ""))
     found.append((await table.download(f"{name}: /init story")).decode())

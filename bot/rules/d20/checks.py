@@ -5,7 +5,7 @@ import re
 from bot.rules.dice.pool import DIFFICULTIES
 from bot.rules.encounter import conditions, deeds
 from bot.rules.errors import Refusal
-from bot.rules.events import D20Roll, Rolled, Term
+from bot.rules.events import D20Roll, Rolled, Term, edge_of
 from bot.rules.game import Game, Trial
 from bot.rules.scene import Scene
 from bot.rules.words import matches, pick, suggestion, tidy
@@ -52,11 +52,11 @@ def _read_natural(game: Game, text: str) -> int:
 
 
 def roll(scene: Scene, base: list[Term], modifiers: list[tuple[str, str]], target: int | None, entered: str) -> D20Roll:
-    """Starts the next numbered roll. Several edges of a kind count once, and the two kinds cancel."""
+    """Starts the next numbered roll."""
     scene.allow_entered(entered)
     scene.next_roll()
     terms, edges = read_modifiers(scene.game, [*modifiers, ("added by the GM", scene.forgotten_dice)])
-    edge = sum({term.amount for term in edges})
+    edge = edge_of(edges)
     if entered and read_modifiers(scene.game, [("", scene.forgotten_dice)])[1]:
         raise Refusal("That roll was entered from a real die. Undo it and enter the new result.")
     faces = [_read_natural(scene.game, entered)] if entered else scene.roll(2 if edge else 1, 20, "d20")

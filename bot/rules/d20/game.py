@@ -1,12 +1,12 @@
 """The d20 game, as the shared encounter sees it."""
 
-from bot.rules.d20 import attack, checks, movement, reactions
+from bot.rules.d20 import attack, checks, movement, odds, reactions
 from bot.rules.d20.profiles import D20Profiles
 from bot.rules.encounter import conditions, deeds, harm, position
 from bot.rules.encounter.state import Combatant, Encounter, Turn
 from bot.rules.errors import Refusal
-from bot.rules.events import Gauge, Rolled
-from bot.rules.game import Deed, Game, Trial
+from bot.rules.events import D20Roll, Gauge, Rolled
+from bot.rules.game import AttackOdds, Deed, Game, Trial
 from bot.rules.questions import Choice
 from bot.rules.requests import Act, Adjust, Attack, Entering, Move, Pay
 from bot.rules.scene import Scene
@@ -21,6 +21,7 @@ class D20(Game):
     foreign_options = ("wounds", "strain", "surprised", "flanking", "harder", "pay", "convert", "cover", "ammo")
     wound_unit = "hit point"
     down_word = "down"
+    critical_words = "Natural 20"
     engaged_gap = movement.REACH
     difficulties = ("5", "10", "15", "20", "25")
 
@@ -137,6 +138,12 @@ class D20(Game):
         self, scene: Scene, who: Combatant, turn: Turn, target: Combatant, weapon: Weapon, request: Attack
     ) -> None:
         attack.attack(scene, who, turn, target, weapon, request)
+
+    def attack_odds(
+        self, rolled: Rolled, who: Combatant, target: Combatant, weapon: Weapon, defended: bool
+    ) -> AttackOdds:
+        assert isinstance(rolled.result, D20Roll)
+        return odds.attack_odds(rolled.result, target, weapon, defended)
 
     def practice_attack(self, scene: Scene, sheet: Sheet, weapon: Weapon, request: Attack) -> None:
         attack.practise(scene, sheet, weapon, request)

@@ -17,7 +17,7 @@ from bot.rules.universe import Universe
 from bot.rules.words import matches, pick
 
 DEFAULT_CHARACTERISTIC = 2
-MAX_OPEN_ROLLS = 200
+MAX_OPEN_ROLLS = 50
 
 
 @lru_cache(maxsize=512)

@@ -1,13 +1,13 @@
 """Exodus NDS, as the shared encounter sees it."""
 
-from bot.rules.dice.pool import DIFFICULTIES
+from bot.rules.dice.pool import DIFFICULTIES, PoolRoll
 from bot.rules.encounter import deeds, harm
 from bot.rules.encounter.state import Combatant, Encounter, OpenRoll, Turn
 from bot.rules.errors import Refusal
-from bot.rules.events import Gauge, Term
-from bot.rules.exodus import attack, checks, economy, health, ranges, spends, weapons
+from bot.rules.events import Gauge, Rolled, Term
+from bot.rules.exodus import attack, checks, economy, health, odds, ranges, spends, weapons
 from bot.rules.exodus.profiles import LESSER_FOES, ExodusProfiles
-from bot.rules.game import Game, Trial
+from bot.rules.game import AttackOdds, Game, Trial
 from bot.rules.questions import Choice
 from bot.rules.requests import Adjust, Attack, Entering, Move, Pay, Spend
 from bot.rules.scene import Scene
@@ -22,6 +22,7 @@ class Exodus(Game):
     foreign_options = ("hp",)
     wound_unit = "Wound"
     down_word = "incapacitated"
+    critical_words = "Hits with enough for a Critical Injury"
     engaged_gap = 0
     difficulties = tuple(DIFFICULTIES)
     spend_names = spends.NAMES
@@ -120,6 +121,12 @@ class Exodus(Game):
         self, scene: Scene, who: Combatant, turn: Turn, target: Combatant, weapon: Weapon, request: Attack
     ) -> None:
         attack.attack(scene, self.bands, who, turn, target, weapon, request)
+
+    def attack_odds(
+        self, rolled: Rolled, who: Combatant, target: Combatant, weapon: Weapon, defended: bool
+    ) -> AttackOdds:
+        assert isinstance(rolled.result, PoolRoll)
+        return odds.attack_odds(self.universe, rolled.result.pool, who, target, weapon, defended)
 
     def practice_attack(self, scene: Scene, sheet: Sheet, weapon: Weapon, request: Attack) -> None:
         attack.practise(scene, self.bands, sheet, weapon, request)

@@ -112,11 +112,8 @@ class ExodusProfiles(Profiles):
         )
 
     def check_weapon(self, weapon: Weapon) -> None:
-        if (
-            not re.fullmatch(r"\+?[0-9]{1,3}", weapon.damage)
-            or not weapon.bands
-            or weapon.difficulty not in ("", *DIFFICULTIES)
-        ):
+        readable = re.fullmatch(r"\+?[0-9]{1,3}", weapon.damage) and weapon.difficulty in ("", *DIFFICULTIES)
+        if not readable or not weapon.bands:
             raise Refusal(f"{weapon.name} has no valid damage, range or difficulty.")
 
     def read_unarmed(self, name: str, text: str) -> Weapon:

@@ -8,16 +8,17 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from bot.rules.encounter import conditions, deeds, harm, people, position
-from bot.rules.encounter.state import Combatant, Encounter, OpenRoll
+from bot.rules.encounter.state import Combatant, Encounter, Hit, OpenRoll
 from bot.rules.errors import Refusal
 from bot.rules.events import Term
-from bot.rules.exodus import health
+from bot.rules.exodus import health, weapons
 from bot.rules.exodus.attack import CRITICAL
 from bot.rules.exodus.profiles import LESSER_FOES
 from bot.rules.game import Game
 from bot.rules.questions import Choice, Question
 from bot.rules.requests import Spend
 from bot.rules.scene import Scene
+from bot.rules.sheet import Weapon
 from bot.rules.universe import Symbol
 from bot.rules.words import counted, fold, listed, matches, pick, tidy
 
@@ -250,8 +251,11 @@ def turn_ended(scene: Scene, who: Combatant) -> None:
     for roll in encounter.rolls:
         if who.side == "gm":
             roll.banes = 0
-        if not roll.breakthroughs and not roll.boons:
-            roll.hit = None
+        if roll.hit and not roll.boons:
+            # A Breakthrough can wait for weeks, in every snapshot, so it keeps only what an injury needs.
+            vicious = dict(weapons.qualities(scene.universe, roll.hit.weapon, "vicious"))
+            spent = not roll.breakthroughs or CRITICAL in roll.hit.triggered
+            roll.hit = None if spent else Hit(Weapon("", "0", qualities=vicious), 0)
     encounter.rolls = [roll for roll in encounter.rolls if has_balance(roll)]
 
 

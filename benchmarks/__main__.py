@@ -1,0 +1,22 @@
+"""python -m benchmarks [dice] [replies] [load] [commands]"""
+
+import asyncio
+import os
+import platform
+import sys
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from benchmarks import dice, load, replies
+from benchmarks.process import ROOT
+
+WITH_A_PROCESS = {"replies": replies.run, "load": load.run}
+
+print(f"{platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}")
+for name in sys.argv[1:] or ["dice", *WITH_A_PROCESS]:
+    if name == "dice":
+        dice.run()
+        continue
+    # Beside the project, because a temporary folder in memory would make durable writes free.
+    with TemporaryDirectory(prefix=".benchmark-", dir=ROOT) as folder:
+        asyncio.run(WITH_A_PROCESS[name](Path(folder)))

@@ -1,0 +1,196 @@
+"""Odds in words, with a chart."""
+
+from contextlib import suppress
+from itertools import accumulate
+from typing import TYPE_CHECKING
+
+from msgspec.structs import replace
+
+from bot.render import pools, rolls
+from bot.render.message import PLAYER, Message, Upload, embed
+from bot.render.text import FIELD_LIMIT, escape, fit, shorten, sum_of
+from bot.rules.dice.numeric_odds import MAX_WORK_WHILE_TYPING, NumericOdds, cut_offs
+from bot.rules.dice.pool import DIFFICULTIES, Part, Pool, PoolRoll, build
+from bot.rules.dice.pool_odds import PoolOdds, Spread
+from bot.rules.dice.tree import Constant, Node, Operation, write
+from bot.rules.errors import Refusal
+from bot.rules.events import D20Roll, Rolled, Totals
+from bot.rules.game import AttackOdds, Game
+from bot.rules.universe import Symbol, Universe
+from bot.rules.words import counted, signed
+
+if TYPE_CHECKING:
+    from bot.render.chart import Panel
+
+MOST_DICE_WHILE_TYPING = 30
+_NEGLIGIBLE = 0.0005
+_MOST_BARS = 60
+_MOST_ROWS = 20
+_ALT_TEXT_LIMIT = 1024
+
+
+def percent(chance: float) -> str:
+    """Never rounds to certain or impossible."""
+    text = f"{chance:.1%}"
+    return ">99.9%" if text == "100.0%" and chance < 1 else "<0.1%" if text == "0.0%" and chance > 0 else text
+
+
+def dice_odds(game: Game, rolled: Rolled) -> Message:
+    if isinstance(rolled.result, PoolRoll):
+        return _pool(game.for_pools.universe, rolled.result.pool)
+    return _numbers(_tree(rolled))
+
+
+def while_typing(game: Game, rolled: Rolled) -> str:
+    """One short line of plain text, within a much smaller work limit."""
+    if isinstance(rolled.result, PoolRoll):
+        universe, pool = game.for_pools.universe, rolled.result.pool
+        words = pools.dice_words(universe, pool.dice) or "Simple"
+        return (
+            words
+            if pool.size > MOST_DICE_WHILE_TYPING
+            else f"{words} · {percent(PoolOdds(pool, universe.faces).success)} success"
+        )
+    tree = _tree(rolled)
+    with suppress(Refusal):
+        return f"{write(tree)} · average {NumericOdds(MAX_WORK_WHILE_TYPING).spread(tree).mean:.1f}"
+    return write(tree)
+
+
+def attack_message(game: Game, rolled: Rolled, odds: AttackOdds) -> Message:
+    result = rolled.result
+    if isinstance(result, D20Roll):
+        edge = {1: ", with advantage", -1: ", with disadvantage", 0: ""}[result.edge]
+        lines = [f"**Roll** d20 + {sum_of(result.terms)}{edge}".replace("+ −", "−")]
+    else:
+        assert isinstance(result, PoolRoll)
+        lines = [f"**Pool** {escape(pools.pool_words(game.universe, result.pool))}"]
+    figures = {
+        f"Expected {game.wound_unit}s, counting misses": None if odds.damage is None else f"{odds.damage:.2f}",
+        game.critical_words: None if odds.critical is None else percent(odds.critical),
+        "Drops the target": None if odds.drop is None else percent(odds.drop),
+    }
+    lines += [f"{name}: **{figure}**" for name, figure in figures.items() if figure] + [escape(odds.note)]
+    title = "Odds" if odds.hit is None else f"{percent(odds.hit)} to hit"
+    return Message(embeds=[embed(title, lines, PLAYER, rolls.subject(rolled))])
+
+
+def _tree(rolled: Rolled) -> Node:
+    result = rolled.result
+    if isinstance(result, Totals):
+        return result.rolls[0].tree
+    assert isinstance(result, D20Roll)
+    return Operation("+", result.die, Constant(result.total - result.natural))
+
+
+def _pool(universe: Universe, pool: Pool) -> Message:
+    odds = PoolOdds(pool, universe.faces)
+    success = odds.success
+    lines = [escape(pools.pool_words(universe, pool))]
+    if pool.simple:
+        return Message(embeds=[embed(f"{percent(success)} to succeed", lines, PLAYER)])
+    name = universe.symbol_name
+    lines.append(
+        escape(f"{name('breakthrough')} {percent(odds.breakthrough)} · {name('calamity')} {percent(odds.calamity)}")
+    )
+    changes = {f"One more {universe.die_name('boon')} Die": Part(add={"boon": 1}), "One upgrade": Part(upgrade=1)}
+    for change, part in changes.items():
+        with suppress(Refusal):
+            after = PoolOdds(build([*pool.parts, part], bool(pool.converted)), universe.faces).success
+            lines.append(f"{escape(change)}: **{percent(after)}** ({(after - success) * 100:+.1f})")
+    drawn = embed(f"{percent(success)} to succeed", lines, PLAYER)
+    against = [
+        f"{level} {percent(PoolOdds(_against(pool, n), universe.faces).success)}"
+        for level, n in DIFFICULTIES.items()
+        if n
+    ]
+    drawn.add_field(name="Against each difficulty", value=" · ".join(against), inline=False)
+    sides: list[tuple[Spread, Symbol, Symbol]] = [(odds.successes, "success", "failure"), (odds.boons, "boon", "bane")]
+    for spread, good, bad in sides:
+        rows = [
+            escape(f"{counted(abs(value), name(bad if value < 0 else good))}: {percent(chance)}")
+            for value, chance in reversed(_likely(spread))
+        ]
+        rest = ["Any other: under 0.05% each"] * (len(rows) < len(spread.weights))
+        drawn.add_field(
+            name=shorten(escape(f"Net {counted(2, name(good))[2:]}"), 100), value=fit(rows + rest, FIELD_LIMIT)
+        )
+    # Pillow is loaded only by a bot that is asked for odds.
+    from bot.render.chart import BAD, GOOD, PLAIN, Bar, Panel
+
+    def panel(title: str, spread: Spread, zero: str) -> Panel:
+        bars = [
+            Bar(signed(v).replace("−", "-") if v else "0", p, GOOD if v > 0 else BAD if v else zero)
+            for v, p in _likely(spread)
+        ]
+        return Panel(title, bars)
+
+    panels = [
+        panel("Net Successes, % (+1 or more succeeds)", sides[0][0], BAD),
+        panel("Net Boons (+) or Banes (-), %", sides[1][0], PLAIN),
+    ]
+    return _with_chart(Message(embeds=[drawn]), panels)
+
+
+def _against(pool: Pool, level: int) -> Pool:
+    """The same pool at another difficulty, keeping as many of its upgrades as fit."""
+    crisis = min(level, pool.dice.get("crisis", 0))
+    return replace(pool, dice=pool.dice | {"crisis": crisis, "trial": level - crisis})
+
+
+def _likely(spread: Spread) -> list[tuple[int, float]]:
+    chances = [(value, weight / spread.total) for value, weight in sorted(spread.weights.items())]
+    return [(value, chance) for value, chance in chances if chance >= _NEGLIGIBLE]
+
+
+def _numbers(tree: Node) -> Message:
+    spread = NumericOdds().spread(tree)
+    values = sorted(spread.weights)
+    lines = [f"From {values[0]} to {values[-1]}."]
+    lines += [
+        f"Each exploding d{sides} is followed for {counted(n, 'extra roll')}." for sides, n in cut_offs(tree).items()
+    ]
+    above = list(accumulate(spread.weights[value] for value in reversed(values)))[::-1]
+    at_least = [weight / spread.total for weight in above]
+    # The tails of a wide spread would only flatten the chart.
+    body = [
+        i
+        for i in range(len(values))
+        if len(values) <= _MOST_ROWS * 2
+        or _NEGLIGIBLE <= at_least[i] <= 1 - _NEGLIGIBLE
+        or (i == 0 and at_least[1] < 1 - _NEGLIGIBLE)
+    ]
+    body = list(range(max(0, body[0] - 1), body[-1] + 1)) if body else list(range(len(values)))
+    rows = [
+        f"**{values[i]}**: {percent(spread.weights[values[i]] / spread.total)} · {percent(at_least[i])}"
+        for i in body[:: -(-len(body) // _MOST_ROWS)]
+    ]
+    drawn = embed(f"Average {spread.mean:.2f}", lines, PLAYER, write(tree))
+    drawn.add_field(name="Exactly · at least", value=fit(rows, FIELD_LIMIT))
+    from bot.render.chart import PLAIN, Bar, Panel
+
+    low, high = values[body[0]], values[body[-1]]
+    width = -(-(high - low + 1) // _MOST_BARS)
+    bins = dict.fromkeys(range(low, high + 1, width), 0)
+    for index in body:
+        bins[values[index] - (values[index] - low) % width] += spread.weights[values[index]]
+    title = "Chance of each total, %" if width == 1 else f"Chance of totals in groups of {width}, %"
+    return _with_chart(
+        Message(embeds=[drawn]), [Panel(title, [Bar(str(v), w / spread.total, PLAIN) for v, w in bins.items()])]
+    )
+
+
+def _with_chart(message: Message, panels: "list[Panel]") -> Message:
+    from bot.render.chart import draw
+
+    room = _ALT_TEXT_LIMIT // len(panels) - 1
+    alt_text = [
+        shorten(
+            f"Bar chart. {panel.title}: {', '.join(f'{bar.label} is {bar.chance * 100:.1f}' for bar in panel.bars)}.",
+            room,
+        )
+        for panel in panels
+    ]
+    message.files = [Upload("odds.png", draw(panels), " ".join(alt_text))]
+    message.embeds[0].set_image(url="attachment://odds.png")
+    return message

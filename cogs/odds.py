@@ -1,0 +1,72 @@
+"""/odds."""
+
+import asyncio
+
+import discord
+from discord import app_commands
+
+from bot.call import Call
+from bot.client import Boonbane
+from bot.desk import Handler
+from bot.render.message import Message
+from bot.render.odds import attack_message, dice_odds
+from bot.rules import odds
+from bot.rules.errors import Refusal
+from bot.rules.requests import Attack, Request, Who
+from cogs import suggest
+from cogs.base import Topic, describe
+
+
+class ShowOdds(Request):
+    dice: str = ""
+    target: Who = ""
+    weapon: str = ""
+    who: Who = ""
+    range: str = ""
+    modifiers: str = ""
+
+
+class Odds(Topic):
+    def __init__(self, bot: Boonbane) -> None:
+        super().__init__(bot)
+        # Threads share one interpreter with the replies, so heavy sums take turns.
+        self._one_at_a_time = asyncio.Lock()
+
+    def handlers(self) -> dict[type[Request], Handler]:
+        return {ShowOdds: self._show}
+
+    @app_commands.command()
+    @app_commands.allowed_contexts(guilds=True, dms=True, private_channels=True)
+    @app_commands.allowed_installs(guilds=True, users=True)
+    @describe(
+        "who", "modifiers", dice="Anything that /roll takes", target="Whom you would attack",
+        weapon="By default the one in hand", range="The range, if not the tracker's",
+    )  # fmt: skip
+    @app_commands.autocomplete(target=suggest.targets, weapon=suggest.weapons, who=suggest.mine, range=suggest.ranges)
+    async def odds(
+        self, interaction: discord.Interaction, dice: str = "", target: str = "", weapon: str = "", who: str = "",
+        range: str = "", modifiers: str = "",
+    ) -> None:  # fmt: skip
+        """The exact odds of a roll or an attack, for your eyes only"""
+        await self.run(interaction, ShowOdds(dice, target, weapon, who, range, modifiers))
+
+    async def _show(self, call: Call, request: ShowOdds) -> None:
+        scene = await self.bot.referee.rehearsal(call.origin, request)
+        if request.dice and (request.target or request.weapon or request.range or request.modifiers):
+            raise Refusal("Give either dice, or a target with its weapon, range and modifiers.")
+        if not request.dice and not scene.fight:
+            raise Refusal("Say which dice. Odds against a target need an encounter.", "/odds dice:yyg hard")
+        attack = Attack(request.who, "", request.target, request.weapon, request.range, request.modifiers)
+
+        def work() -> Message:
+            if request.dice:
+                return dice_odds(scene.game, odds.rehearsed_roll(scene, request.dice, request.who))
+            return attack_message(scene.game, *odds.attack_odds(scene, attack))
+
+        async with self._one_at_a_time:
+            message = await asyncio.to_thread(work)
+        await call.tell(message)
+
+
+async def setup(bot: Boonbane) -> None:
+    await bot.add_cog(Odds(bot))
