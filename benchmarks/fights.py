@@ -14,7 +14,7 @@ class Fight:
     def __init__(self, discord: Loopback, channel: int, size: int = 20) -> None:
         self.discord = discord
         self.channel = channel
-        self.gm = 10_000_000 + channel
+        self.gm = 10**17 + channel
         self.names = [f"Hero{number}" for number in range(PLAYERS)] + [f"Raider {n + 1}" for n in range(size - PLAYERS)]
         self._turns = 0
 

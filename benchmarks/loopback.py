@@ -25,6 +25,10 @@ def user(id: int) -> Json:
     return {"id": str(id), "username": f"user{id}", "discriminator": "0", "avatar": None}
 
 
+class Mention(int):
+    """A user, as the value of an option."""
+
+
 @dataclass
 class Fault:
     """Makes matching requests fail."""
@@ -66,6 +70,7 @@ class Loopback:
         self.files: dict[str, bytes] = {}
         self.sockets: dict[int, web.WebSocketResponse] = {}
         self.resumes = 0
+        self.logins_left = 1000
         self.on_request: Callable[[str, str, Any], object] = lambda method, path, body: None
         self._exchanges: dict[str, Exchange] = {}
         self._ids = count(1_400_000_000_000_000_000, 1 << 22)
@@ -117,6 +122,16 @@ class Loopback:
             await exchange.answer
         return exchange
 
+    def command_options(self) -> dict[str, list[Json]]:
+        """Of each slash command that the bot has registered."""
+        found: dict[str, list[Json]] = {}
+        for command in (command for command in self._commands if command["type"] == 1):
+            subcommands = [option for option in command["options"] if option["type"] == 1]
+            found |= {f"{command['name']} {sub['name']}": sub["options"] for sub in subcommands} or {
+                command["name"]: command["options"]
+            }
+        return found
+
     def shown_in(self, channel: int) -> list[Json]:
         return [message for message in self.messages.values() if message["channel_id"] == str(channel)]
 
@@ -128,6 +143,9 @@ class Loopback:
                 id: {"id": id, "filename": name, "size": len(value), "url": url, "proxy_url": url}
             }
             return {"name": name, "type": 11, "value": id}
+        if isinstance(value, Mention):
+            resolved["users"] = {str(value): user(value)}
+            return {"name": name, "type": 6, "value": str(value)}
         return {"name": name, "type": _OPTION_TYPES[type(value)], "value": value}
 
     def _exchange(self, kind: int, data: Json, channel: int, by: int, guild: int) -> Exchange:
@@ -198,7 +216,7 @@ class Loopback:
                     "bot_require_code_grant": False, "owner": user(1), "verify_key": "", "flags": 0,
                 })  # fmt: skip
             case "GET", ["gateway", "bot"]:
-                limit = {"total": 1000, "remaining": 1000, "reset_after": 0, "max_concurrency": 1}
+                limit = {"total": 1000, "remaining": self.logins_left, "reset_after": 3_600_000, "max_concurrency": 1}
                 return _reply(
                     {"url": f"ws://127.0.0.1:{self.port}/gateway", "shards": self.shards, "session_start_limit": limit}
                 )
@@ -220,9 +238,11 @@ class Loopback:
             return _reply({"message": "already acknowledged", "code": 40060}, 400)
         exchange.answered_at = monotonic()
         if body["type"] in (4, 5):
-            exchange.message = self._post(exchange.payload["channel_id"], body.get("data", {}))
+            data = body.get("data", {}) | {"files": body.get("files", {})}
+            exchange.message = self._post(exchange.payload["channel_id"], data)
         elif body["type"] in (6, 7):
-            exchange.message = self.messages.get(int(exchange.payload["message"]["id"]), exchange.payload["message"])
+            tapped: Json = exchange.payload["message"]
+            exchange.message = self.messages.get(int(tapped["id"]), tapped)
             exchange.message.update(body.get("data", {}))
         if not exchange.answer.done():
             exchange.answer.set_result(body)

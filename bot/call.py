@@ -1,7 +1,6 @@
 """One interaction, and the ways to answer it."""
 
 import asyncio
-import logging
 from contextlib import suppress
 
 import aiohttp
@@ -15,7 +14,6 @@ from bot.shelf import Origin
 DEFER_AFTER = 2.0
 TOKEN_SECONDS = 14 * 60
 SEND_ERRORS = (discord.HTTPException, aiohttp.ClientError, OSError, TimeoutError)
-log = logging.getLogger(__name__)
 
 
 def origin_of(interaction: discord.Interaction) -> Origin:

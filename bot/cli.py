@@ -1,24 +1,94 @@
 """The boonbane command."""
 
 import asyncio
+import os
 from contextlib import suppress
 from pathlib import Path
 
 import click
 
+from bot.rules.errors import Refusal
+from bot.settings import Settings, SetupProblem, load_settings
+from bot.store import backups
+from bot.store.errors import StoreError
 
-@click.group()
+
+class _Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> object:
+        try:
+            return super().invoke(ctx)
+        except StoreError as error:
+            raise SetupProblem(str(error)) from None
+        except Refusal as refusal:
+            raise click.ClickException(refusal.message) from None
+
+
+@click.group(cls=_Commands)
 @click.version_option(package_name="boonbane")
 def main() -> None:
     """A Discord bot for narrative dice and d20 fights."""
 
 
+def _private_settings() -> Settings:
+    # The database and its backups hold every table's secrets, so other accounts may not read them.
+    os.umask(0o077)
+    return load_settings()
+
+
 @main.command()
 def run() -> None:
     """Connect to Discord, with DISCORD_TOKEN from the environment or .env."""
-    from bot.hosting import load_settings, serve
+    from bot.hosting import serve
 
-    asyncio.run(serve(load_settings()))
+    asyncio.run(serve(_private_settings()))
+
+
+@main.command()
+@click.argument("file", required=False, type=click.Path(path_type=Path))
+def backup(file: Path | None) -> None:
+    """Copy the database, even while the bot runs."""
+    database = _private_settings().database
+    named = backups.new_path(database, "manual")
+    destination = named if not file else file / named.name if file.is_dir() else file
+    click.echo(f"Backed up to {backups.take(database, destination)}")
+
+
+@main.command()
+@click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+def restore(file: Path) -> None:
+    """Replace the database with a backup. It changes nothing while the bot runs."""
+    from bot import upkeep
+
+    kept = upkeep.restore(file, _private_settings().database)
+    click.echo(f"Restored {file}." + (f" The data that it replaced is in {kept}" if kept else ""))
+
+
+@main.command()
+def doctor() -> None:
+    """Check the settings, the database and the token."""
+    from bot import upkeep
+
+    async def examine() -> list[tuple[bool, str]]:
+        return [finding async for finding in upkeep.examine(_private_settings())]
+
+    findings = asyncio.run(examine())
+    for well, words in findings:
+        click.echo(f"{'ok     ' if well else 'PROBLEM'} {words}")
+    raise SystemExit(0 if all(well for well, _ in findings) else 1)
+
+
+@main.command()
+def reference() -> None:
+    """Print the reference of Discord commands, as Markdown."""
+    from discord import AppCommandType
+
+    from bot.client import Boonbane, Tuning
+    from bot.randomness import SystemDice
+    from bot.render.reference import reference
+
+    bot = Boonbane(Path(), SystemDice(), Tuning())
+    asyncio.run(bot.add_commands())
+    click.echo(reference(bot.tree.walk_commands(), bot.tree.walk_commands(type=AppCommandType.message)), nl=False)
 
 
 @main.command()
@@ -67,13 +137,9 @@ def check(file: Path) -> None:
     """List everything that is wrong with a Universe file, or what it holds."""
     from bot.files.text import check_size, decode_text
     from bot.files.universe_file import contents, read_universe
-    from bot.rules.errors import Refusal
 
-    try:
-        check_size(file.stat().st_size)
-        read = read_universe(decode_text(file.read_bytes()))
-    except Refusal as refusal:
-        raise click.ClickException(refusal.message) from None
+    check_size(file.stat().st_size)
+    read = read_universe(decode_text(file.read_bytes()))
     click.echo(f"{read.name} is a valid Universe that extends {read.extends}.")
     for title, names in contents(read).items():
         click.echo(f"{title}: {', '.join(names)}")

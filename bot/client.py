@@ -21,7 +21,7 @@ from bot.boards import Boards
 from bot.call import SEND_ERRORS, Call
 from bot.courier import Courier
 from bot.desk import Desk
-from bot.pace import REQUESTS_PER_SECOND, Gate
+from bot.pace import COMMANDS_PER_SECOND, REQUESTS_PER_SECOND, Flood, Gate
 from bot.referee import Referee
 from bot.rules.dice.source import Dice
 from bot.rules.requests import Request
@@ -44,17 +44,19 @@ EXTENSIONS = (
     "cogs.characters",
     "cogs.library",
     "cogs.universes",
+    "cogs.data",
+    "cogs.doctor",
     "cogs.help",
 )
-PERMISSIONS = discord.Permissions(
-    view_channel=True,
-    send_messages=True,
-    send_messages_in_threads=True,
-    embed_links=True,
-    attach_files=True,
-    read_message_history=True,
-    pin_messages=True,
-)
+PERMISSIONS = {
+    "view_channel": "to reach the channel at all",
+    "send_messages": "to post the tracker, reminders and late replies",
+    "send_messages_in_threads": "to post the tracker, reminders and late replies",
+    "embed_links": "to show rolls and the tracker",
+    "attach_files": "to send charts and exports",
+    "read_message_history": "to find and pin the tracker",
+    "pin_messages": "to pin the tracker",
+}
 STOP_SECONDS = 5
 _TAPS = (discord.InteractionType.component, discord.InteractionType.modal_submit)
 log = logging.getLogger(__name__)
@@ -67,12 +69,16 @@ class Tuning:
     bookkeeping_delay: float = 0.05
     """How long a delivery record waits for another transaction to share its disk sync."""
     requests_per_second: float | None = REQUESTS_PER_SECOND
+    commands_per_second: float | None = COMMANDS_PER_SECOND
+    """For one user, after a burst."""
     shards: int | None = None
     """None takes Discord's recommendation."""
 
 
 class Boonbane(commands.AutoShardedBot):
     def __init__(self, database: Path, dice: Dice, tuning: Tuning) -> None:
+        # The bot has no voice, so it needs none of the libraries that discord.py warns about.
+        discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
         super().__init__(
             command_prefix=commands.when_mentioned,
             help_command=None,
@@ -92,20 +98,21 @@ class Boonbane(commands.AutoShardedBot):
         self.courier = Courier(self, self.database, self.tables, self.boards, self.art, tuning.tracker_delay)
         self.alarms = Alarms(self.database, self.play_unprompted, now)
         self.answers = Answers(self.database, self.boards, self.courier, self.alarms, self.art)
-        self.desk = Desk(self.database, self.tables, self.referee, self.answers)
+        self.desk = Desk(self.database, self.tables, self.referee, self.answers, Flood(tuning.commands_per_second))
         self._background: set[asyncio.Task[None]] = set()
         self.tree.error(self._on_command_error)
 
     @property
     def invite_link(self) -> str:
-        return discord.utils.oauth_url(self.application_id or 0, permissions=PERMISSIONS)
+        permissions = discord.Permissions(**dict.fromkeys(PERMISSIONS, True))
+        return discord.utils.oauth_url(self.application_id or 0, permissions=permissions)
 
     async def setup_hook(self) -> None:
         await self.database.open()
         await self.referee.start()
         await self.add_commands()
         await self._sync_if_changed()
-        self._start(emojis.provide(self, self.art))
+        self.start_in_background(emojis.provide(self, self.art))
         await self.courier.resume()
         await self.alarms.resume()
 
@@ -126,11 +133,12 @@ class Boonbane(commands.AutoShardedBot):
         self.alarms.stop()
         for task in self._background:
             task.cancel()
+        await self.desk.finish(STOP_SECONDS)
         await self.courier.finish(STOP_SECONDS)
         await super().close()
         await self.database.close()
 
-    def _start(self, work: Coroutine[Any, Any, None]) -> None:
+    def start_in_background(self, work: Coroutine[Any, Any, None]) -> None:
         self._background.add(asyncio.create_task(work))
 
     async def _sync_if_changed(self) -> None:

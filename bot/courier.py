@@ -154,10 +154,10 @@ class Courier:
             if message_id and shown:
                 await self._boards.edit(errands.channel_id, message_id, shown)
         for fight in list(errands.fights.values()):
-            step, state = fight.latest_step, fight.state
+            step = fight.latest_step
             # A reply on its way may be carrying the card or the tracker itself.
             if not errands.replying:
-                await self._boards.refresh_card(fight, state, post)
+                await self._boards.refresh_card(fight, fight.state, post)
             if fight.record.board.tracker or not errands.replying:
                 await self._boards.refresh_tracker(fight, post)
             if fight.latest_step == step and not errands.replying:
@@ -196,7 +196,7 @@ class Courier:
             fields["nonce"] = nonce
         try:
             sent = await channel.send(**fields)
-        except discord.Forbidden:
+        except (discord.Forbidden, discord.NotFound):
             if not errands.hook:
                 raise
             sent = await errands.hook.send(**message.to_send(), wait=True)

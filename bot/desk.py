@@ -1,5 +1,6 @@
 """The front of the one path: every command, tap and form comes in here, and every error goes out here."""
 
+import asyncio
 import logging
 from collections.abc import Awaitable, Callable, Iterable, Iterator
 from contextlib import suppress
@@ -12,6 +13,7 @@ from msgspec.structs import replace
 
 from bot.answers import Answers
 from bot.call import SEND_ERRORS, Call
+from bot.pace import Flood
 from bot.referee import Referee
 from bot.render import refusals
 from bot.render.message import MENU, Message
@@ -34,11 +36,14 @@ log = logging.getLogger(__name__)
 
 
 class Desk:
-    def __init__(self, database: Database, tables: Tables, referee: Referee, answers: Answers) -> None:
+    def __init__(self, database: Database, tables: Tables, referee: Referee, answers: Answers, flood: Flood) -> None:
         self._database = database
         self._tables = tables
         self._referee = referee
         self._answers = answers
+        self.flood = flood
+        self._attending: set[asyncio.Task[Any] | None] = set()
+        self._stopping = False
         self._seen: LRUCache[int, bool] = LRUCache(4096)
         self.handlers: dict[type[Request], Handler] = {}
         """Requests that cogs answer themselves, because they are no step of play."""
@@ -51,8 +56,10 @@ class Desk:
             return
         self._seen[interaction.id] = True
         call = Call(interaction)
+        self._attending.add(task := asyncio.current_task())
         try:
             try:
+                await self._admit(call)
                 await work(call)
             except Refusal as refusal:
                 await call.tell(refusals.refusal(refusal))
@@ -64,10 +71,26 @@ class Desk:
             await self.apologise(call, error)
         finally:
             call.close()
+            self._attending.discard(task)
+
+    async def _admit(self, call: Call) -> None:
+        if self._stopping:
+            raise Refusal("The bot is restarting, and nothing has changed. Try again in a moment.")
+        if (delay := self.flood.delay(call.origin.actor.id)) is None:
+            raise Refusal("That is too many commands at once, and this one changed nothing. Slow down a little.")
+        if delay:
+            await asyncio.sleep(delay)
+
+    async def finish(self, seconds: float) -> None:
+        """Takes nothing new, and lets what is under way be answered."""
+        self._stopping = True
+        if under_way := [task for task in self._attending if task]:
+            await asyncio.wait(under_way, timeout=seconds)
 
     async def apologise(self, call: Call, error: BaseException) -> None:
         reference = f"{call.interaction.id:x}"
-        log.error("Interaction failed, reference %s", reference, exc_info=error)
+        what = call.interaction.command.qualified_name if call.interaction.command else "A button or form"
+        log.error("%s failed in channel %d, reference %s", what, call.origin.channel_id, reference, exc_info=error)
         cause = f"{error} Nothing has changed." if isinstance(error, StoreError) else "Something went wrong in the bot."
         with suppress(*SEND_ERRORS):
             await call.send(Message(f"{cause} Reference for its host: `{reference}`"), private=True)

@@ -1,82 +1,80 @@
 """Running the bot against real Discord, with advice when it can't."""
 
 import asyncio
+import gc
 import logging
+import re
 import signal
 from contextlib import suppress
 
 import click
 import discord
-from pydantic import ValidationError
 
+from bot import upkeep
 from bot.call import SEND_ERRORS
 from bot.client import Boonbane, Tuning
 from bot.randomness import SystemDice
-from bot.settings import Settings
-from bot.store.errors import StoreError
+from bot.settings import TOKEN_REFUSED, Settings, SetupProblem
+from bot.store.lock import exclusive
 
-WHERE_TOKENS_ARE = (
-    "Open https://discord.com/developers/applications, choose your application, then Bot, then Reset Token."
-    " Put it in a file called .env in this folder, as DISCORD_TOKEN=..."
-)
-TOKEN_MISSING = f"DISCORD_TOKEN is not set. {WHERE_TOKENS_ARE} To try the bot without one: boonbane playground"
-TOKEN_REFUSED = f"Discord refused DISCORD_TOKEN. {WHERE_TOKENS_ARE}"
 BAD_TOKEN_CLOSE = 4004
+GC_THRESHOLDS = (10_000, 3, 5)
+SPARE_LOGINS = 50
+log = logging.getLogger(__name__)
 
 
-class SetupProblem(click.ClickException):
-    """Restarting won't cure it, which a service manager can tell from the exit code."""
+class Discreet(logging.Formatter):
+    """Keeps the bot's token, and those of interactions, out of the log, tracebacks included."""
 
-    exit_code = 78
+    def __init__(self, token: str) -> None:
+        super().__init__("%(asctime)s %(levelname)s %(name)s: %(message)s")
+        self._secrets = re.compile(rf"{re.escape(token)}|(?<=[0-9]/)[\w-]{{60,}}")
 
-
-def load_settings() -> Settings:
-    try:
-        return Settings()
-    except ValidationError as error:
-        problems = [f"BOONBANE_{str(item['loc'][0]).upper()}: {item['msg']}" for item in error.errors()]
-        raise SetupProblem("\n".join(problems)) from None
-    except UnicodeDecodeError:
-        raise SetupProblem(".env is not UTF-8 text. Save it again as UTF-8.") from None
-
-
-def token_of(settings: Settings) -> str:
-    token = settings.token.get_secret_value().strip().removeprefix("Bot ")
-    if not token:
-        raise SetupProblem(TOKEN_MISSING)
-    if not token.isascii() or len(token.split()) > 1:
-        raise SetupProblem(f"DISCORD_TOKEN has spaces or other characters that no token has. {WHERE_TOKENS_ARE}")
-    return token
+    def format(self, record: logging.LogRecord) -> str:
+        return self._secrets.sub("[token]", super().format(record))
 
 
 async def serve(settings: Settings) -> None:
-    token = token_of(settings)
-    discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
-    discord.utils.setup_logging(level=logging.INFO)
-    bot = Boonbane(settings.database, SystemDice(), Tuning())
+    token = settings.usable_token
+    discord.utils.setup_logging(formatter=Discreet(token), level=logging.INFO)
+    try:
+        with exclusive(settings.database):
+            await _run_until_stopped(Boonbane(settings.database, SystemDice(), Tuning()), token, settings)
+    except discord.LoginFailure:
+        raise SetupProblem(TOKEN_REFUSED) from None
+    except discord.ConnectionClosed as error:
+        if error.code == BAD_TOKEN_CLOSE:
+            raise SetupProblem(TOKEN_REFUSED) from None
+        raise click.ClickException(f"Discord closed the connection: {error}") from None
+    except (*SEND_ERRORS, discord.GatewayNotFound) as error:
+        raise click.ClickException(f"Discord can't be reached: {error}") from None
+
+
+async def _run_until_stopped(bot: Boonbane, token: str, settings: Settings) -> None:
     stop = asyncio.Event()
     for name in (signal.SIGINT, signal.SIGTERM):
         with suppress(NotImplementedError):
             asyncio.get_running_loop().add_signal_handler(name, stop.set)
-    try:
-        async with bot:
-            await bot.database.open()
-            tasks = [asyncio.create_task(_connect(bot, token)), asyncio.create_task(stop.wait())]
-            done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
-            done.pop().result()
-    except discord.LoginFailure:
-        raise SetupProblem(TOKEN_REFUSED) from None
-    except discord.ConnectionClosed as error:
-        raise (
-            SetupProblem(TOKEN_REFUSED) if error.code == BAD_TOKEN_CLOSE else click.ClickException(str(error))
-        ) from None
-    except StoreError as error:
-        raise SetupProblem(str(error)) from None
-    except (*SEND_ERRORS, discord.GatewayNotFound) as error:
-        raise click.ClickException(f"Discord can't be reached: {error}") from None
+    async with bot:
+        await bot.database.open()
+        bot.start_in_background(upkeep.back_up_daily(settings.database, settings.backups))
+        tasks = [asyncio.create_task(_connect(bot, token)), asyncio.create_task(stop.wait())]
+        done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
+        done.pop().result()
+    log.info("Stopped cleanly")
 
 
 async def _connect(bot: Boonbane, token: str) -> None:
     await bot.login(token)
     click.echo(f"Data is kept in {bot.database.path}\nInvite the bot to a server: {bot.invite_link}")
+    shards, _, logins = await bot.http.get_bot_gateway()
+    if logins["remaining"] < shards + SPARE_LOGINS:
+        # Whatever is restarting the bot, Discord must never get to reset its token.
+        seconds = logins["reset_after"] / 1000
+        log.error("Today's logins are nearly used up, so the bot waits %d minutes for more", seconds // 60)
+        await asyncio.sleep(seconds)
+    # Each step decodes hundreds of short-lived objects, which by default sets off collections of everything else.
+    gc.collect()
+    gc.freeze()
+    gc.set_threshold(*GC_THRESHOLDS)
     await bot.connect()

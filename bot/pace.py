@@ -1,29 +1,30 @@
 """Keeping to a rate."""
 
 import asyncio
-from collections.abc import Callable
 from time import monotonic
+
+from cachetools import LRUCache
 
 REQUESTS_PER_SECOND = 45
 """Discord allows a bot 50 outside its replies, and bans one that keeps running into that."""
+COMMANDS_PER_SECOND, COMMAND_BURST, LONGEST_DELAY = 20, 100, 1.5
 
 
 class Pace:
-    def __init__(self, per_second: float, burst: int, clock: Callable[[], float] = monotonic) -> None:
+    def __init__(self, per_second: float, burst: int) -> None:
         self._gap = 1 / per_second
         self._allowance = (burst - 1) * self._gap
-        self._clock = clock
         self._booked_until = 0.0
 
     @property
     def wait(self) -> float:
         """How long the next turn is away."""
-        return max(0.0, self._booked_until - self._allowance - self._clock())
+        return max(0.0, self._booked_until - self._allowance - monotonic())
 
     def book(self) -> float:
         """Takes the next turn, and says how long to wait for it."""
         wait = self.wait
-        self._booked_until = max(self._booked_until, self._clock()) + self._gap
+        self._booked_until = max(self._booked_until, monotonic()) + self._gap
         return wait
 
 
@@ -31,13 +32,33 @@ class Gate:
     """Spaces out the requests that count against Discord's global limit. New messages overtake edits."""
 
     def __init__(self, per_second: float | None) -> None:
-        self._pace = Pace(per_second, burst=4) if per_second else None
+        self._pace = Pace(per_second, burst=2) if per_second else None
+        self._requests = asyncio.Lock()
         self._edits = asyncio.Lock()
 
     async def for_post(self) -> None:
-        if self._pace and (wait := self._pace.book()):
-            await asyncio.sleep(wait)
+        if self._pace:
+            # Turns are booked as they are taken: ones booked ahead would all fall due together after a stall.
+            async with self._requests:
+                await asyncio.sleep(self._pace.wait)
+                self._pace.book()
 
     async def for_edit(self) -> None:
         async with self._edits:
             await self.for_post()
+
+
+class Flood:
+    """Slows down one user who sends far more than anyone could type, so that other tables don't feel it."""
+
+    def __init__(self, per_second: float | None) -> None:
+        self._per_second = per_second
+        self._users: LRUCache[int, Pace] = LRUCache(1024)
+
+    def delay(self, user: int) -> float | None:
+        """How long their next command waits; None if it would wait too long to be answered."""
+        if not self._per_second:
+            return 0
+        if (pace := self._users.get(user)) is None:
+            pace = self._users[user] = Pace(self._per_second, COMMAND_BURST)
+        return None if pace.wait > LONGEST_DELAY else pace.book()

@@ -237,13 +237,15 @@ class Referee:
         self, origin: Origin, table: Table, edition: Edition, before: Encounter | None, request: Amend, context: Context
     ) -> Draft:
         fight = table.live
+        if fight and before and origin.actor.id not in before.gms:
+            raise Refusal("Only the GM can add dice to a roll.")
         step = await self._database.run(steps.latest_roll, origin.channel_id)
         if not step or step.encounter_id != (fight.record.id if fight else 0):
             raise Refusal("There is no roll here to amend.")
         if step.last_roll != table.last_roll:
             raise Refusal(f"The latest roll, #{table.last_roll}, was undone, so there is nothing to amend.")
-        if origin.actor.id not in (before.gms if fight and before else [step.user_id]):
-            raise Refusal(f"Only the {'GM' if fight else 'roller'} can add dice to a roll.")
+        if not fight and origin.actor.id != step.user_id:
+            raise Refusal("Only the roller can add dice to a roll.")
         if not fight and len(await self._database.run(steps.with_spends, origin.channel_id, step.id)) > 1:
             raise Refusal("That roll has already been spent or revealed.")
         rolled = await self._database.run(steps.replay, step.id)

@@ -13,7 +13,7 @@ from bot.rules.scene import Actor, Waiver
 from bot.rules.sheet import Character, Library
 from bot.rules.universe import Universe
 from bot.rules.words import pick, tidy
-from bot.store import documents, prompts
+from bot.store import documents, erasure, prompts
 from bot.store.database import Database
 from bot.store.documents import D, Document, Player, Server
 from bot.universes import Edition
@@ -57,7 +57,10 @@ class Shelf:
             prompts.use(db, prompt)
             for edition in needs:
                 documents.save_universe(db, edition.digest, edition.data)
-            return documents.change(db, kind, id, edit)
+            result = documents.change(db, kind, id, edit)
+            if prompt and kind is Server:
+                erasure.drop_unused_universes(db)
+            return result
 
         result = await self._database.run(work)
         self.forget(kind, id)

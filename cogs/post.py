@@ -71,6 +71,8 @@ class PlayByPost(Topic):
         await self.run(interaction, CallForCheck(skill, difficulty, modifiers, players, label, secrecy(secret)))
 
     async def _roll_post(self, interaction: discord.Interaction, message: discord.Message) -> None:
+        """Rolls each `[[yyg hard]]` in your own post, once"""
+
         async def work(call: Call) -> None:
             if message.author.id != call.origin.actor.id:
                 raise Refusal("You can only roll the dice in your own post.")

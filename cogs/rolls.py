@@ -3,7 +3,9 @@
 import discord
 from discord import app_commands
 
+from bot.call import Call
 from bot.client import Boonbane
+from bot.rules.errors import Refusal
 from bot.rules.requests import Check, Roll
 from cogs import suggest
 from cogs.base import SECRECY, Topic, describe, secrecy
@@ -22,6 +24,9 @@ class Rolls(Topic):
         self, interaction: discord.Interaction, dice: str, label: str = "", secret: str = "", result: str = ""
     ) -> None:
         """Roll symbol dice or numeric dice"""
+        if secret == "blind" and not interaction.guild_id:
+            await self.bot.desk.attend(interaction, _refuse_blind)
+            return
         # Editing a chosen suggestion makes Discord send its whole label.
         await self.run(interaction, Roll(dice.partition(suggest.READS_AS)[0], label, secrecy(secret), result))
 
@@ -42,6 +47,10 @@ class Rolls(Topic):
         await self.run(
             interaction, Check(skill, difficulty, characteristic, modifiers, who, secrecy(secret), result, say)
         )
+
+
+async def _refuse_blind(call: Call) -> None:
+    raise Refusal("A direct message has no GM, so nobody could ever read a blind roll.")
 
 
 async def setup(bot: Boonbane) -> None:

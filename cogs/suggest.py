@@ -79,6 +79,8 @@ class Asker:
 def completer(source: Callable[[Asker], Awaitable[Iterable[Suggestion]]], filtered: bool = True) -> Completer:
     async def complete(interaction: discord.Interaction, typed: str) -> list[app_commands.Choice[str]]:
         bot, origin = cast(Boonbane, interaction.client), origin_of(interaction)
+        if bot.desk.flood.delay(origin.actor.id) != 0:
+            return []
         try:
             fight = (await bot.tables.get(origin.channel_id)).live
             asker = Asker(

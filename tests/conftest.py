@@ -1,15 +1,19 @@
 import logging
 
 import pytest
-from hypothesis import HealthCheck, settings
+from hypothesis import HealthCheck, Phase, settings
 
 from bot.playground.club import Club, new_bot
 from tests.support.dice import LoadedDice
+from tests.support.effort import THOROUGH
 from tests.support.payloads import check_request
 from tests.support.table import Table
 
-settings.register_profile("seeded", derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))
-settings.load_profile("seeded")
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, suppress_health_check=list(HealthCheck), phases=[Phase.generate]
+)
+settings.register_profile("thorough", settings.get_profile("seeded"), derandomize=False, max_examples=20_000)
+settings.load_profile("thorough" if THOROUGH else "seeded")
 
 
 @pytest.fixture(autouse=True)

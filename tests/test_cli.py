@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import discord
 from click.testing import CliRunner
 
@@ -32,3 +34,10 @@ async def test_every_help_topic_opens(table):
     assert "/roll dice:yygpp" in reply.private
     for topic in reply.labels:
         assert topic in (await table(f"Rana: [{topic}]")).private
+
+
+def test_the_command_reference_is_current():
+    printed = CliRunner().invoke(main, ["reference"]).output
+    assert "## /init begin" in printed and printed == (Path(__file__).parents[1] / "docs/commands.md").read_text(
+        "utf-8"
+    )

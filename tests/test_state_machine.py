@@ -26,6 +26,7 @@ from bot.shelf import Origin, Shelf
 from bot.store import encounters
 from bot.store.database import Database
 from bot.tables import Tables
+from tests.support.effort import THOROUGH
 from tests.support.payloads import check_message
 
 GM, CHANNEL, SECRET = Actor(1, "GM"), 7, "Zzyzx"
@@ -145,7 +146,8 @@ class Fight(RuleBasedStateMachine):
     def tap_the_card(self, picks, actor):
         for pick in picks:
             if (state := self.fight.state).window:
-                self.play(actor, among(options.turn_choices(self.fight.game, state), pick).request, pick // 7)
+                offered = [c.request for c in options.turn_choices(self.fight.game, state)]
+                self.play(actor, among([q for q in offered if not isinstance(q, r.End)], pick), pick // 7)
 
     @rule(pick=PICK, actor=st.sampled_from(ACTORS))
     def attack_and_spend(self, pick, actor):
@@ -212,4 +214,4 @@ class Fight(RuleBasedStateMachine):
 @pytest.mark.parametrize("game", KITS)
 def test_random_play(game):
     machine = type("Fight", (Fight,), {"game": game})
-    run_state_machine_as_test(machine, settings=settings(max_examples=25, stateful_step_count=40))
+    run_state_machine_as_test(machine, settings=settings(max_examples=600 if THOROUGH else 25, stateful_step_count=40))

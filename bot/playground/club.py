@@ -9,12 +9,13 @@ from simcord import ChannelHandle, Env, InteractionResult, MemberActor
 
 from bot.client import Boonbane, Tuning
 from bot.rules.dice.source import Dice
+from bot.store import steps
 
 GM = "GM"
 ADMIN = "Admin"
 PLAYERS = ("Rana", "Kael")
 # simcord waits for every timer in real time, so nothing lingers here.
-INSTANT = Tuning(tracker_delay=0, bookkeeping_delay=0, requests_per_second=None, shards=1)
+INSTANT = Tuning(tracker_delay=0, bookkeeping_delay=0, requests_per_second=None, commands_per_second=None, shards=1)
 
 
 def new_bot(database: Path, dice: Dice) -> Boonbane:
@@ -53,6 +54,13 @@ class Club:
         old = self.bot
         await self.env.restart_bot(self._make_bot())
         await old.database.close()
+
+    async def catch_up(self) -> bool:
+        """Whether the database has been played in before. If so the simulated clock, and with it every id, moves on."""
+        latest = await self.bot.database.run(steps.latest_time)
+        if latest:
+            await self.env.advance_time(max(0, latest - self.env.now().timestamp()) + 60)
+        return bool(latest)
 
     def seen_by(self, name: str, channel: ChannelHandle | None = None) -> list[discord.Message]:
         history = (channel or self.channel).history(viewer=self.member(name))

@@ -20,8 +20,7 @@ from bot.playground.club import Club, new_bot
 from bot.playground.script import Player, ScriptError
 from bot.randomness import SeededDice, SystemDice
 from bot.rules.dice.source import Dice
-from bot.rules.errors import Refusal
-from bot.store.errors import StoreError
+from bot.store.lock import exclusive
 
 READY = "# play"
 """The line of a sample script at which the browser takes over."""
@@ -36,10 +35,8 @@ def sample(name: str) -> Path:
 
 @asynccontextmanager
 async def open_club(database: Path | None, dice: Dice) -> AsyncIterator[Club]:
-    discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
     logging.basicConfig(level=logging.WARNING)
-    with TemporaryDirectory() as folder:
-        path = database or Path(folder) / "playground.db"
+    with TemporaryDirectory() as folder, exclusive(path := database or Path(folder) / "playground.db"):
         bots = [new_bot(path, dice)]
 
         def another() -> Boonbane:
@@ -51,30 +48,28 @@ async def open_club(database: Path | None, dice: Dice) -> AsyncIterator[Club]:
                 club = Club(env, another)
                 await env.settle()
                 yield club
-        except (ScriptError, StoreError) as error:
+        except ScriptError as error:
             raise click.ClickException(str(error)) from None
         finally:
             await bots[-1].database.close()
 
 
 def read_script(script: Path) -> str:
-    try:
-        check_size(script.stat().st_size)
-        return decode_text(script.read_bytes())
-    except Refusal as refusal:
-        raise click.ClickException(refusal.message) from None
+    check_size(script.stat().st_size)
+    return decode_text(script.read_bytes())
 
 
 async def play(script: Path, database: Path | None, seed: int) -> None:
     text = read_script(script)
     async with open_club(database, SeededDice(seed)) as club:
+        await club.catch_up()
         await Player(club, script.parent).play(text, click.echo)
 
 
 async def serve(fight: str, database: Path | None, seed: int | None, port: int, browser: bool) -> None:
     setup = "" if fight == "none" else sample(fight).read_text("utf-8").partition(READY)[0]
     async with open_club(database, SystemDice() if seed is None else SeededDice(seed)) as club:
-        await Player(club, Path.cwd()).play(setup, lambda line: None)
+        await Player(club, Path.cwd()).play("GM: /init show" if await club.catch_up() else setup, lambda line: None)
         pictures = emojis.art()
         assets = {
             f"{CDN_BASE}/emojis/{discord.PartialEmoji.from_str(emoji).id}.png": (f"{name}.png", pictures[name])

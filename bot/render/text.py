@@ -4,6 +4,7 @@ import re
 from functools import lru_cache
 
 from bot.rules.events import Term
+from bot.rules.words import one_line
 
 DESCRIPTION_LIMIT = 4096
 FIELD_LIMIT = 1024
@@ -13,9 +14,9 @@ TITLE_LIMIT = 256
 _MARKUP = re.compile(r"[\\*_~`|<>\[\]]|:(?=//|\w+:)|^[#-]|(?<=^[0-9])\.(?= )", re.MULTILINE)
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=1024)
 def escape(text: str) -> str:
-    return _MARKUP.sub(r"\\\g<0>", text).replace("@", "@\u200b")
+    return _MARKUP.sub(r"\\\g<0>", "\n".join(map(one_line, text.split("\n")))).replace("@", "@\u200b")
 
 
 def code(text: str) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from msgspec import Struct, msgpack
+from msgspec import Struct
 
 from bot.rules import requests as r
 from bot.rules import rolling
@@ -51,8 +51,6 @@ HANDLERS: dict[type[r.Request], Callable[[Scene, Any], None]] = {
     r.RemoveCondition: conditions.remove,
 }
 
-_decode_state = msgpack.Decoder(Encounter).decode
-
 
 class Outcome(Struct):
     state: Encounter | None
@@ -65,10 +63,6 @@ class Outcome(Struct):
     """Whether it is a step to undo: it altered the encounter, or at least told of a combatant in it."""
     about: int = 0
     """The step whose roll was spent."""
-
-
-def copy(state: Encounter) -> Encounter:
-    return _decode_state(msgpack.encode(state))
 
 
 def require_current(state: Encounter | None, request: r.Request) -> None:
@@ -85,15 +79,20 @@ def resolve(game: Game, state: Encounter | None, request: r.Request, context: Co
     for option in game.foreign_options:
         if getattr(request, option, None):
             raise game.foreign(f"The “{option}” option")
-    scene = Scene(game, copy(state) if state and state.phase != "ended" else state, request, context)
+    scene = Scene(game, state, request, context)
+    # Most rolls only read the encounter. One that uses a combatant's sheet asks for its own copy.
+    if not isinstance(request, r.Roll):
+        scene.own_the_state()
     try:
         HANDLERS[type(request)](scene, request)
     except Refusal as refusal:
         raise game.explained(refusal) from None
-    turns.settle(scene)
+    changed = False
+    if scene.state is not state:
+        turns.settle(scene)
+        _log_turn(scene, state.window if state else 0)
+        changed = any(event.who for event in scene.events) or scene.state != state
     scene.raise_objections()
-    _log_turn(scene, state.window if state else 0)
-    changed = scene.state != state or any(event.who for event in scene.events)
     return Outcome(scene.state, scene.events, scene.last_roll, scene.tape, scene.request, changed, scene.about)
 
 

@@ -148,7 +148,7 @@ class Profiles(ABC):
     @staticmethod
     def _listed(name: str, known: Mapping[str, object], what: str, example: str) -> str:
         try:
-            return pick(name, known, what)
+            return name if name in known else pick(name, known, what)
         except Refusal as refusal:
             hint = "" if matches(name, known) else " To make a new one, give its stats after its name."
             raise Refusal(refusal.message + hint, example) from None

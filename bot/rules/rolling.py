@@ -135,6 +135,7 @@ def check(scene: Scene, request: Check) -> None:
 
 def roller(scene: Scene, named: Who) -> tuple[Combatant | None, Sheet]:
     """Whose sheet a check uses: a combatant's, else a saved character's, else a blank one."""
+    scene.own_the_state()
     fight, saved = scene.fight, {character.sheet.name: character for character in scene.context.characters}
     if fight and (named or people.own(scene) or (scene.is_gm and fight.combatants)):
         who = people.controlled(scene, named)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from msgspec import Struct, field
+from msgspec import Struct, field, msgpack
 from msgspec.structs import replace
 
 from bot.rules.dice.source import Dice
@@ -18,6 +18,9 @@ from bot.rules.sheet import Character, Library
 
 if TYPE_CHECKING:
     from bot.rules.game import Game
+
+
+_decode_state = msgpack.Decoder(Encounter).decode
 
 
 class Actor(Struct, frozen=True, omit_defaults=True):
@@ -58,7 +61,7 @@ class Scene:
     def __init__(self, game: Game, state: Encounter | None, request: Request, context: Context) -> None:
         self.game = game
         self.universe = game.universe
-        self.state = state
+        self.state = self._original = state
         self.request = request
         self.context = context
         self.actor = context.actor
@@ -70,6 +73,11 @@ class Scene:
         """Set when the scene only asks what would happen, so that the rules object to nothing."""
         self._objections: list[str] = []
         self._ways_round: list[Choice] = []
+
+    def own_the_state(self) -> None:
+        """Swaps the state that was passed in for a copy that may be changed."""
+        if self.fight and self.state is self._original:
+            self.state = _decode_state(msgpack.encode(self.state))
 
     @property
     def fight(self) -> Encounter | None:

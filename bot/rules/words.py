@@ -19,10 +19,13 @@ def tidy(text: str, what: str = "text", limit: int = MAX_LABEL) -> str:
     """One line with single spaces, refused if it is over the limit."""
     if len(text) > limit:
         raise Refusal(f"That {what} has {len(text)} characters; the limit is {limit}.")
-    return " ".join(_LAYOUT_BREAKERS.sub(" ", unicodedata.normalize("NFC", text)).split())
+    return " ".join(one_line(unicodedata.normalize("NFC", text)).split())
 
 
-@lru_cache(maxsize=4096)
+def one_line(text: str) -> str:
+    return _LAYOUT_BREAKERS.sub(" ", text)
+
+
 def fold(text: str) -> str:
     """The form in which names are compared: no case, and hyphens and underscores as spaces."""
     if not text.isascii():
@@ -32,10 +35,18 @@ def fold(text: str) -> str:
 
 def matches(typed: str, names: Iterable[str]) -> list[str]:
     """The names equal to what was typed or, failing that, those that start with it."""
-    wanted = fold(typed).replace(" ", "")
-    folded = [(fold(name).replace(" ", ""), name) for name in names]
-    exact = [name for key, name in folded if key == wanted]
-    return exact or [name for key, name in folded if wanted and key.startswith(wanted)]
+    wanted, index = fold(one_line(typed)).replace(" ", ""), _index(tuple(names))
+    found = index.get(wanted) or [name for key in index if wanted and key.startswith(wanted) for name in index[key]]
+    return list(found)
+
+
+@lru_cache(maxsize=64)
+def _index(names: tuple[str, ...]) -> dict[str, list[str]]:
+    """A file may look up thousands of names in the same list."""
+    index: dict[str, list[str]] = {}
+    for name in names:
+        index.setdefault(fold(name).replace(" ", ""), []).append(name)
+    return index
 
 
 def suggestion(typed: str, names: Iterable[str]) -> str:

@@ -4,9 +4,10 @@ import asyncio
 import logging
 import sqlite3
 from collections.abc import Callable
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import Concatenate, ParamSpec, TypeVar
+from typing import Concatenate, ParamSpec, TypeVar, cast
 
 import aiosqlite
 
@@ -18,6 +19,7 @@ T = TypeVar("T")
 Work = Callable[Concatenate[sqlite3.Connection, P], T]
 
 BUSY_SECONDS = 1.5
+LARGEST_BATCH = 64
 log = logging.getLogger(__name__)
 
 
@@ -28,6 +30,36 @@ class _Connection(aiosqlite.Connection):
         return result
 
 
+@dataclass(slots=True)
+class _Job:
+    work: Callable[[sqlite3.Connection], object]
+    result: object = None
+    error: Exception | None = None
+    done: asyncio.Future[None] | None = None
+
+
+def _transaction(
+    riders: list[Callable[[sqlite3.Connection], object]], jobs: list[_Job], connection: sqlite3.Connection
+) -> None:
+    with connection:
+        connection.execute("BEGIN")
+        for rider in riders:
+            rider(connection)
+        if len(jobs) == 1:
+            jobs[0].result = jobs[0].work(connection)
+            return
+        for job in jobs:
+            # Savepoints of one name nest, and the commit releases them all.
+            connection.execute("SAVEPOINT job")
+            try:
+                job.result = job.work(connection)
+            except sqlite3.Error:
+                raise
+            except Exception as error:
+                connection.execute("ROLLBACK TO job")
+                job.error = error
+
+
 class Database:
     def __init__(self, path: Path, linger: float) -> None:
         self.path = path
@@ -35,6 +67,9 @@ class Database:
         self._connection = _Connection(self._connect, iter_chunk_size=64)
         self._waiting: list[Callable[[sqlite3.Connection], object]] = []
         self._flush: asyncio.Task[None] | None = None
+        self._queue: list[_Job] = []
+        self._drain: asyncio.Task[None] | None = None
+        self._busy = False
         self._open = False
 
     async def open(self) -> None:
@@ -47,29 +82,52 @@ class Database:
             if self._flush:
                 self._flush.cancel()
             await self._write_waiting()
+            if self._drain:
+                await self._drain
             self._open = False
             await self._connection.close()
 
     async def run(self, work: Work[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
-        """One transaction, which any exception rolls back."""
-        riders, self._waiting = self._waiting, []
+        """All of the work or, if it raises, none of it."""
+        job = _Job(lambda connection: work(connection, *args, **kwargs))
+        if self._busy:
+            job.done = asyncio.get_running_loop().create_future()
+            self._queue.append(job)
+            await job.done
+        else:
+            self._busy = True
+            try:
+                await self._commit([job])
+            finally:
+                self._busy = bool(self._queue)
+                self._drain = asyncio.create_task(self._commit_queue()) if self._queue else None
+        if job.error:
+            raise job.error
+        return cast(T, job.result)
 
-        def transaction(connection: sqlite3.Connection) -> T:
-            with connection:
-                connection.execute("BEGIN")
-                for rider in riders:
-                    rider(connection)
-                return work(connection, *args, **kwargs)
-
+    async def _commit_queue(self) -> None:
+        """Work that arrived during one commit shares the next, so a busy bot needs far fewer disk syncs."""
         try:
-            return await self._connection.call(transaction)
+            while self._queue:
+                jobs, self._queue = self._queue[:LARGEST_BATCH], self._queue[LARGEST_BATCH:]
+                await self._commit(jobs)
+                for job in jobs:
+                    if job.done and not job.done.done():
+                        job.done.set_result(None)
+        finally:
+            self._busy = False
+
+    async def _commit(self, jobs: list[_Job]) -> None:
+        riders, self._waiting = self._waiting, []
+        try:
+            await self._connection.call(partial(_transaction, riders, jobs))
         except Exception as error:
             self._waiting[:0] = riders
-            if isinstance(error, sqlite3.Error):
-                raise explained(error) from error
-            if riders:
+            failed_to_store = isinstance(error, sqlite3.Error)
+            for job in jobs:
+                job.error = explained(error) if isinstance(error, sqlite3.Error) else error
+            if riders and not failed_to_store:
                 self._flush_soon()
-            raise
 
     def later(self, work: Work[P, object], *args: P.args, **kwargs: P.kwargs) -> None:
         """Bookkeeping that is safe to lose. It rides with the next transaction, to save a disk sync."""
@@ -100,7 +158,13 @@ class Database:
             raise explained(error) from error
         try:
             migrate(connection, self.path)
-            for pragma in ("journal_mode = WAL", "synchronous = FULL", "foreign_keys = ON"):
+            for pragma in (
+                "journal_mode = WAL",
+                "synchronous = FULL",
+                "foreign_keys = ON",
+                "temp_store = MEMORY",
+                "secure_delete = ON",
+            ):
                 connection.execute(f"PRAGMA {pragma}")
         except BaseException as error:
             connection.close()

@@ -2,7 +2,7 @@
 
 from sqlite3 import Connection
 
-from msgspec import Struct, field, json
+from msgspec import DecodeError, Struct, field, json
 
 from bot.rules import carry
 from bot.rules.encounter.state import Encounter
@@ -149,4 +149,12 @@ def _select(db: Connection, where: str, *values: object) -> list[Record]:
         f" JOIN snapshots ON encounter_id = id AND ring = e.depth % {_RING} WHERE {where}",
         values,
     )
-    return [Record(*row[:-1], board=json.decode(row[-1], type=Board)) for row in rows]  # type: ignore[misc]
+    return [Record(*row[:-1], board=_board(row[-1])) for row in rows]  # type: ignore[misc]
+
+
+def _board(stored: bytes) -> Board:
+    """Losing it costs only a new tracker, which is no reason to lose the encounter."""
+    try:
+        return json.decode(stored, type=Board)
+    except DecodeError:
+        return Board()

@@ -4,6 +4,7 @@ import sqlite3
 from importlib.resources import files
 from pathlib import Path
 
+from bot.store import backups
 from bot.store.errors import StoreError
 
 
@@ -12,10 +13,20 @@ def migrations() -> list[str]:
     return [script.read_text("utf-8") for script in scripts if script.name.endswith(".sql")]
 
 
+def require_known(version: int, path: Path) -> None:
+    if version > len(migrations()):
+        raise StoreError(f"{path} was written by a newer Boonbane, and has been left untouched. Upgrade the bot.")
+
+
 def migrate(connection: sqlite3.Connection, path: Path) -> None:
     scripts = migrations()
     (version,) = connection.execute("PRAGMA user_version").fetchone()
-    if version > len(scripts):
-        raise StoreError(f"{path} was written by a newer Boonbane, and has been left untouched. Upgrade the bot.")
+    require_known(version, path)
+    ours = connection.execute("PRAGMA application_id").fetchone()[0] == backups.APPLICATION_ID
+    if not ours and connection.execute("SELECT 1 FROM sqlite_master").fetchone():
+        raise StoreError(f"{path} is another program's database, and has been left untouched.")
+    if 0 < version < len(scripts):
+        backups.take(path, backups.new_path(path, f"before-format-{len(scripts)}"))
     for number, script in enumerate(scripts[version:], version + 1):
-        connection.executescript(f"BEGIN;\n{script}\nPRAGMA user_version = {number};\nCOMMIT;")
+        marks = f"PRAGMA application_id = {backups.APPLICATION_ID}; PRAGMA user_version = {number};"
+        connection.executescript(f"BEGIN;\n{script}\n{marks}\nCOMMIT;")

@@ -3,9 +3,9 @@
 from sqlite3 import Connection
 from typing import Any
 
-from msgspec import Struct, json
+from msgspec import DecodeError, Struct, json
 
-from bot.rules.events import Event, Injured, Rolled
+from bot.rules.events import Did, Event, Injured, Rolled
 from bot.rules.history import Replay
 
 _COLUMNS = "id, guild_id, channel_id, encounter_id, user_id, at, events, last_roll, about, undone, message_id"
@@ -52,6 +52,11 @@ def insert(db: Connection, step: Step, interaction_id: int | None, replay: Repla
 def highest_id(db: Connection) -> int:
     row = db.execute("SELECT seq FROM sqlite_sequence WHERE name = 'steps'").fetchone()
     return int(row[0]) if row else 0
+
+
+def latest_time(db: Connection) -> float:
+    row = db.execute("SELECT at FROM steps ORDER BY id DESC LIMIT 1").fetchone()
+    return float(row[0]) if row else 0
 
 
 def last_roll(db: Connection, channel_id: int) -> int:
@@ -124,6 +129,17 @@ def latest_roll(db: Connection, channel_id: int, user_id: int = 0) -> Step | Non
     return next(iter(_select(db, f"{where} ORDER BY id DESC LIMIT 1", channel_id, user_id)), None)
 
 
+def stretches(db: Connection, size: int) -> list[tuple[int, int]]:
+    """Ranges of ids, each after one and up to the other, that between them hold every step."""
+    highest = highest_id(db)
+    return [(after, after + size) for after in range(0, highest, size)]
+
+
+def of_user_or_server(db: Connection, user_id: int, guild_id: int, after: int, up_to: int) -> list[Step]:
+    column = "user_id" if user_id else "guild_id"
+    return _select(db, f"WHERE id > ? AND id <= ? AND {column} = ? ORDER BY id", after, up_to, user_id or guild_id)
+
+
 def replay(db: Connection, step_id: int) -> Replay | None:
     row = db.execute("SELECT replay FROM steps WHERE id = ?", (step_id,)).fetchone()
     return json.decode(row[0], type=Replay) if row and row[0] else None
@@ -135,5 +151,9 @@ def _select(db: Connection, clause: str, *values: object) -> list[Step]:
 
 def _step(row: Any) -> Step:
     step = Step(*row)
-    step.events, step.undone = _decode_events(row[6]), bool(step.undone)
+    step.undone = bool(step.undone)
+    try:
+        step.events = _decode_events(row[6])
+    except DecodeError:
+        step.events = [Did("This step is damaged and can't be read.")]
     return step

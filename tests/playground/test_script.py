@@ -62,3 +62,10 @@ def test_the_chapters_examples_play_as_scripts(sample, story):
     for words in story:
         assert words in rest
         rest = rest.partition(words)[2]
+
+
+def test_a_kept_database_goes_on_in_the_next_run(tmp_path):
+    for script in ("GM: /init begin\nRana: /init join\nGM: /init start", "GM: /init show\nRana: [Aim]"):
+        (path := tmp_path / "script.txt").write_text(script)
+        result = CliRunner().invoke(main, ["playground", "--script", str(path), "--database", str(tmp_path / "x.db")])
+    assert result.exit_code == 0 and "Rana aims" in result.output

@@ -2,12 +2,15 @@
 
 import re
 
+from tests.support.openapi import check_against_openapi
+
 
 def units(text):
     return len((text or "").encode("utf-16-le")) // 2
 
 
 def check_request(method, path, body):
+    check_against_openapi(method, path, body)
     if method == "PUT" and path.endswith("/commands"):
         for command in body:
             assert check_command(command) <= 8000, command["name"]

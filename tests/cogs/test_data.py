@@ -1,0 +1,110 @@
+import json
+
+import discord
+import pytest
+
+from tests.support.table import RANA
+
+
+def everything(db):
+    tables = db.execute("SELECT name FROM sqlite_master WHERE type = 'table'").fetchall()
+    return "\n".join(repr(row) for (name,) in tables for row in db.execute(f"SELECT * FROM {name}"))
+
+
+async def play_a_little(table):
+    await table(
+        f"Private: /character create name:Zyxana stats:{RANA} notes:zyxnote portrait:https://example.com/zyx.png"
+    )
+    await table("GM: /adversary save name:Wolf stats:wounds 9")
+    await table.play(
+        "GM: /init begin universe:driftward", "Private: /init join", "GM: /init add name:Wolf", "GM: /init start"
+    )
+    await table.play("Private: /roll dice:d6+500 label:zyxlabel secret:blind", "Private: /away order order:zyxorder")
+    await table.play("Private: /attack close:True say:zyxwords", "GM: /undo", "GM: /damage target:Zyxana wounds:1")
+    await table.play("GM: /request skill:stealth", "Private: [Roll]", "Kael: /roll dice:d8 label:kept")
+
+
+async def test_a_user_exports_their_own_data_but_not_the_gms_secrets(table):
+    await play_a_little(table)
+    exported = await table.download("Private: /data export")
+    assert json.loads(exported)["saved"]["characters"][0]["sheet"]["notes"] == "zyxnote"
+    assert b"zyxlabel" in exported and b'"total":501' not in exported and b"kept" not in exported
+
+
+async def test_erasing_a_user_leaves_nothing_of_theirs_and_the_fight_goes_on(table):
+    await play_a_little(table)
+    await table.refused("Private: /data erase", "for good")
+    await table("Private: [Erase]")
+    stored = (await table.club.bot.database.run(everything)).lower()
+    assert not [
+        word
+        for word in ("zyx", "'private'", '"private"', str(table.club.member("Private").id))
+        if word in stored.replace('"private":true', "")
+    ]
+    log = await table("Kael: /log")
+    assert "kept" in log and "#3` Someone rolls" in log
+    await table.play("GM: /init next", "GM: /undo", "GM: /undo")
+    assert "Someone" in table.tracker
+
+
+async def test_an_admin_exports_and_erases_only_their_own_server(table):
+    await play_a_little(table)
+    elsewhere = table.env.create_guild("Elsewhere")
+    stranger = elsewhere.add_member(table.env.create_user("Stranger"))
+    await stranger.slash(elsewhere.create_text_channel("there"), "init begin", name="Untouched")
+    exported = await table.download("Admin: /data export scope:server")
+    assert b"Wolf" in exported and b"kept" in exported and b"Untouched" not in exported
+    await table("Admin: /data erase scope:server")
+    await table("Admin: [Erase]")
+    stored = await table.club.bot.database.run(everything)
+    assert "Untouched" in stored and "zyxnote" in stored
+    assert "Wolf" not in stored and "driftward" not in stored and str(table.club.guild.id) not in stored
+    await table.refused("GM: /init next", "no encounter")
+
+
+async def test_one_unreadable_encounter_does_not_stop_the_others(table):
+    await table.fight(begin="clock:1h")
+    broken, table.channel = table.channel, table.club.guild.create_text_channel("other")
+    await table.fight()
+    await table.club.bot.database.run(
+        lambda db: [
+            db.execute("UPDATE snapshots SET state = x'7b7b' WHERE encounter_id = 1"),
+            db.execute("UPDATE encounters SET unshown = 1, board = 'x' WHERE id = 1"),
+            db.execute("UPDATE steps SET events = '?', message_id = NULL WHERE id = 2"),
+        ]
+    )
+    await table.club.restart()
+    await table.env.advance_time(7200)
+    await table.play("Rana: /init claim")
+    table.channel = broken
+    await table.refused("Rana: /init claim", "damaged")
+    await table.play("Rana: /roll dice:d6", "GM: /init begin")
+
+
+async def test_rolls_and_odds_work_in_direct_messages_and_as_a_user_install(table):
+    user = table.env.create_user("Alone")
+    assert (await user.slash("roll", dice="yyp")).response.embeds[0].title == "FAILURE"
+    assert "to succeed" in (await user.slash("odds", dice="yyp")).response.embeds[0].title
+    assert "no GM" in (await user.slash("roll", dice="d6", secret="blind")).response.content
+    (synced,) = [request.json for request in table.env.http_requests if request.path.endswith("/commands")]
+    anywhere = {c["name"] for c in synced if 1 in c["integration_types"] and {1, 2} <= set(c["contexts"])}
+    assert anywhere == {"roll", "odds", "pool", "help", "data"}
+
+
+@pytest.mark.parametrize(
+    "permission", ["send_messages", "embed_links", "attach_files", "read_message_history", "pin_messages"]
+)
+async def test_the_doctor_names_a_missing_permission(table, permission):
+    assert "every permission" in await table("Rana: /doctor")
+    guild = table.club.guild
+    table.channel = guild.create_text_channel(
+        "strict", overwrites={guild.me: discord.PermissionOverwrite(**{permission: False})}
+    )
+    assert f"lacks {permission.replace('_', ' ').title()}" in await table("Rana: /doctor")
+
+
+@pytest.mark.logs_errors
+async def test_an_error_reply_carries_a_reference_to_its_log_line(table, caplog):
+    table.dice.loaded["d6"].append("not a number")
+    reply = await table.refused("Rana: /roll dice:d6", "Something went wrong")
+    assert f"roll failed in channel {table.channel.id}, reference {reply.text.split('`')[1]}" in caplog.text

@@ -1,0 +1,106 @@
+import asyncio
+import logging
+import shutil
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+
+from bot.cli import main
+from bot.hosting import Discreet
+from bot.store import backups, documents, migrate
+from bot.store.database import Database
+from bot.store.errors import StoreError
+
+FORMATS = Path(__file__).parent / "formats"
+
+
+async def opened(path):
+    database = Database(path, 0)
+    await database.open()
+    return database
+
+
+@pytest.fixture
+def path(tmp_path):
+    return Path(shutil.copy(FORMATS / "1.sqlite", tmp_path / "boonbane.db"))
+
+
+def test_every_format_has_its_sample():
+    assert sorted(int(sample.stem) for sample in FORMATS.glob("*.sqlite")) == list(
+        range(1, len(migrate.migrations()) + 1)
+    )
+
+
+async def test_a_migration_takes_a_backup_first_and_a_failed_one_changes_nothing(path, monkeypatch):
+    scripts = migrate.migrations()
+    monkeypatch.setattr(migrate, "migrations", lambda: [*scripts, "DELETE FROM steps; SELECT * FROM missing;"])
+    with pytest.raises(StoreError):
+        await opened(path)
+    monkeypatch.setattr(migrate, "migrations", lambda: [*scripts, "CREATE TABLE later AS SELECT * FROM steps;"])
+    database = await opened(path)
+    assert await database.run(lambda db: db.execute("SELECT count(*) FROM later").fetchone()[0]) > 0
+    await database.close()
+    assert backups.inspect(path) == len(scripts) + 1
+    assert {backups.inspect(copy) for copy in backups.folder_of(path).glob("before-format-*")} == {len(scripts)}
+
+
+@pytest.mark.parametrize(
+    ("pragma", "words"), [("user_version = 999", "newer"), ("application_id = 1", "another program")]
+)
+async def test_a_database_that_is_newer_or_not_ours_is_refused_untouched(path, pragma, words):
+    with closing(sqlite3.connect(path)) as db:
+        db.execute(f"PRAGMA {pragma}")
+    before = path.read_bytes()
+    with pytest.raises(StoreError, match=words):
+        await opened(path)
+    assert path.read_bytes() == before
+
+
+async def test_work_that_shares_a_commit_succeeds_or_fails_alone(tmp_path):
+    database = await opened(tmp_path / "x.db")
+
+    def work(db, number):
+        documents.save_setting(db, str(number), "x")
+        if number % 3 == 1:
+            raise ValueError(number)
+
+    results = await asyncio.gather(*(database.run(work, number) for number in range(100)), return_exceptions=True)
+    saved = await database.run(lambda db: {int(name) for (name,) in db.execute("SELECT name FROM settings")})
+    await database.close()
+    assert (
+        saved == {number for number in range(100) if number % 3 != 1} == {n for n, r in enumerate(results) if r is None}
+    )
+
+
+def test_daily_backups_rotate_but_a_damaged_database_pushes_out_none(path):
+    manual = backups.take(path, backups.new_path(path, "manual"))
+    taken = [backups.take_daily(path, keep=3) for _ in range(5)]
+    path.write_bytes(path.read_bytes()[:9000])
+    with pytest.raises(StoreError, match="damaged"):
+        backups.take_daily(path, keep=3)
+    assert sorted(backups.folder_of(path).iterdir()) == [*taken[-3:], manual]
+
+
+def test_restore_checks_the_backup_and_keeps_what_it_replaces(path, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+    def run(*arguments):
+        return CliRunner().invoke(main, arguments, env={"BOONBANE_DATABASE": str(path), "DISCORD_TOKEN": None})
+
+    assert run("backup", "good.db").exit_code == 0 and "already exists" in run("backup", "good.db").output
+    path.write_bytes(b"damaged" * 1000)
+    Path("bad.db").write_bytes(b"")
+    assert "not a Boonbane database" in run("restore", "bad.db").output
+    assert run("doctor").output.count("PROBLEM") == 2
+    assert run("restore", "good.db").exit_code == 0 and backups.inspect(path) == 1
+    (kept,) = backups.folder_of(path).iterdir()
+    assert kept.read_bytes() == b"damaged" * 1000
+
+
+def test_the_log_hides_tokens_even_in_a_traceback():
+    error = OSError(f"abc.def-secret at /webhooks/123/{'x' * 200}/messages")
+    record = logging.LogRecord("x", logging.ERROR, "", 0, "sent %s", ("abc.def-secret",), (OSError, error, None))
+    assert Discreet("abc.def-secret").format(record).count("[token]") == 3
