@@ -32,7 +32,7 @@ def universe_file(entries: int) -> bytes:
                 f'[{section}."Foe {n}"]',
                 f'stats = "{PLAYER}"',
                 f"weapons = {weapons}",
-                f'notes = "{"word " * 199}"',
+                f'notes = "{"word " * 50}"',
             ]
     return "\n".join(lines).encode()
 
@@ -127,7 +127,7 @@ async def play(do: Session, large: bool) -> None:
         await do.tap(label)
     await do("move", toward="Foe 1 1")
     await do("odds", target="Foe 1 2", modifiers="30y 30r" if large else "")
-    await do("attack", target="Foe 1 2", modifiers="40y 40r auto 90 boons" if large else "auto 9 boons")
+    await do("attack", target="Foe 1 2", modifiers="40y 40r, auto 90 boons" if large else "auto 9 boons")
     await do("amend", modifiers="+1 boon")
     await do("spend", on="condition", detail="Prone")
     await do.tap("Recover Strain")

@@ -243,7 +243,8 @@ class Loopback:
         elif body["type"] in (6, 7):
             tapped: Json = exchange.payload["message"]
             exchange.message = self.messages.get(int(tapped["id"]), tapped)
-            exchange.message.update(body.get("data", {}))
+            exchange.message.update(data := body.get("data", {}))
+            exchange.message["content"] = data.get("content", exchange.message["content"]) or ""
         if not exchange.answer.done():
             exchange.answer.set_result(body)
         response: Json = {"interaction": {"id": exchange.payload["id"], "type": exchange.payload["type"]}}

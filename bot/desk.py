@@ -124,7 +124,9 @@ class Desk:
     async def _prompt(self, call: Call, request: Request, refusal: Question | Objection | TextWanted) -> None:
         origin = call.origin
         fight = (await self._tables.get(origin.channel_id)).live
-        prompt = Prompt(origin.actor, encode_request(refusal.request if isinstance(refusal, TextWanted) else request))
+        prompt = Prompt(origin.actor)
+        if not isinstance(refusal, Question):
+            prompt.request = encode_request(refusal.request if isinstance(refusal, TextWanted) else request)
         if fight and type(request) in engine.HANDLERS:
             prompt.fight, prompt.turn = fight.record.id, fight.window if isinstance(request, TurnRequest) else 0
         if not isinstance(refusal, TextWanted):
@@ -141,7 +143,8 @@ class Desk:
     async def _answer_prompt(self, call: Call, id: int, answer: str, typed: dict[str, str]) -> None:
         origin, tapper = call.origin, call.origin.actor
         prompt = await self._database.run(prompts.get, origin.channel_id, id)
-        request = decode_request(prompt.request)
+        label, encoded = prompt.choices[int(answer)] if answer.isdigit() else ("", prompt.request)
+        request, call.answer_label = decode_request(encoded), label
         if answer in ("force", "allow", "deny"):
             if tapper.id not in (await self._tables.fight(origin.channel_id)).state.gms:
                 raise Refusal("Only the GM can answer that.")
@@ -163,9 +166,6 @@ class Desk:
             return
         if answer in ("force", "allow"):
             origin.actor, origin.waiver = prompt.actor, Waiver(tapper, prompt.reasons)
-        elif answer != "form":
-            call.answer_label, chosen = prompt.choices[int(answer)]
-            request = decode_request(chosen)
         await self.submit(call, replace(request, **typed))
 
 

@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from bot.files.spreadsheet import Row, read_rows, write_rows
 from bot.rules import characters
-from bot.rules.errors import Problems, Refusal
+from bot.rules.errors import Faults, Problems, Refusal
 from bot.rules.game import Game
 from bot.rules.profiles import clean_name, notes, portrait, weapon_lines
 from bot.rules.sheet import Character, Harm, Injury, Library, Sheet, Weapon
@@ -88,7 +88,7 @@ def write_characters(saved: list[tuple[Character, Game]]) -> bytes:
 
 
 def _read(text: str, columns: list[str], build: Callable[[Row, list[str]], T]) -> list[T]:
-    problems: list[str] = []
+    problems = Faults()
     headings, rows = read_rows(text, problems)
     known = {"name", *columns}
     spelt = {heading: _column(heading, known) for heading in headings}
@@ -127,6 +127,8 @@ def _column(heading: str, known: set[str]) -> str:
 def _noting(problems: list[str], row: Row, column: str = "") -> Iterator[None]:
     try:
         yield
+    except Problems:
+        raise
     except Refusal as refusal:
         problems.append(f"Row {row.number}{f', {column}' if column else ''}: {refusal.message}")
 

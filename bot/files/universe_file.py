@@ -15,12 +15,13 @@ from bot.rules import universe as models
 from bot.rules import universe_check
 from bot.rules.dice.pool import DICE
 from bot.rules.dice.symbols import SYMBOLS
-from bot.rules.errors import Problems, Refusal
+from bot.rules.errors import Faults, Problems, Refusal
 from bot.rules.games import DEFAULT_GAME, GAMES
 from bot.rules.universe import Universe
 from bot.rules.words import fold, suggestion
 
 MAX_NESTING = 8
+MAX_UNIVERSE_CHARACTERS = 500_000
 Document = dict[str, Any]
 
 _KEY = r"""(?:[\w-]++|"[^"\n]*+"|'[^'\n]*+')"""
@@ -58,7 +59,7 @@ def base(game: str) -> Universe:
 
 def read_universe(text: str) -> Universe:
     """Raises Problems, with all of them."""
-    problems: list[str] = []
+    problems = Faults()
     document = _normalised(_parse(text), problems)
     game = str(document.get("extends", DEFAULT_GAME)).strip().lower()
     if game not in GAMES:
@@ -70,8 +71,8 @@ def read_universe(text: str) -> Universe:
         problems.append('name: this is missing. Start the file with a line such as: name = "My Setting"')
     merged = _merged(_starting_point(game, document, problems), document)
     universe = _validated(merged, game, problems)
-    if problems := problems + (universe_check.problems(universe) if universe else []):
-        raise Problems(problems)
+    if found := problems + (universe_check.problems(universe) if universe else []):
+        raise Problems(found)
     assert universe
     return universe
 
@@ -110,6 +111,9 @@ def contents(universe: Universe) -> dict[str, list[str]]:
 
 
 def _parse(text: str) -> Document:
+    # Spaces and line ends aren't counted, so that how a file is laid out never decides whether it fits.
+    if len(text) - sum(map(text.count, " \r\n")) > MAX_UNIVERSE_CHARACTERS:
+        raise Refusal(f"That Universe is over the limit of {MAX_UNIVERSE_CHARACTERS:,} characters.")
     too_deep = Refusal(f"That file nests deeper than the limit of {MAX_NESTING} levels.")
     if _TOO_DEEP.search(text):
         raise too_deep

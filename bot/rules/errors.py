@@ -29,3 +29,14 @@ class Problems(Refusal):
         count = "1 problem" if len(problems) == 1 else f"{len(problems)} problems"
         super().__init__("\n".join([f"Nothing was changed. The file has {count}:", *problems]))
         self.problems = problems
+
+
+class Faults(list[str]):
+    """Gathers a file's problems, up to a number past which it is surely the wrong file."""
+
+    MOST = 1000
+
+    def append(self, problem: str) -> None:
+        if len(self) >= self.MOST:
+            raise Problems([*self, "Checking stopped here."])
+        super().append(problem)

@@ -53,7 +53,8 @@ def leave_steps(db: Connection, user_id: int, after: int, up_to: int, characters
             events = _blanked(events)
         events = _scrubbed(events, user_id, characters.get(encounter_id, set()))
         db.execute(
-            "UPDATE steps SET events = ?, replay = NULL, user_id = ?, message_id = coalesce(message_id, 0) WHERE id = ?",
+            "UPDATE steps SET events = ?, replay = NULL, user_id = ?, message_id = coalesce(message_id, 0)"
+            " WHERE id = ?",
             (json.encode(events), 0 if author == user_id else author, id),
         )
 

@@ -13,8 +13,8 @@ GONE = "That has already been answered, or it is too old. Nothing has changed."
 
 class Prompt(Struct, omit_defaults=True):
     actor: Actor
-    request: str
-    """The request that was refused, encoded."""
+    request: str = ""
+    """What a GM may allow or a form completes, encoded."""
     choices: list[tuple[str, str]] = []
     """Labels and encoded requests."""
     reasons: list[str] = []
