@@ -38,6 +38,7 @@ class Fault:
     status: int
     code: int = 0
     times: float = 1
+    after_processing: bool = False
 
 
 @dataclass
@@ -178,6 +179,8 @@ class Loopback:
         for fault in self.faults:
             if fault.times and fault.method in (method, "*") and re.match(fault.path, path):
                 fault.times -= 1
+                if fault.after_processing:
+                    self._route(method, path.strip("/").split("/"), body)
                 return _reply({"message": "fault", "code": fault.code, "retry_after": 0.05}, fault.status)
         return self._route(method, path.strip("/").split("/"), body)
 
@@ -198,6 +201,8 @@ class Loopback:
             case "PATCH", ["webhooks", _, token, "messages", id]:
                 original = self._exchanges[token].message or {"id": 0}
                 return self._edit(int(original["id"] if id == "@original" else id), body)
+            case "GET", ["webhooks", _, token, "messages", "@original"]:
+                return _reply(self._exchanges[token].message)
             case "POST", ["channels", channel, "messages"]:
                 return _reply(self._post(channel, body))
             case "PATCH", ["channels", _, "messages", id]:

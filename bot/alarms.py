@@ -10,6 +10,7 @@ from bot.rules.requests import Request, Tick
 from bot.shelf import Origin
 from bot.store import encounters
 from bot.store.database import Database
+from bot.store.errors import StoreError
 
 RETRY_SECONDS = 60
 log = logging.getLogger(__name__)
@@ -53,7 +54,11 @@ class Alarms:
                 for id, guild_id, channel_id, due_at in await self._database.run(encounters.due, self._now()):
                     try:
                         await self._play(Origin(THE_CLOCK, guild_id, channel_id), Tick(fight=id))
-                    except Refusal:
+                    except StoreError:
+                        raise
+                    except Exception as error:
+                        if not isinstance(error, Refusal):
+                            log.exception("The turn clock of encounter %d broke, and has been stopped", id)
                         await self._database.run(encounters.drop_alarm, id, due_at)
                 await self.resume()
         except Exception:

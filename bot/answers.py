@@ -116,8 +116,9 @@ class Answers:
             self._boards.remember(home, shown, call.interaction.followup)
             return home
         if source.id in errands.edits:
-            await call.update(errands.edits[source.id])
-            errands.edits.pop(source.id, None)
+            # It stays on the courier's list, which costs nothing unless an edit in flight lands on top of this one.
+            await call.update(closing := errands.edits[source.id])
+            self._boards.remember(source.id, closing)
         elif call.on_private:
             await call.update(Message(f"✓ {escape(call.answer_label) or 'Done'}"))
         elif call.origin.prompt or isinstance(applied.request, EndTurn | Overdue) or shown:

@@ -10,7 +10,7 @@ from msgspec import json
 
 from bot.call import SEND_ERRORS, TOKEN_SECONDS
 from bot.pace import Gate
-from bot.render.card import card
+from bot.render.card import card, closed
 from bot.render.message import Message
 from bot.render.tracker import tracker
 from bot.rules.encounter.state import Encounter
@@ -85,6 +85,8 @@ class Boards:
         if fight.window == state.window:
             fight.record.board.card, fight.record.board.window = message_id, state.window
             self._save(fight)
+        else:
+            await self.edit(fight.record.channel_id, message_id, closed(fight.game, state, []))
         return message_id
 
     async def post_tracker(self, fight: Fight, state: Encounter, post: Post) -> int:
@@ -115,7 +117,7 @@ class Boards:
         state, board, ended = fight.state, fight.record.board, fight.ended
         drawn = tracker(fight.game, state)
         edited = board.tracker and await self.edit(fight.record.channel_id, board.tracker, drawn, gated=False)
-        if not edited and not ended:
+        if not edited and (board.tracker or not ended):
             await self.post_tracker(fight, state, post)
         if board.tracker and board.pinned == ended:
             message = self._partial(fight.record.channel_id, board.tracker)

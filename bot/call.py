@@ -12,6 +12,8 @@ from bot.rules.words import MAX_NAME, tidy
 from bot.shelf import Origin
 
 DEFER_AFTER = 2.0
+QUICK_UPLOAD_BYTES = 200_000
+ALREADY_ACKNOWLEDGED = 40060
 TOKEN_SECONDS = 14 * 60
 SEND_ERRORS = (discord.HTTPException, aiohttp.ClientError, OSError, TimeoutError)
 
@@ -33,23 +35,27 @@ class Call:
         self.on_private = bool(self.source and self.source.flags.ephemeral)
         self.answer_label = ""
         """What was chosen, if this answers a prompt."""
+        self.from_menu = False
+        self._acknowledged = False
         self._placeholder = False
         self._deferring: asyncio.Task[None] | None = None
         self._timer = asyncio.get_running_loop().call_later(DEFER_AFTER, self._start_deferring)
 
     @property
     def answered(self) -> bool:
-        return self.interaction.response.is_done()
+        return self._acknowledged or self.interaction.response.is_done()
 
     def close(self) -> None:
         self._timer.cancel()
 
     async def send(self, message: Message, private: bool = False) -> int:
         """Sends a new message, and returns its id."""
-        interaction = await self._ready()
+        interaction = await self._ready(message)
+        if self.from_menu and not self.answered:
+            # A menu keeps its choice, and won't send it again, until its message is edited.
+            await interaction.response.edit_message()
         if not self.answered:
-            sent = await interaction.response.send_message(**message.to_send(), ephemeral=private)
-            return sent.message_id or 0
+            return await self._respond(message, private)
         if self._placeholder:
             self._placeholder = False
             filled = await interaction.edit_original_response(**(message if private else Message("Done.")).to_edit())
@@ -60,9 +66,21 @@ class Call:
         )
         return followup.id
 
+    async def _respond(self, message: Message, private: bool) -> int:
+        try:
+            return (
+                await self.interaction.response.send_message(**message.to_send(), ephemeral=private)
+            ).message_id or 0
+        except discord.HTTPException as error:
+            if error.code != ALREADY_ACKNOWLEDGED:
+                raise
+        # discord.py tried again after a server error, but the first try had gone through.
+        self._acknowledged = True
+        return (await self.interaction.original_response()).id
+
     async def update(self, message: Message) -> None:
         """Replaces the message that was tapped."""
-        interaction = await self._ready()
+        interaction = await self._ready(message)
         if self.answered:
             await interaction.edit_original_response(**message.to_edit())
         else:
@@ -81,9 +99,15 @@ class Call:
             await self.tell(Message("The bot was too slow to open the form. Please try again."))
         else:
             await interaction.response.send_modal(form)
+            if self.from_menu and self.source and not self.on_private:
+                with suppress(*SEND_ERRORS):
+                    await self.source.edit()
 
-    async def _ready(self) -> discord.Interaction:
+    async def _ready(self, message: Message | None = None) -> discord.Interaction:
         self._timer.cancel()
+        slow_to_upload = message and sum(len(file.data) for file in message.files) > QUICK_UPLOAD_BYTES
+        if slow_to_upload and not self._deferring and not self.answered:
+            self._start_deferring()
         if self._deferring:
             await self._deferring
         return self.interaction

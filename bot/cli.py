@@ -19,6 +19,8 @@ class _Commands(click.Group):
             return super().invoke(ctx)
         except StoreError as error:
             raise SetupProblem(str(error)) from None
+        except OSError as error:
+            raise click.ClickException(str(error)) from None
         except Refusal as refusal:
             raise click.ClickException(refusal.message) from None
 

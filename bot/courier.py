@@ -5,6 +5,8 @@ It works channel by channel from what the database says is outstanding, so a res
 
 import asyncio
 import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 import discord
@@ -24,6 +26,7 @@ from bot.store.steps import Step
 from bot.tables import Fight, Tables
 
 RETRY_SECONDS = (6, 15, 60, 300, 900)
+PATIENCE_SECONDS = 86400
 GONE_CODES = (10003, 10004)
 ADVICE = (
     "I can't post or edit messages here, so the tracker is out of date. The fight itself is saved."
@@ -147,28 +150,44 @@ class Courier:
         if errands.late:
             await self._deliver_late(errands)
         while errands.edits:
-            message_id, message = errands.edits.popitem()
-            await self._boards.edit(errands.channel_id, message_id, message)
+            message_id, message = next(iter(errands.edits.items()))
+            await self._tidy(errands, message_id, message)
+            errands.edits.pop(message_id, None)
         while errands.rolls:
-            message_id, shown = await self.roll_message(errands, errands.rolls.pop())
-            if message_id and shown:
-                await self._boards.edit(errands.channel_id, message_id, shown)
+            # Taken off first, so that a spend during the edit puts it back on.
+            step_id = errands.rolls.pop()
+            try:
+                message_id, shown = await self.roll_message(errands, step_id)
+                if message_id and shown:
+                    await self._tidy(errands, message_id, shown)
+            except BaseException:
+                errands.rolls.add(step_id)
+                raise
         for fight in list(errands.fights.values()):
             step = fight.latest_step
             # A reply on its way may be carrying the card or the tracker itself.
             if not errands.replying:
-                await self._boards.refresh_card(fight, fight.state, post)
+                with _unless_rejected(errands):
+                    await self._boards.refresh_card(fight, fight.state, post)
             if fight.record.board.tracker or not errands.replying:
                 await self._boards.refresh_tracker(fight, post)
             if fight.latest_step == step and not errands.replying:
                 del errands.fights[fight.record.id]
                 self._database.later(encounters.mark_shown, fight.record.id, step or 2**62)
 
+    async def _tidy(self, errands: Errands, message_id: int, message: Message) -> None:
+        with _unless_rejected(errands):
+            await self._boards.edit(errands.channel_id, message_id, message)
+
     async def _deliver_late(self, errands: Errands) -> None:
         errands.late = False
         try:
-            for step in await self._database.run(steps.undelivered, errands.channel_id):
-                if step.id not in errands.replying:
+            # Under the lock no step can appear between noting the replies in flight and reading the list.
+            async with self._tables.lock(errands.channel_id):
+                replying = set(errands.replying)
+                undelivered = await self._database.run(steps.undelivered, errands.channel_id)
+            for step in undelivered:
+                if step.id not in replying:
                     await self._deliver(errands, step)
         except BaseException:
             errands.late = True
@@ -182,7 +201,8 @@ class Courier:
             )
         except discord.HTTPException as error:
             # One message that Discord will never take, as under AutoMod, must not hold up the rest.
-            if error.status != 400 and error.code not in GONE_CODES:
+            shut_out = error.status == 403 and discord.utils.utcnow().timestamp() - step.at > PATIENCE_SECONDS
+            if error.status != 400 and error.code not in GONE_CODES and not shut_out:
                 raise
             log.warning("Step %d can't be delivered, and stays in the log: %s", step.id, error)
             message_id = 0
@@ -215,3 +235,14 @@ class Courier:
                 await hook.send(ADVICE, ephemeral=True)
             except SEND_ERRORS:
                 self._advised.discard(errands.channel_id)
+
+
+@contextmanager
+def _unless_rejected(errands: Errands) -> Iterator[None]:
+    """A message that Discord will never take must not hold up the tracker."""
+    try:
+        yield
+    except discord.HTTPException as error:
+        if error.status != 400:
+            raise
+        log.warning("Discord rejected a message in channel %d: %s", errands.channel_id, error)

@@ -32,6 +32,8 @@ from bot.store.steps import AlreadyApplied
 from bot.tables import Tables
 
 Handler = Callable[[Call, Any], Awaitable[None]]
+REJECTED = (400, 413)
+"""Discord will not take the reply as it is, which is the bot's own fault."""
 log = logging.getLogger(__name__)
 
 
@@ -66,7 +68,10 @@ class Desk:
         except AlreadyApplied:
             log.info("Interaction %d arrived twice", interaction.id)
         except SEND_ERRORS as error:
-            log.warning("Interaction %d could not be answered: %s", interaction.id, error)
+            if isinstance(error, discord.HTTPException) and error.status in REJECTED:
+                await self.apologise(call, error)
+            else:
+                log.warning("Interaction %d could not be answered: %s", interaction.id, error)
         except Exception as error:
             await self.apologise(call, error)
         finally:
@@ -110,6 +115,7 @@ class Desk:
     async def _route(self, call: Call) -> None:
         data: Any = call.interaction.data
         id: str = data["values"][0] if data["custom_id"].startswith(MENU) else data["custom_id"]
+        call.from_menu = data["custom_id"].startswith(MENU)
         typed = dict(_form_values(data.get("components", ())))
         if id.startswith(f"{PROMPT}:"):
             _, prompt, answer = id.split(":")
@@ -133,7 +139,8 @@ class Desk:
             prompt.choices = [(choice.label, encode_request(choice.request)) for choice in refusal.choices]
         if isinstance(refusal, Objection):
             prompt.reasons = refusal.reasons
-        id = await self._database.run(prompts.create, origin.guild_id, origin.channel_id, prompt, self._referee.now())
+        id = call.interaction.id
+        await self._database.run(prompts.create, id, origin.guild_id, origin.channel_id, prompt, self._referee.now())
         if isinstance(refusal, TextWanted) and call.interaction.type is not discord.InteractionType.modal_submit:
             await call.show_form(refusals.words_form(refusal.message, id, refusal.field))
         else:

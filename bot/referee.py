@@ -7,13 +7,15 @@ from sqlite3 import Connection
 from msgspec import json
 from msgspec.structs import replace
 
-from bot.rules import carry, engine, history, offstage, rolling
+from bot.draft import Draft
+from bot.rewind import Rewind
+from bot.rules import calls, carry, engine, history, offstage
 from bot.rules.dice.source import Dice, FirstFaces
 from bot.rules.encounter.clock import due_at
 from bot.rules.encounter.state import Encounter
 from bot.rules.encounter.transfer import Resume
 from bot.rules.errors import Refusal
-from bot.rules.events import Alarm, Called, Event, Undone
+from bot.rules.events import Alarm, Called, Event
 from bot.rules.game import Game
 from bot.rules.history import Replay
 from bot.rules.offstage import OFFSTAGE
@@ -37,7 +39,7 @@ from bot.shelf import Origin, Shelf
 from bot.store import documents, encounters, prompts, steps
 from bot.store.database import Database
 from bot.store.documents import Player
-from bot.store.encounters import UNDO_STEPS, Record
+from bot.store.encounters import Record
 from bot.store.steps import Step
 from bot.tables import Fight, Table, Tables, no_fight
 from bot.universes import Edition
@@ -58,29 +60,12 @@ class Applied:
     """Set if the step changed the encounter."""
 
 
-@dataclass(slots=True)
-class Draft:
-    """A step that has been resolved."""
-
-    edition: Edition
-    before: Encounter | None
-    after: Encounter | None
-    events: list[Event]
-    last_roll: int
-    replay: Replay | None = None
-    about: int = 0
-    changed: bool = False
-    moved_to: Record | None = None
-    """Where undo or redo leaves the stack. Any other change goes on top of it."""
-    also: Callable[[Connection], object] | None = None
-    edit_player: Callable[[Player], object] | None = None
-
-
 class Referee:
     def __init__(self, database: Database, shelf: Shelf, tables: Tables, dice: Dice, now: Callable[[], float]) -> None:
         self._database = database
         self._shelf = shelf
         self._tables = tables
+        self._rewind = Rewind(database, shelf)
         self._dice = dice
         self.now = now
         self._last_step = 0
@@ -100,17 +85,22 @@ class Referee:
                 engine.require_current(before, Request(fight=origin.fight, turn=origin.turn))
             edition = edition or await self._edition(origin, table, request)
             if isinstance(request, Check) and request.call:
-                request = await self._answering(origin, request)
+                request = await self._answering(origin, before, request)
             if isinstance(request, RollPost) and await self._database.run(steps.any_about, request.message):
                 raise Refusal("That post has already been rolled.")
             context = await self._context(origin, edition.game, table)
             if isinstance(request, Undo) and table.fight and before:
-                draft = await self._undo(table.fight, before, request, context)
+                draft = await self._rewind.undo(table.fight, before, request, context)
             elif isinstance(request, Amend):
-                draft = await self._amend(origin, table, edition, before, request, context)
+                draft = await self._rewind.amend(origin, table, edition, before, request, context)
             else:
                 draft = self._resolve(table, edition, before, request, context)
-            if isinstance(request, Join) and draft.after and (joined := draft.after.combatants[-1].character):
+            linked = (
+                [who.character for who in draft.after.combatants if who.keeper == origin.actor.id]
+                if draft.after and isinstance(request, Join)
+                else []
+            )
+            if linked and (joined := linked[-1]):
                 draft.edit_player = lambda player: player.play(joined, origin.channel_id)
             if isinstance(request, Tick) and table.fight and isinstance(draft.events[0], Alarm):
                 # A reminder is nothing to undo, and must not come between a player and their own latest step.
@@ -179,11 +169,13 @@ class Referee:
             edition, before, outcome.state, outcome.events, outcome.last_roll, replay, outcome.about, outcome.changed
         )
 
-    async def _answering(self, origin: Origin, request: Check) -> Check:
+    async def _answering(self, origin: Origin, state: Encounter | None, request: Check) -> Check:
         found = await self._database.run(steps.with_spends, origin.channel_id, request.call)
         if not found or not isinstance(called := found[0].events[0], Called):
             raise Refusal("That roll request is no longer stored.")
-        return rolling.answer(called, [step.user_id for step in found[1:]], origin.actor.id, request)
+        return calls.answer(
+            called, [roll.answers for step in found[1:] for roll in step.rolls], state, origin.actor.id, request
+        )
 
     async def _offstage(self, origin: Origin, table: Table, request: Request) -> Applied:
         """Harm and healing for the actor's saved characters, outside any fight."""
@@ -199,7 +191,13 @@ class Referee:
         assert isinstance(request, OFFSTAGE)
         character = offstage.named(characters, request.target)
         if not character:
-            raise no_fight(table)
+            raise (
+                no_fight(table)
+                if table.unreadable
+                else Refusal(
+                    "There is no encounter here, and between fights only its own player can change a saved character."
+                )
+            )
         edition = await self._shelf.home_of(origin, character)
         context = await self._context(origin, edition.game, table)
         events, change = offstage.resolve(edition.game, character, request, context)
@@ -208,59 +206,6 @@ class Referee:
             carry.apply(c.harm, change) for c in player.characters if c.id == character.id
         ]
         return await self._commit(origin, table, request, context.step, draft)
-
-    async def _undo(self, fight: Fight, before: Encounter, request: Undo, context: Context) -> Draft:
-        record = fight.record
-        engine.require_current(before, request)
-        if request.step and request.step != record.step_id:
-            raise Refusal("That is no longer the latest step, so nothing has changed.")
-        depth = record.depth + (1 if request.redo else -1)
-        found = await self._database.run(encounters.snapshot, record.id, depth) if depth <= record.top else None
-        if not found:
-            limit = f" Undo reaches back {UNDO_STEPS} steps." if depth >= 0 and not request.redo else ""
-            raise Refusal(f"There is nothing to {'redo' if request.redo else 'undo'}.{limit}")
-        step = await self._database.run(steps.get, record.channel_id, found[0] if request.redo else record.step_id)
-        assert step
-        undone_by = None
-        if request.redo:
-            (latest,) = await self._database.run(steps.latest_of, record.channel_id, record.id, 1)
-            undone_by = latest.user_id if isinstance(latest.events[0], Undone) else 0
-        history.require_undo_right(before, context.actor, step.user_id, step.events, undone_by)
-        after = history.restored(before, encounters.decode_state(found[1]), context.now)
-        return Draft(
-            fight.edition, before, after, [Undone(context.actor.id, context.actor.name, step.events, request.redo)],
-            context.last_roll, about=step.about, moved_to=replace(record, depth=depth, step_id=found[0]),
-            also=lambda db: steps.mark_undone(db, step.id, not request.redo),
-        )  # fmt: skip
-
-    async def _amend(
-        self, origin: Origin, table: Table, edition: Edition, before: Encounter | None, request: Amend, context: Context
-    ) -> Draft:
-        fight = table.live
-        if fight and before and origin.actor.id not in before.gms:
-            raise Refusal("Only the GM can add dice to a roll.")
-        step = await self._database.run(steps.latest_roll, origin.channel_id)
-        if not step or step.encounter_id != (fight.record.id if fight else 0):
-            raise Refusal("There is no roll here to amend.")
-        if step.last_roll != table.last_roll:
-            raise Refusal(f"The latest roll, #{table.last_roll}, was undone, so there is nothing to amend.")
-        if not fight and origin.actor.id != step.user_id:
-            raise Refusal("Only the roller can add dice to a roll.")
-        if not fight and len(await self._database.run(steps.with_spends, origin.channel_id, step.id)) > 1:
-            raise Refusal("That roll has already been spent or revealed.")
-        rolled = await self._database.run(steps.replay, step.id)
-        assert rolled
-        base = before
-        if fight and rolled.base is not None:
-            base, later = await self._database.run(_since, fight.record, rolled.base, step.id)
-            rolled = replace(rolled, then=rolled.then + later)
-        theirs = await self._shelf.characters(replace(origin, actor=rolled.actor), edition.game.universe.extends)
-        context = replace(context, characters=theirs)
-        number = [roll.number for roll in step.rolls if not roll.follows][-1]
-        outcome, replay = history.amend(edition.game, base, rolled, number, request.modifiers, context)
-        changed = replay.base is not None
-        last_roll = max(table.last_roll, outcome.last_roll)
-        return Draft(edition, before, outcome.state, outcome.events, last_roll, replay, step.about, changed)
 
     async def _commit(self, origin: Origin, table: Table, request: Request, step_id: int, draft: Draft) -> Applied:
         before, after, fight = draft.before, draft.after, table.fight
@@ -290,8 +235,7 @@ class Referee:
             if record.depth == 0:
                 documents.save_universe(db, draft.edition.digest, draft.edition.data)
             encounters.save(db, record, step_id, after.phase == "ended", due_at(after))
-            due = carry.due(after)
-            return encounters.carry_harm(db, record.id, due) if due or (before and carry.due(before)) else set()
+            return encounters.carry_harm(db, after) if carry.due(after) or (before and carry.due(before)) else set()
 
         for keeper in await self._database.run(write) | ({origin.actor.id} if draft.edit_player else set()):
             self._shelf.forget(Player, keeper)
@@ -306,12 +250,3 @@ class Referee:
         )
         table.fight, table.unreadable = fight, False
         return Applied(step, request, fight.game, before, after, fight)
-
-
-def _since(db: Connection, record: Record, base: int, rolled_step: int) -> tuple[Encounter, list[Replay]]:
-    """The state before a roll, and the steps that stand on top of that roll."""
-    stack = [encounters.snapshot(db, record.id, depth) for depth in range(base, record.depth + 1)]
-    if not stack or not stack[0]:
-        raise Refusal("That roll is too far back to amend.")
-    later = [steps.replay(db, found[0]) for found in stack if found and found[0] > rolled_step]
-    return encounters.decode_state(stack[0][1]), [replay for replay in later if replay]

@@ -88,7 +88,15 @@ class Shelf:
         else:
             defaults = server.defaults
             name = defaults.get(origin.channel_id) or defaults.get(origin.parent_id) or defaults.get(0, DEFAULT_GAME)
-        return await self.edition(server.universes[name]) if name in server.universes else universes.built_in()[name]
+        if name not in server.universes:
+            return universes.built_in()[name]
+        whole = await self.edition(server.universes[name])
+        if not whole.game.universe.adversaries or await self.runs_games(origin):
+            return whole
+        # Anyone can begin an encounter and read all of it, so they get the Universe without its adversaries.
+        if (key := f"open {whole.digest}") not in self._editions:
+            self._editions[key] = universes.edition(whole.game.universe.model_copy(update={"adversaries": {}}))
+        return self._editions[key]
 
     async def characters(self, origin: Origin, game: str) -> list[Character]:
         player = await self.read(Player, origin.actor.id)

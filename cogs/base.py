@@ -91,4 +91,6 @@ def preview(what: str, incoming: Iterable[str], existing: Iterable[str], request
     for verb, replacing in (("Add", False), ("Replace", True)):
         if names := [name for name in incoming if (fold(name) in known) == replacing]:
             lines.append(f"{verb} {counted(len(names), what)}: {listed(names, most=18)}")
+    if not "".join(lines).isascii():
+        lines.append("If a name looks garbled, the file is in an old encoding: save it as UTF-8 and import it again.")
     return Question("\n".join(lines), [Choice("Import", replace(request, sure=True))])

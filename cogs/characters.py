@@ -23,6 +23,7 @@ from bot.rules.games import GAMES
 from bot.rules.questions import Choice, Question
 from bot.rules.requests import Request, encode_request
 from bot.rules.sheet import Character, Harm, Sheet
+from bot.rules.statline import UnknownWord
 from bot.rules.universe import MAX_LINE, MAX_NOTES, Entry
 from bot.rules.words import MAX_NAME, counted, fold, listed, pick
 from bot.store.documents import Player
@@ -104,25 +105,35 @@ class Characters(Topic):
     @describe(
         "stats", "weapon", "armor", character=_WHICH, name="A new name", **_EXTRAS,
         roll="A roll to save, such as: Snipe: ranged hard +1 boon",
+        universe="Move the sheet to another Universe of the same game",
         remove="A weapon, armor, stat or saved roll to drop",
     )  # fmt: skip
-    @app_commands.autocomplete(character=suggest.characters, weapon=suggest.listed_weapons, armor=suggest.armor)
+    @app_commands.autocomplete(
+        character=suggest.characters, weapon=suggest.listed_weapons, armor=suggest.armor, universe=suggest.universes
+    )
     async def edit(
         self, interaction: discord.Interaction, character: str = "", stats: str = "", weapon: str = "", armor: str = "",
-        name: str = "", portrait: str = "", notes: str = "", roll: str = "", remove: str = "",
+        name: str = "", portrait: str = "", notes: str = "", roll: str = "", remove: str = "", universe: str = "",
     ) -> None:  # fmt: skip
         """Change part of a sheet or, with no options, all of it in a form"""
 
         async def work(call: Call) -> None:
             chosen = await self._chosen(call, character)
-            if not any((stats, weapon, armor, name, portrait, notes, roll, remove)):
+            if not any((stats, weapon, armor, name, portrait, notes, roll, remove, universe)):
                 await self._form(call, OpenSheetForm(chosen.id))
                 return
-            game = (await self.bot.shelf.home_of(call.origin, chosen)).game
+            shelf = self.bot.shelf
+            game = (
+                await (shelf.universe(call.origin, universe) if universe else shelf.home_of(call.origin, chosen))
+            ).game
+            if game.universe.extends != chosen.game:
+                raise Refusal(
+                    f"{chosen.sheet.name} belongs to the other game, so needs a new sheet for {game.universe.name}."
+                )
             library = await self.bot.shelf.library(call.origin, chosen.game)
 
             def edited(sheet: Sheet) -> Sheet:
-                sheet = characters.without(sheet, remove) if remove else sheet
+                sheet = game.profiles.adopted(characters.without(sheet, remove) if remove else sheet)
                 sheet = game.profiles.edited(sheet, stats, profiles.weapon_lines(weapon), armor, library)
                 return replace(
                     characters.with_rolls(game, sheet, characters.read_rolls(roll)),
@@ -131,7 +142,13 @@ class Characters(Topic):
                     notes=profiles.notes(notes) or sheet.notes,
                 )
 
-            await self._store(call, chosen, edited)
+            try:
+                await self._store(
+                    call, replace(chosen, universe=game.universe.name if universe else chosen.universe), edited
+                )
+            except UnknownWord as unknown:
+                hint = f" {chosen.sheet.name} follows {game.universe.name}; the universe option moves them."
+                raise Refusal(unknown.message + hint) from None
 
         await self.bot.desk.attend(interaction, work)
 
@@ -257,7 +274,7 @@ class Characters(Topic):
                 player.characters.append(character)
                 player.play(character.id, call.origin.channel_id)
             stored = _by_id(player, character.id)
-            stored.sheet = edit(stored.sheet)
+            stored.sheet, stored.universe = edit(stored.sheet), character.universe
             if sum(fold(other.sheet.name) == fold(stored.sheet.name) for other in player.characters) > 1:
                 raise Refusal(
                     f"You already have a character called {stored.sheet.name}. To change them:", "/character edit"
@@ -294,16 +311,15 @@ class Characters(Topic):
         default = await self.bot.tables.game(origin)
         # Snowflakes a millisecond apart differ by millions, so ids counted down from one can't collide.
         first_id = call.interaction.id - (1 << 21)
+        mine = (await self._player(call)).characters
         incoming = await asyncio.to_thread(
-            sheet_files.read_characters, request.text, games, default, libraries, first_id
+            sheet_files.read_characters, request.text, games, default, libraries, first_id, mine
         )
         names = [character.sheet.name for character in incoming]
 
         def change(player: Player) -> None:
             saved = {fold(character.sheet.name): character for character in player.characters}
-            for character in incoming:
-                old = saved.get(key := fold(character.sheet.name))
-                saved[key] = replace(character, id=old.id) if old and old.game == character.game else character
+            saved |= {fold(character.sheet.name): character for character in incoming}
             _require_room(len(saved))
             player.characters = list(saved.values())
 

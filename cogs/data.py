@@ -2,6 +2,7 @@
 
 import asyncio
 import gzip
+from collections.abc import AsyncIterator
 from typing import Literal
 
 import discord
@@ -59,15 +60,18 @@ class Data(Topic):
         """Erase everything that is stored, after asking"""
         await self.run(interaction, EraseData(scope))
 
-    async def _stretches(self) -> list[tuple[int, int]]:
-        return await self.bot.database.run(steps.stretches, STRETCH)
+    async def _stretches(self) -> AsyncIterator[tuple[int, int]]:
+        after = 0
+        while up_to := await self.bot.database.run(steps.stretch_end, after, STRETCH):
+            yield after, up_to
+            after = up_to
 
     async def _export(self, call: Call, scope: Scope) -> None:
         _require_right(call, scope)
         origin, run = call.origin, self.bot.database.run
         user, guild = (origin.actor.id, 0) if scope == "me" else (0, origin.guild_id)
         found: list[Step] = []
-        for after, up_to in await self._stretches():
+        async for after, up_to in self._stretches():
             found += await run(steps.of_user_or_server, user, guild, after, up_to)
         document: dict[str, object]
         if scope == "me":
@@ -112,16 +116,14 @@ class Data(Topic):
             if request.scope == "me"
             else self._erase_server(call.origin.guild_id)
         )
-        await call.tell(
-            Message("Erased. Messages already in Discord stay, and the host's backups age out by themselves.")
-        )
+        await call.tell(Message("Erased. Messages already in Discord stay, and so do the host's backups."))
 
     async def _erase_user(self, user: int) -> None:
         run, tables = self.bot.database.run, self.bot.tables
         await run(erasure.drop_user, user)
         self.bot.shelf.forget(Player, user)
         characters: dict[int, set[int]] = {}
-        for after, up_to in await self._stretches():
+        async for after, up_to in self._stretches():
             for id, channel in await run(erasure.encounters_of_user, user, after, up_to):
                 async with tables.lock(channel):
                     characters[id] = await run(erasure.leave_encounter, id, user)
@@ -134,7 +136,7 @@ class Data(Topic):
             async with tables.lock(channel):
                 await run(erasure.drop_encounter, id)
                 tables.forget(channel)
-        for after, up_to in await self._stretches():
+        async for after, up_to in self._stretches():
             for channel in await run(erasure.drop_steps, guild, after, up_to):
                 tables.forget(channel)
         await run(erasure.drop_server, guild)

@@ -26,6 +26,8 @@ class Doctor(Topic):
         ]
         if isinstance(channel, discord.Thread) and channel.locked and not granted.manage_threads:
             lines.append("This thread is locked, so the bot can't post or edit here.")
+        if lines:
+            lines.append("Once that is mended, `/init show` posts and pins the tracker afresh.")
         await call.tell(Message("\n".join(lines) or "The bot has every permission that it needs here."))
 
 

@@ -139,19 +139,13 @@ class EncounterViews(Topic):
             return edition, state
 
         edition, state = await asyncio.to_thread(read)
-        resume = Resume(state=state, linked=await self._vouched_for(call, state))
+        resume = Resume(state=state, original=await self._original(call, state))
         await self.bot.answers.give(await self.bot.referee.apply(call.origin, resume, edition), call)
 
-    async def _vouched_for(self, call: Call, imported: Encounter) -> list[int]:
-        """A file alone must not be able to harm someone's saved character."""
+    async def _original(self, call: Call, imported: Encounter) -> Encounter | None:
         found = await self.bot.database.run(encounters.get, imported.id) if 0 < imported.id < 2**63 else None
         fight = await self.bot.tables.open(found) if found else None
-        if not fight or call.origin.actor.id not in fight.state.gms:
-            return []
-        original = {(who.keeper, who.character) for who in fight.state.combatants}
-        return [
-            who.character for who in imported.combatants if who.character and (who.keeper, who.character) in original
-        ]
+        return fight.state if fight and call.origin.actor.id in fight.state.gms else None
 
     async def _story(self, call: Call, request: TellStory) -> None:
         origin = call.origin

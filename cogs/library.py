@@ -98,10 +98,19 @@ class Libraries(Topic):
 
         async def work(call: Call) -> None:
             game, library = await self._open(call, universe)
-            saved = library.adversaries
-            lines = [f"**{escape(name)}** {escape(stats_line(sheet))}" for name, sheet in saved.items()]
-            one = sheet_embed(game, saved[pick(name, saved, "saved adversary")], Harm()) if name else None
-            await call.tell(Message(embeds=[one or embed("Adversaries", lines or ["None that you may see."])]))
+            listed, saved = game.universe.adversaries, library.adversaries
+            stats = {n: entry.stats for n, entry in listed.items()} | {n: stats_line(s) for n, s in saved.items()}
+            if name:
+                found = pick(name, stats, "adversary")
+                drawn = sheet_embed(
+                    game, saved.get(found) or game.profiles.sheet(found, listed[found], library), Harm()
+                )
+            else:
+                drawn = embed(
+                    "Adversaries",
+                    [f"**{escape(n)}** {escape(line)}" for n, line in stats.items()] or ["None that you may see."],
+                )
+            await call.tell(Message(embeds=[drawn]))
 
         await self.bot.desk.attend(interaction, work)
 
@@ -217,9 +226,17 @@ class Libraries(Topic):
     async def _export(self, call: Call, universe: str, kind: Kind) -> None:
         game, library = await self._open(call, universe)
         write: Any = sheet_files.write_weapons if kind == "weapons" else sheet_files.write_adversaries
-        saved = list(getattr(library, kind).values())
+        everything = getattr(library, kind).values()
+        # What was saved under another Universe's words could not be imported under this one's.
+        saved = [
+            item
+            for item in everything
+            if not game.profiles.unknown_words(item if kind == "adversaries" else Sheet("", weapons=[item]))
+        ]
+        others = len(everything) - len(saved)
+        rest = f" {others} more follow another Universe; name it to export them." if others else ""
         file = Upload(f"{kind}.csv", await asyncio.to_thread(write, saved, game))
-        await call.tell(Message(f"{counted(len(saved), _NOUN[kind])}.", files=[file]))
+        await call.tell(Message(f"{counted(len(saved), _NOUN[kind])}.{rest}", files=[file]))
 
     async def _delete(self, call: Call, request: DeleteFromLibrary) -> None:
         game, library = await self._open(call, request.universe)

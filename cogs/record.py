@@ -72,9 +72,10 @@ class Record(Topic):
         seer = viewer(state, user)
         mine = {who.id for who in state.combatants if user in (who.owner, who.delegate) or (seer.gm and not who.owner)}
         latest = await self.bot.database.run(steps.latest_of, origin.channel_id, state.id, RECAP_STEPS)
+        own = {who.id for who in state.combatants if who.owner == user and not seer.gm} or mine
         since: list[Step] = []
         for step in latest:
-            ends = [i for i, e in enumerate(step.events) if isinstance(e, TurnEnded) and e.who and e.who.id in mine]
+            ends = [i for i, e in enumerate(step.events) if isinstance(e, TurnEnded) and e.who and e.who.id in own]
             # A turn that was played or skipped for them is part of what they missed.
             if ends and not step.undone and step.user_id == user:
                 since.append(replace(step, events=step.events[ends[-1] + 1 :]))
@@ -143,6 +144,12 @@ class Record(Topic):
         roll = next((roll for roll in readable if roll.number == request.number and roll.secret), None)
         if not roll:
             raise Refusal(f"Roll #{request.number} is no secret.")
+        if roll.who and roll.who.concealed:
+            fight = (await self.bot.tables.get(origin.channel_id)).fight
+            roller = fight.state.combatant(roll.who.id) if fight else None
+            if not roller or roller.concealed:
+                raise Refusal("That roll is a concealed adversary's. Reveal the adversary first, with /init reveal.")
+            roll = replace(roll, who=roller.ref)
         revealed = Ruled(origin.actor.id, origin.actor.name, f"reveals roll #{roll.number}")
         applied = await self.bot.referee.note(origin, [revealed, replace(roll, secret="")], about=step.id)
         await self.bot.answers.give(applied, call)

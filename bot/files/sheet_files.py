@@ -1,9 +1,11 @@
 """Characters, adversaries and weapons as rows. A row is put together into the stat lines that commands take."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import TypeVar
+
+from msgspec.structs import replace
 
 from bot.files.spreadsheet import Row, read_rows, write_rows
 from bot.rules import characters
@@ -57,10 +59,19 @@ def write_adversaries(sheets: list[Sheet], game: Game) -> bytes:
 
 
 def read_characters(
-    text: str, games: Mapping[str, Game], default: Game, libraries: Mapping[str, Library], first_id: int
+    text: str,
+    games: Mapping[str, Game],
+    default: Game,
+    libraries: Mapping[str, Library],
+    first_id: int,
+    saved: Iterable[Character] = (),
 ) -> list[Character]:
+    """A row that replaces a saved character keeps whatever the file has no column for."""
+    by_name = {fold(character.sheet.name): character for character in saved}
+
     def character(row: Row, problems: list[str]) -> Character:
-        named = row.cells.pop("universe", "")
+        old = by_name.get(fold(row.cells["name"]))
+        named = row.cells.pop("universe", old.universe if old and old.universe in games else "")
         game = games[pick(named, games, "Universe here")] if named else default
         harm = Harm()
         for column, field in (("wounds taken", "wounds"), ("strain taken", "strain")):
@@ -71,10 +82,29 @@ def read_characters(
                 _injury(-index, line) for index, line in enumerate(weapon_lines(row.cells.pop("injuries", "")), 1)
             ]
         sheet = _sheet(row, game, libraries[game.universe.extends], problems)
-        return Character(first_id + row.number, game.universe.extends, sheet, harm, game.universe.name)
+        new = Character(first_id + row.number, game.universe.extends, sheet, harm, game.universe.name)
+        return _completed(new, old, row.columns) if old and old.game == new.game else new
 
     stats = [word for game in [default, *games.values()] for word in game.profiles.stats.known]
     return _read(text, [*_VERBATIM, *_SHEET_TEXT, *_HARM, "universe", *stats], character)
+
+
+def _completed(new: Character, old: Character, columns: set[str]) -> Character:
+    if new.sheet.armor:
+        columns = columns | {"armor item"}
+    sheet_fields = dict(zip(_SHEET_TEXT, ("weapons", "armor", "portrait", "notes", "rolls"), strict=True))
+    harm_fields = dict(zip(_HARM, ("wounds", "strain", "injuries"), strict=True))
+    sheet = {field: getattr(old.sheet, field) for column, field in sheet_fields.items() if column not in columns}
+    harm = {field: getattr(old.harm, field) for column, field in harm_fields.items() if column not in columns}
+    stats = {
+        stat: value for stat, value in old.sheet.stats.items() if not any(c.startswith(fold(stat)) for c in columns)
+    }
+    if "stats" not in columns:
+        sheet |= {
+            "stats": stats | new.sheet.stats,
+            "links": {k: v for k, v in old.sheet.links.items() if k in stats} | new.sheet.links,
+        }
+    return replace(new, id=old.id, sheet=replace(new.sheet, **sheet), harm=replace(new.harm, **harm))
 
 
 def write_characters(saved: list[tuple[Character, Game]]) -> bytes:
@@ -102,6 +132,7 @@ def _read(text: str, columns: list[str], build: Callable[[Row, list[str]], T]) -
     built = []
     names: dict[str, int] = {}
     for row in rows:
+        row.columns = set(spelt.values())
         row.cells = {spelt[heading]: cell for heading, cell in row.cells.items() if spelt[heading]}
         with _noting(problems, row):
             name = clean_name(row.cells.setdefault("name", ""))

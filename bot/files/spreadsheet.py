@@ -23,6 +23,7 @@ class Row(Struct):
     number: int
     cells: dict[str, str]
     """By folded heading; an empty cell is left out."""
+    columns: set[str] = set()
 
 
 def read_rows(text: str, problems: list[str]) -> tuple[list[str], list[Row]]:

@@ -12,8 +12,9 @@ from bot.rules.universe import Universe
 
 def call_message(universe: Universe, step: int, called: Called, seen: list[Event]) -> Message:
     """Takes the projected events of its answers. A later roll by the same user is the GM's amendment."""
-    answers = {event.user: event for event in seen if isinstance(event, Rolled)}
-    missing = [user for user in called.players if user not in answers]
+    answers = {event.answers: event for event in seen if isinstance(event, Rolled)}
+    waited_for = zip(called.players, called.users, strict=False)
+    missing = list(dict.fromkeys(user for player, user in waited_for if player not in answers))
     title = " · ".join(filter(None, [called.skill, called.difficulty, called.modifiers]))
     lines = [escape(called.label)] * bool(called.label) + [rolls.brief(universe, roll) for roll in answers.values()]
     secrecy = {"": "", "gm": " secret", "blind": " blind"}[called.secret]

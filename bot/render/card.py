@@ -59,7 +59,7 @@ def _title(encounter: Encounter) -> str:
     if acting := encounter.acting:
         return f"Round {encounter.round} · {roster.names(acting, False, most=3)}'s turn"
     slots = len(encounter.open_slots)
-    if slots == 1 and len(waiting := order.claimants(encounter, owned=False)) == 1:
+    if slots == 1 and len(waiting := order.claimants(encounter, owned=False)) == 1 and not waiting[0].concealed:
         return f"Round {encounter.round} · {roster.names(waiting, False)} is up"
     side = "Player" if order.open_side(encounter) == "player" else "GM"
     return f"Round {encounter.round} · {f'{slots} player slots' if slots > 1 else f'{side} slot'}"

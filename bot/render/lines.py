@@ -78,7 +78,7 @@ def line(universe: Universe, event: Event) -> str:
         case Called():
             return f"{escape(event.by)} asks for {escape(' '.join(filter(None, [event.skill, event.difficulty])))}"
         case Alarm():
-            names = listed(dict.fromkeys(bold(ref) for ref in event.awaited), most=6)
+            names = listed([bold(ref) for ref in event.awaited], most=6) or "the GM"
             return {
                 "reminder": f"Still waiting for {names}. Time is up <t:{int(event.deadline)}:R>.",
                 "expired": f"Time is up for {names}. Skip, act for them, or wait?",

@@ -58,7 +58,7 @@ def text_field(
         max_length=limit,
         required=required,
         placeholder=example or None,
-        default=value or None,
+        default=value[:limit] or None,
     )
     return discord.ui.Label(text=label, component=box)
 

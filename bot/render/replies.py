@@ -12,7 +12,7 @@ from bot.rules.dice.pool import PoolRoll
 from bot.rules.encounter.projection import TABLE, Viewer, project
 from bot.rules.encounter.state import Encounter, OpenRoll
 from bot.rules.events import Alarm, Asked, Called, Event, Rolled
-from bot.rules.exodus.spends import SYMBOL
+from bot.rules.exodus.purchases import SYMBOL
 from bot.rules.game import Game
 from bot.rules.requests import EndTurn, Overdue, Recover, Request, Spend, Undo
 from bot.rules.words import counted

@@ -11,6 +11,11 @@ _SLOTS_SHOWN = 12
 
 
 def names(combatants: list[Combatant], gm: bool, joiner: str = "and", most: int = 6) -> str:
+    if joiner == "or" and not gm:
+        # Naming an unseen candidate for a slot would spoil the ambush.
+        combatants = [who for who in combatants if not who.concealed]
+        if not combatants:
+            return "the GM"
     return escape(listed(dict.fromkeys(projection.name(who, gm) for who in combatants), joiner, most))
 
 

@@ -23,7 +23,7 @@ def due(encounter: Encounter) -> dict[int, Change]:
     """By combatant: what those who are out of the fight have suffered and recovered in it."""
     done = encounter.departed + (encounter.combatants if encounter.phase == "ended" else [])
     return {
-        who.id: Change(
+        who.first_id or who.id: Change(
             who.keeper,
             who.character,
             who.harm.wounds - who.brought.wounds,

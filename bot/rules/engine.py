@@ -5,8 +5,8 @@ from typing import Any
 
 from msgspec import Struct
 
+from bot.rules import calls, rolling
 from bot.rules import requests as r
-from bot.rules import rolling
 from bot.rules.encounter import absence, attacks, clock, conditions, deeds, harm, roster, table, transfer, turns
 from bot.rules.encounter.state import Encounter
 from bot.rules.errors import Refusal
@@ -19,7 +19,7 @@ TURN_LOG = 14
 HANDLERS: dict[type[r.Request], Callable[[Scene, Any], None]] = {
     r.Roll: rolling.roll,
     r.Check: rolling.check,
-    r.CallForCheck: rolling.call_for_check,
+    r.CallForCheck: calls.call_for_check,
     r.RollPost: rolling.roll_post,
     r.Away: absence.away,
     r.Reserve: absence.reserve,

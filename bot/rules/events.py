@@ -85,6 +85,8 @@ class Rolled(Fact):
     roller: str = ""
     asker: int = 0
     """Who asked for it, and so may see it even if it is secret."""
+    answers: int = 0
+    """The player whose part in a roll request it is."""
     character: int = 0
     """The saved character whose Strain its Boons could recover, outside a fight."""
     follows: bool = False
@@ -173,6 +175,8 @@ class Called(Fact):
     label: str
     secret: Secrecy
     players: list[int]
+    users: list[int]
+    """Who to call for each of those players, which is whoever has borrowed their character."""
 
 
 class Undone(Fact):

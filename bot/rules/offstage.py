@@ -36,7 +36,8 @@ def resolve(
 ) -> tuple[list[Event], carry.Change]:
     """Plays the request in an encounter of one that is never stored."""
     user = context.actor.id
-    alone = Combatant(1, character.sheet, "player", deepcopy(character.harm), user, character.id, user, character.harm)
+    alone = Combatant(1, character.sheet, "player", deepcopy(character.harm), user, character.id, user)
+    alone.brought = character.harm
     alone.down = game.is_down(alone)
     stage = Encounter(0, "", [user], Options(), 0, combatants=[alone])
     outcome = engine.resolve(game, stage, replace(request, target=alone.id), context)

@@ -124,8 +124,21 @@ class Profiles(ABC):
     def unknown_words(self, sheet: Sheet) -> list[str]:
         """What a sheet from another Universe mentions that means nothing in this one."""
         universe = self.universe
-        known = {*self.stats.numbers, *sheet.links, *universe.qualities, *(band.name for band in universe.bands), ""}
-        used = [*sheet.stats, *(word for w in sheet.weapons for word in (*w.qualities, *w.bands, w.skill))]
+        known = {
+            *self.stats.numbers,
+            *self.stats.tags,
+            *self.stats.kinds,
+            *sheet.links,
+            *universe.qualities,
+            *(band.name for band in universe.bands),
+            "",
+        }
+        used = [
+            *sheet.stats,
+            *sheet.tags,
+            sheet.kind,
+            *(word for w in sheet.weapons for word in (*w.qualities, *w.bands, *w.tags, w.skill)),
+        ]
         return [word for word in dict.fromkeys(used) if word not in known]
 
     def weapon_line(self, weapon: Weapon) -> str:

@@ -59,6 +59,7 @@ class Check(Request):
     call: int = 0
     """The step of the roll request that this answers."""
     asker: int = 0
+    answers: int = 0
 
 
 class CallForCheck(Request):

@@ -2,21 +2,18 @@
 
 import re
 
-from msgspec.structs import replace
-
 from bot.rules.dice.notation import read_dice
 from bot.rules.dice.numeric import roll_numeric
 from bot.rules.dice.numeric_notation import NumericText
 from bot.rules.dice.pool import Part
 from bot.rules.dice.pool_notation import PoolText
 from bot.rules.encounter import deeds, people
-from bot.rules.encounter.order import MOST_PINGS
 from bot.rules.encounter.state import Combatant
 from bot.rules.errors import Refusal, Unclear
-from bot.rules.events import Called, Rolled, Said, Totals
+from bot.rules.events import Rolled, Said, Totals
 from bot.rules.exodus import checks
 from bot.rules.game import Trial
-from bot.rules.requests import CallForCheck, Check, Roll, RollPost, Who
+from bot.rules.requests import Check, Roll, RollPost, Who
 from bot.rules.scene import Scene
 from bot.rules.sheet import Sheet
 from bot.rules.words import fold, pick, tidy
@@ -76,52 +73,15 @@ def roll_post(scene: Scene, request: RollPost) -> None:
             ) from None
 
 
-def call_for_check(scene: Scene, request: CallForCheck) -> None:
-    game, fight = scene.game, scene.fight
-    if fight:
-        scene.require_gm("ask for a check")
-    game.refuse_foreign(request.skill)
-    sheets = [who.sheet for who in fight.combatants] if fight else []
-    known = dict.fromkeys(name for sheet in [Sheet(""), *sheets] for name in deeds.skill_names(game.universe, sheet))
-    skill = pick(game.universe.current(tidy(request.skill).title()), known, "skill")
-    difficulty, modifiers = tidy(request.difficulty, "difficulty", 100), tidy(request.modifiers, "modifier", 100)
-    # A trial run, so that a mistake comes back to the GM and not to each player.
-    trial_run = Scene(game, None, request, replace(scene.context, characters=[]))
-    game.check(trial_run, Trial(Sheet(""), None, game.universe.characteristics[0], "", difficulty, [("", modifiers)]))
-    players = [int(user) for user in re.findall(r"<@!?([0-9]{1,19})>", tidy(request.players, limit=2000))]
-    if request.players and not players:
-        raise Refusal("Mention each player with @, so that Discord tells the bot who they are.")
-    if fight and not players:
-        players = [who.delegate or who.owner for who in fight.combatants if who.owner]
-    players = list(dict.fromkeys(players))[:MOST_PINGS]
-    label = tidy(request.label, "label")
-    scene.emit(Called(scene.actor.id, scene.actor.name, skill, difficulty, modifiers, label, request.secret, players))
-
-
-def answer(called: Called, answered_by: list[int], user: int, request: Check) -> Check:
-    """The check that a tap on a roll request stands for."""
-    if called.players and user not in called.players:
-        raise Refusal("That check was asked of other players.")
-    if user in answered_by:
-        raise Refusal("You have already rolled for that.")
-    return replace(
-        request,
-        skill=called.skill,
-        difficulty=called.difficulty,
-        modifiers=called.modifiers,
-        secret=called.secret,
-        asker=called.user,
-    )
-
-
 def check(scene: Scene, request: Check) -> None:
-    mine = people.own(scene) if request.call and scene.fight else []
-    who, sheet = roller(scene, request.who or (mine[0].id if mine else ""))
+    if request.say and request.secret:
+        raise Refusal("Narration is for the whole table, so it can't go with a secret check. Leave one of them out.")
+    who, sheet = roller(scene, request.who)
     scene.about = request.call
     scene.allow_entered(request.result)
-    if who and not request.secret:
+    if who:
         deeds.narrate(scene, who, request.say)
-    elif not request.secret and (said := tidy(request.say, "narration", deeds.MAX_NARRATION)):
+    elif said := tidy(request.say, "narration", deeds.MAX_NARRATION):
         scene.emit(Said(said, sheet.portrait, sheet.name))
     trial = Trial(
         sheet, who, request.skill, request.characteristic, request.difficulty, [("", request.modifiers)],
@@ -130,7 +90,7 @@ def check(scene: Scene, request: Check) -> None:
     scene.game.check(scene, trial)
     for event in scene.events:
         if isinstance(event, Rolled):
-            event.asker = request.asker
+            event.asker, event.answers = request.asker, request.answers
 
 
 def roller(scene: Scene, named: Who) -> tuple[Combatant | None, Sheet]:

@@ -11,8 +11,7 @@ from bot.store.errors import StoreError, explained
 
 APPLICATION_ID = int.from_bytes(b"Boon")
 DAILY = "daily"
-# Ids that were issued after the backup are on buttons that are still in Discord.
-_IDS_SKIPPED = 1_000_000
+_STEPS_A_SECOND = 100
 
 
 @contextmanager
@@ -77,14 +76,23 @@ def take_daily(database: Path, keep: int) -> Path:
 
 def restore(backup: Path, database: Path) -> Path | None:
     """Needs the database's lock. Returns where the data that it replaced is kept."""
-    staged = take(backup, new_path(database, "restoring"))
+    # Beside the database, since a file can be moved into place only from the same disk.
+    staged = database.with_name(f"{database.name}.restoring")
+    staged.unlink(missing_ok=True)
+    take(backup, staged)
     with closing(sqlite3.connect(staged)) as connection, connection:
-        connection.execute("UPDATE sqlite_sequence SET seq = seq + ?", (_IDS_SKIPPED,))
+        # Ids issued after the backup are on buttons that are still in Discord, so new ones start from the clock.
+        connection.execute("DELETE FROM sqlite_sequence")
+        connection.execute(
+            "INSERT INTO sqlite_sequence SELECT 'steps', max(coalesce(max(id), 0), ?) FROM steps",
+            (int(datetime.now(UTC).timestamp() * _STEPS_A_SECOND),),
+        )
         connection.execute("UPDATE encounters SET unshown = 1 WHERE NOT ended")
     kept = new_path(database, "before-restore") if database.exists() else None
     # Copied as files, since what is being replaced may be too damaged to read.
     for suffix in ("", "-wal", "-shm"):
         if kept and (part := Path(f"{database}{suffix}")).exists():
+            kept.parent.mkdir(exist_ok=True)
             shutil.copy2(part, f"{kept}{suffix}")
     for suffix in ("-wal", "-shm"):
         Path(f"{database}{suffix}").unlink(missing_ok=True)

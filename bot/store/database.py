@@ -117,13 +117,20 @@ class Database:
         finally:
             self._busy = False
 
-    async def _commit(self, jobs: list[_Job]) -> None:
-        riders, self._waiting = self._waiting, []
+    async def _commit(self, jobs: list[_Job], with_riders: bool = True) -> None:
+        riders: list[Callable[[sqlite3.Connection], object]] = []
+        if with_riders:
+            riders, self._waiting = self._waiting, []
+        for job in jobs:
+            job.error = None
         try:
             await self._connection.call(partial(_transaction, riders, jobs))
         except Exception as error:
             self._waiting[:0] = riders
             failed_to_store = isinstance(error, sqlite3.Error)
+            if riders and failed_to_store and getattr(error, "sqlite_errorcode", 0) != sqlite3.SQLITE_BUSY:
+                # On a full disk the bookkeeping can't be written, but reading must go on.
+                return await self._commit(jobs, with_riders=False)
             for job in jobs:
                 job.error = explained(error) if isinstance(error, sqlite3.Error) else error
             if riders and not failed_to_store:

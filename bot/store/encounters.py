@@ -40,6 +40,7 @@ class Record(Struct):
 class Carried(Struct):
     due: carry.Change
     applied: carry.Change
+    by: int
 
 
 def latest(db: Connection, channel_id: int) -> Record | None:
@@ -117,23 +118,30 @@ def mark_shown(db: Connection, encounter_id: int, up_to_step: int) -> None:
     db.execute("UPDATE encounters SET unshown = 0 WHERE id = ? AND unshown <= ?", (encounter_id, up_to_step))
 
 
-def carry_harm(db: Connection, encounter_id: int, due: dict[int, carry.Change]) -> set[int]:
-    """Brings saved characters in line with what is due to them, and says whose changed."""
-    (stored,) = db.execute("SELECT carried FROM encounters WHERE id = ?", (encounter_id,)).fetchone()
-    carried, keepers = json.decode(stored, type=dict[int, Carried]), set()
+def carry_harm(db: Connection, encounter: Encounter) -> set[int]:
+    """Brings saved characters in line with what is due to them, and says whose changed.
+
+    A moved encounter shares the first one's record, in which the latest copy to settle has the last word.
+    """
+    rows = db.execute(
+        "SELECT id, carried FROM encounters WHERE id IN (?, ?) ORDER BY id", (encounter.first_id, encounter.id)
+    )
+    holder, stored = rows.fetchone()
+    carried, due, keepers = json.decode(stored, type=dict[int, Carried]), carry.due(encounter), set()
     for who, earlier in list(carried.items()):
-        if due.get(who) != earlier.due:
-            apply_change(db, carried.pop(who).applied.reverse)
+        taken_over = earlier.by < encounter.id and who in due
+        if taken_over or (earlier.by == encounter.id and due.get(who) != earlier.due):
+            _apply(db, carried.pop(who).applied.reverse)
             keepers.add(earlier.due.keeper)
     for who, change in due.items():
         if who not in carried:
-            carried[who] = Carried(change, apply_change(db, change))
+            carried[who] = Carried(change, _apply(db, change), encounter.id)
             keepers.add(change.keeper)
-    db.execute("UPDATE encounters SET carried = ? WHERE id = ?", (json.encode(carried), encounter_id))
+    db.execute("UPDATE encounters SET carried = ? WHERE id = ?", (json.encode(carried), holder))
     return keepers
 
 
-def apply_change(db: Connection, change: carry.Change) -> carry.Change:
+def _apply(db: Connection, change: carry.Change) -> carry.Change:
     player = documents.load(db, documents.Player, change.keeper)
     for character in player.characters:
         if character.id == change.character:

@@ -10,7 +10,7 @@ from typing import Any
 from msgspec import json
 
 NOBODY = "Someone"
-_OWNING = ("owner", "keeper", "delegate", "user", "asker")
+_OWNING = ("owner", "keeper", "delegate", "user", "asker", "answers")
 _LISTING = ("gms", "users", "players")
 
 

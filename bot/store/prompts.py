@@ -23,13 +23,13 @@ class Prompt(Struct, omit_defaults=True):
     turn: int = 0
 
 
-def create(db: Connection, guild_id: int, channel_id: int, prompt: Prompt, now: float) -> int:
+def create(db: Connection, id: int, guild_id: int, channel_id: int, prompt: Prompt, now: float) -> None:
+    """Its id is its interaction's, which not even restoring a backup can cause to be issued again."""
     db.execute("DELETE FROM prompts WHERE expires_at < ?", (now,))
-    created = db.execute(
-        "INSERT INTO prompts (guild_id, channel_id, user_id, expires_at, data) VALUES (?, ?, ?, ?, ?)",
-        (guild_id, channel_id, prompt.actor.id, now + PRIVATE_SECONDS, json.encode(prompt)),
+    db.execute(
+        "INSERT OR IGNORE INTO prompts VALUES (?, ?, ?, ?, ?, ?)",
+        (id, guild_id, channel_id, prompt.actor.id, now + PRIVATE_SECONDS, json.encode(prompt)),
     )
-    return created.lastrowid or 0
 
 
 def get(db: Connection, channel_id: int, id: int) -> Prompt:

@@ -129,10 +129,11 @@ def latest_roll(db: Connection, channel_id: int, user_id: int = 0) -> Step | Non
     return next(iter(_select(db, f"{where} ORDER BY id DESC LIMIT 1", channel_id, user_id)), None)
 
 
-def stretches(db: Connection, size: int) -> list[tuple[int, int]]:
-    """Ranges of ids, each after one and up to the other, that between them hold every step."""
-    highest = highest_id(db)
-    return [(after, after + size) for after in range(0, highest, size)]
+def stretch_end(db: Connection, after: int, size: int) -> int | None:
+    """The id at which the next so many steps end, if there are any."""
+    query = "SELECT max(id) FROM (SELECT id FROM steps WHERE id > ? ORDER BY id LIMIT ?)"
+    end: int | None = db.execute(query, (after, size)).fetchone()[0]
+    return end
 
 
 def of_user_or_server(db: Connection, user_id: int, guild_id: int, after: int, up_to: int) -> list[Step]:

@@ -174,3 +174,31 @@ async def test_export_then_import_gives_back_the_same_characters_after_a_preview
 
 def rows(data):
     return csv.DictReader(io.StringIO(data.decode("utf-8-sig")))
+
+
+async def test_an_import_keeps_what_the_file_has_no_column_for(table):
+    await table(f"{CREATE} notes:owes money")
+    await table.play("Rana: /damage target:Rana wounds:5")
+    await table("Rana: /character import", file=("c.csv", b"Name,Ranged,Might\nrana,2,"))
+    await table("Rana: [Import]")
+    shown = await sheet(table)
+    assert all(kept in shown for kept in ("Wounds 5/12", "ranged 2", "sailing (savvy) 1", "Pistol", "owes money"))
+    assert "might" not in shown
+
+
+async def test_a_player_brings_their_sheet_to_a_character_that_the_gm_added(table):
+    await table(CREATE)
+    await table.play("Rana: /damage target:Rana wounds:5", "GM: /init begin")
+    assert "/init join" in await table.play("GM: /init add name:Rana player:Rana")
+    await table.play("GM: /damage target:Rana wounds:1", "Rana: /init join")
+    assert (await table.export())["slots"] == ["player"] and "Wounds 6/12" in table.tracker
+    await end(table)
+    assert "Wounds 6/12" in await sheet(table)
+
+
+async def test_a_character_follows_the_table_into_another_universe(table):
+    await table(CREATE)
+    await table.refused("Rana: /character edit stats:spark 3", "the universe option")
+    await table.refused("Rana: /character edit universe:d20", "other game")
+    await table("Rana: /character edit universe:emberfall")
+    assert "archery 1" in await table("Rana: /character edit stats:spark 3")

@@ -190,7 +190,8 @@ async def test_nothing_done_in_another_server_reaches_this_fight(table):
         )
         for label, _, _ in controls(copy):
             result = await table.club.press("Outsider", label, copy)
-            assert result.modal or (result.ephemeral and not result.response.embeds), label
+            (answer,) = result.followups or [result.response]
+            assert answer.ephemeral and not answer.embeds, label
     table.channel, table.club.members = home
     assert await table.export() == before
 

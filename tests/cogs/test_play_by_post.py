@@ -269,18 +269,33 @@ async def test_an_export_imports_into_another_channel_and_play_goes_on(table, ga
     await table.play("Rana: [Attack]", "Rana: [End turn]", "Kael: /init next")
 
 
-async def test_a_moved_fight_still_hands_back_its_harm_but_a_strangers_copy_cannot(table):
+@pytest.mark.parametrize("ending", [["original", "moved", "forged"], ["moved", "forged", "original"], ["moved"]])
+async def test_a_moved_fight_hands_back_all_the_harm_once_and_a_strangers_copy_none(table, ending):
     await table(f"Rana: /character create name:Rana stats:{RANA}")
-    await table.play("GM: /init begin", "Rana: /init join", "GM: /damage target:Rana wounds:1")
-    exported = await table.download("GM: /init export")
-    for gm, channel in (("GM", table.channel), ("GM", "moved"), ("Eve", "forged")):
-        if isinstance(channel, str):
-            table.channel = table.club.guild.create_text_channel(channel)
-            await table(f"{gm}: /init import", file=("e.json", exported))
-            await table.play(f"{gm}: /damage target:Rana wounds:2")
+    await table.play("GM: /init begin", "Rana: /init join", "GM: /damage target:Rana wounds:7")
+    exported, fights = await table.download("GM: /init export"), {"original": ("GM", table.channel)}
+    for gm, name, line in (
+        ("GM", "moved", "/heal target:Rana wounds:2"),
+        ("Eve", "forged", "/damage target:Rana wounds:4"),
+    ):
+        table.channel = table.club.guild.create_text_channel(name)
+        fights[name] = gm, table.channel
+        await table(f"{gm}: /init import", file=("e.json", exported))
+        await table.play(f"{gm}: {line}")
+    for gm, table.channel in map(fights.get, ending):
         await table(f"{gm}: /init end")
         await table.play(f"{gm}: [End encounter]")
-    assert "Wounds 3/12" in await table("Rana: /character show")
+    assert "Wounds 5/12" in await table("Rana: /character show")
+
+
+async def test_a_borrower_answers_a_roll_request_for_both_and_misses_nothing_in_the_recap(table):
+    await table.fight()
+    await table.play("Kael: /away lend to:Rana", "GM: /request skill:stealth")
+    assert table.pings()[-1] == ["Rana"] and "Waiting for" in await table.play("Rana: [Roll]")
+    reply = await table.play("Rana: [Roll]")
+    assert "Kael makes a check" in reply and "Everyone has rolled" in reply
+    await table.play("Rana: /init next who:Rana", "GM: /attack target:Rana end:True", "Rana: /init next")
+    assert "attacks Rana" in await table("Rana: /recap")
 
 
 @pytest.mark.parametrize(

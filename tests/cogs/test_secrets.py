@@ -111,3 +111,13 @@ async def test_a_secret_roll_is_for_its_roller_and_outside_a_fight_the_servers_g
     await table.play("Kael: /init begin")
     await table.refused("Kael: [View]", "Only the GM")
     assert "501" in (await table.play("Rana: /reveal roll:1")).public
+
+
+async def test_a_concealed_adversary_is_not_hinted_at_before_it_acts_and_its_roll_is_revealed_after_it(table):
+    await table.fight()
+    await table.play("GM: /init add name:Wyrm concealed:True result:blank", "Rana: /init next")
+    assert "unseen" not in text_of(table.card) + table.tracker
+    await table.play("GM: /check who:Wyrm skill:stealth secret:gm")
+    await table.refused("GM: /reveal roll:6", "Reveal the adversary first")
+    reply = await table.play("GM: /init reveal who:Wyrm", "GM: /reveal roll:6")
+    assert "Wyrm makes a check" in reply.public and "FAILURE" in reply.public

@@ -272,3 +272,12 @@ async def test_the_card_says_when_a_side_is_down(table):
     await table.play("GM: /damage target:Raider 1 wounds:8", "GM: /damage target:Raider 2 wounds:8")
     assert "Every adversary is down" in text_of(table.card)
     await table.refused("Rana: [End encounter]", "Only the GM")
+
+
+async def test_a_menu_is_reset_even_when_its_answer_is_a_new_message(table):
+    await table.fight()
+    await table.play("Rana: [Rana]")
+    for label in ("Take cover", "Quick Action"):
+        before = len(table.env.http_requests)
+        await table(f"Rana: [{label}]")
+        assert any(r.method == "PATCH" or r.json.get("type") == 7 for r in table.env.http_requests[before:])

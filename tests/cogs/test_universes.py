@@ -179,3 +179,21 @@ async def test_everyone_can_use_the_servers_weapons_but_not_delete_them(table):
     await table("GM: /weapon save weapon:Pistol damage 5 range medium")
     assert "Pistol damage 5" in await table("Rana: /character create name:Rana weapon:pis")
     await table.refused("Rana: /weapon delete name:Pistol", "Manage Server")
+
+
+async def test_a_player_who_begins_an_encounter_gets_the_universe_without_its_adversaries(table):
+    await install(table)
+    assert "wounds 20" in await table("GM: /adversary show name:eel universe:Tides")
+    await table.play("Rana: /init begin universe:Tides", "Rana: /init join character:Diver")
+    assert await table.suggestions("Rana", "init add", "name") == []
+    assert b"Eel" not in await table.download("Rana: /init export") and "Eel" not in await table(
+        "Rana: /adversary show"
+    )
+
+
+async def test_a_whole_word_of_a_saved_name_is_asked_about_and_an_export_can_be_imported(table):
+    await table("GM: /adversary save name:Guard Captain stats:elite gunnery 3 universe:driftward")
+    assert "1 more follow another Universe" in await table("GM: /adversary export")
+    await table.play("GM: /init begin")
+    await table.refused("GM: /init add name:Guard", "Which")
+    assert "Captain" not in (await table.play("GM: [A new]")).public

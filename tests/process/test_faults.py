@@ -138,3 +138,10 @@ async def test_a_deleted_channel_or_thread_is_given_up_on_and_its_fight_is_kept(
     await until(lambda: "can't be delivered" in host.output and not outstanding())
     discord.faults = []
     assert await harm(fight) == (1, 0) and "ERROR" not in host.output
+
+
+async def test_a_reply_that_went_through_despite_its_error_is_not_posted_again(host, fight):
+    host.discord.faults = [Fault("POST", "/interactions", 502, after_processing=True)]
+    await host.discord.ask(blow(fight))
+    await tracker_shows(fight, "Wounds 1/999")
+    assert len(shown(fight, "takes 1 Wound")) == 1

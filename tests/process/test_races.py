@@ -53,3 +53,19 @@ async def test_one_user_flooding_is_slowed_and_another_table_is_not(fight):
     served = [exchange for exchange in flood if is_public(exchange)]
     assert 90 <= len(served) < 300 and is_public(bystander)
     assert all("Slow down" in text(exchange.message) for exchange in flood if not is_public(exchange))
+
+
+async def test_on_a_slow_connection_nothing_is_shown_twice_and_no_old_card_stays_open(fight):
+    discord = fight.discord
+    discord.delay = lambda method, path: 0.3
+    await discord.ask(fight.command("init add", name="Wolf", result="blank"))
+    for pause, exchange in (
+        (0.6, fight.command("roll", dice="d6", label="once")),
+        (0.1, fight.next()),
+        (0.15, fight.next()),
+    ):
+        await asyncio.sleep(pause)
+        await discord.send(exchange)
+    await tracker_shows(fight, "✓ **Hero1**")
+    await until(lambda: len([m for m in shown(fight, "Round 1 · ") if m["components"]]) == 1)
+    assert len(shown(fight, "once · #")) == len(shown(fight, "Wolf rolls")) == 1

@@ -39,7 +39,8 @@ def check_command(command):
 
 def check_message(message):
     assert units(message.get("content")) <= 2000
-    assert message.get("content") or message.get("embeds") or message.get("attachments")
+    untouched = not {"content", "embeds", "components"} & set(message)
+    assert untouched or message.get("content") or message.get("embeds") or message.get("attachments")
     mentions = message.get("allowed_mentions")
     assert mentions is None or not mentions["parse"], "only named users may ever be pinged"
     total = 0

@@ -82,7 +82,7 @@ def _project(event: Event, user: int) -> Event | None:
                 label = event.label if event.user == user else ""
                 roller = "" if event.who else event.roller
                 return Rolled(event.number, event.user, None, event.purpose, label, secret=event.secret,
-                              roller=roller, who=_mask(event.who))  # fmt: skip
+                              roller=roller, answers=event.answers, who=_mask(event.who))  # fmt: skip
             if unseen:
                 # A weapon's name, such as Wyrm's Breath, can be as telling as its owner's.
                 return replace(event, who=UNSEEN, label="", range="", notes=[])
@@ -93,7 +93,7 @@ def _project(event: Event, user: int) -> Event | None:
             others = [other for other in event.others if not other.concealed]
             return event if len(others) == len(event.others) else replace(event, others=others or [UNSEEN], detail="")
         case Alarm():
-            return replace(event, awaited=[UNSEEN if ref.concealed else ref for ref in event.awaited])
+            return replace(event, awaited=[ref for ref in event.awaited if not ref.concealed])
         case Undone():
             return replace(event, events=project(event.events, Viewer(user)))
         case Said() if unseen:

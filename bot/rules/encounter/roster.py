@@ -4,14 +4,15 @@ from copy import deepcopy
 
 from msgspec.structs import replace
 
-from bot.rules.encounter import order, people, position, turns
+from bot.rules.encounter import harm, order, people, position, turns
 from bot.rules.encounter.state import MAX_COMBATANTS, Combatant, Slot
 from bot.rules.errors import Refusal
 from bot.rules.events import Did, Side
 from bot.rules.profiles import clean_name, weapon_lines
+from bot.rules.questions import Choice, Question
 from bot.rules.requests import Add, Entering, Join, Remove
 from bot.rules.scene import Scene
-from bot.rules.sheet import Character, Sheet
+from bot.rules.sheet import Character, Harm, Sheet
 from bot.rules.words import MAX_NAME, fold, listed, matches, pick
 
 MAX_SLOTS = 3 * MAX_COMBATANTS
@@ -22,6 +23,10 @@ def join(scene: Scene, request: Join) -> None:
     _require_room(scene, 1)
     character, sheet = _joining_sheet(scene, request)
     mine = [c for c in encounter.combatants if c.owner == scene.actor.id]
+    stand_in = next((c for c in mine if not c.character and fold(c.name) == fold(sheet.name) and c.group), None)
+    if character and stand_in and not any(c.character == character.id for c in encounter.combatants):
+        _bring_sheet(scene, stand_in, character, sheet)
+        return
     for other in people.in_sight(scene):
         if fold(other.name) == fold(sheet.name) or (character and other.character == character.id):
             hint = " The GM can change stats with /init edit." if other in mine else " Choose another name."
@@ -30,9 +35,22 @@ def join(scene: Scene, request: Join) -> None:
         scene.forbid(f"You already play {mine[0].name} in this encounter.")
     who = Combatant(scene.new_id(), sheet, "player", owner=scene.actor.id)
     if character:
-        who.character, who.keeper = character.id, scene.actor.id
-        who.harm, who.brought = deepcopy(character.harm), deepcopy(character.harm)
+        _link(scene, who, character)
     _enter(scene, [who], request)
+
+
+def _link(scene: Scene, who: Combatant, character: Character) -> None:
+    saved, since = character.harm, who.harm
+    who.character, who.keeper, who.brought = character.id, scene.actor.id, deepcopy(saved)
+    who.harm = Harm(saved.wounds + since.wounds, saved.strain + since.strain, saved.injuries + since.injuries)
+
+
+def _bring_sheet(scene: Scene, who: Combatant, character: Character, sheet: Sheet) -> None:
+    """The GM added them by name. Only their player can let a fight touch the saved sheet."""
+    _link(scene, who, character)
+    who.sheet, who.held = sheet, sheet.weapons[0].name if sheet.weapons else ""
+    scene.did(who, "now follows their saved sheet")
+    harm.review(scene, who)
 
 
 def add(scene: Scene, request: Add) -> None:
@@ -52,6 +70,8 @@ def add(scene: Scene, request: Add) -> None:
         for name in _numbered(scene, sheet.name, request.count)
     ]  # fmt: skip
     _enter(scene, group, request)
+    if request.player and not request.stats:
+        scene.did(group[0], "has no saved sheet here until their player uses /init join")
 
 
 def remove(scene: Scene, request: Remove) -> None:
@@ -112,8 +132,12 @@ def _stat_block(scene: Scene, request: Add) -> Sheet:
     name, library = clean_name(request.name), scene.context.library
     known = {**scene.universe.adversaries, **library.adversaries}
     found = [match for match in matches(name, known) if not request.stats or fold(match) == fold(name)]
-    if len(found) > 1:
-        raise scene.question(f"Which adversary is “{name}”?", "name", [(match, match) for match in found])
+    # A guard is not the Guard Captain, whose name may be a secret.
+    if len(found) > 1 or (found and fold(found[0]).startswith(f"{fold(name)} ")):
+        choices = [Choice(match, replace(request, name=match)) for match in found]
+        raise Question(
+            f"Which adversary is “{name}”?", [*choices, Choice(f"A new “{name}”", replace(request, stats=" "))]
+        )
     if not found:
         return Sheet(name)
     if found[0] in library.adversaries:

@@ -61,6 +61,8 @@ class Combatant(Struct, omit_defaults=True):
     character: int = 0
     keeper: int = 0
     """Whose saved character it is, even if the GM hands it to someone else."""
+    first_id: int = 0
+    """Its id in the encounter where it joined, if that has since been moved."""
     brought: Harm | None = None
     """The saved character's harm on joining, from which the change is worked out."""
     group: str = ""
@@ -189,6 +191,8 @@ class Encounter(Struct, omit_defaults=True):
     skips: int = 0
     """Automatic skips in a row."""
     last_id: int = 0
+    first_id: int = 0
+    """The encounter that this one was moved from at first, whose record of carried harm it shares."""
 
     def combatant(self, id: int) -> Combatant | None:
         return next((combatant for combatant in self.combatants if combatant.id == id), None)

@@ -10,26 +10,26 @@ from msgspec.structs import replace
 
 from bot.rules.encounter import table, turns
 from bot.rules.encounter.roster import MAX_SLOTS
-from bot.rules.encounter.state import MAX_COMBATANTS, MAX_CONDITIONS, Encounter
+from bot.rules.encounter.state import MAX_COMBATANTS, MAX_CONDITIONS, Combatant, Encounter
 from bot.rules.errors import Problems, Refusal
 from bot.rules.game import Game
 from bot.rules.profiles import clean_name, portrait
 from bot.rules.requests import Request
 from bot.rules.scene import Scene
-from bot.rules.sheet import Harm
 from bot.rules.universe import MAX_LINE, MAX_WEAPONS
 from bot.rules.words import MAX_NAME
 
 _LARGEST = 1_000_000
 _IDS = {"id", "owner", "character", "keeper", "delegate", "gms", "slot", "rolled_by", "taker", "target", "engagement",
-        "window", "last_id", "step", "roller", "reactor", "deadline", "clock", "number", "caught"}  # fmt: skip
+        "window", "last_id", "first_id",
+        "step", "roller", "reactor", "deadline", "clock", "number", "caught"}  # fmt: skip
 _SIGNED = {"place", "rank", "total", "stats", "ranges", "id", "reactions", "round", "ready_round"}
 
 
 class Resume(Request, kw_only=True):
     state: Encounter
-    linked: list[int] = []
-    """The saved characters that the same GM's original encounter vouches for."""
+    original: Encounter | None = None
+    """As the bot holds it, if the importer is its GM. A file alone must not be able to harm a saved character."""
 
 
 def resume(scene: Scene, request: Resume) -> None:
@@ -41,15 +41,14 @@ def resume(scene: Scene, request: Resume) -> None:
         raise Problems(problems)
     state.id, state.gms, state.last_id = scene.context.step, [scene.actor.id], 0
     scene.state = state
-    _renumber(scene, state)
+    original = request.original
+    state.first_id = (original.first_id or original.id) if original else 0
     for who in state.combatants:
         who.down = scene.game.is_down(who)
-        # The original hands back the harm so far, so this one owes only what happens from here.
-        who.brought = (
-            Harm(who.harm.wounds, who.harm.strain, list(who.harm.injuries)) if who.character in request.linked else None
-        )
-        if not who.brought:
-            who.character = who.keeper = 0
+        known = (original.combatant(who.id) if original else None) or Combatant(0, who.sheet, who.side)
+        who.character, who.keeper, who.brought = known.character, known.keeper, known.brought
+        who.first_id = known.first_id or known.id
+    _renumber(scene, state)
     turns.restart_clock(scene)
     scene.ruled("takes up the encounter", detail=state.name)
 

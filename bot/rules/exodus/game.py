@@ -5,7 +5,7 @@ from bot.rules.encounter import deeds, harm
 from bot.rules.encounter.state import Combatant, Encounter, OpenRoll, Turn
 from bot.rules.errors import Refusal
 from bot.rules.events import Gauge, Rolled, Term
-from bot.rules.exodus import attack, checks, economy, health, odds, ranges, spends, weapons
+from bot.rules.exodus import attack, checks, economy, health, odds, purchases, ranges, spends, weapons
 from bot.rules.exodus.profiles import LESSER_FOES, ExodusProfiles
 from bot.rules.game import AttackOdds, Game, Trial
 from bot.rules.questions import Choice
@@ -25,7 +25,7 @@ class Exodus(Game):
     critical_words = "Hits with enough for a Critical Injury"
     engaged_gap = 0
     difficulties = tuple(DIFFICULTIES)
-    spend_names = spends.NAMES
+    spend_names = purchases.NAMES
 
     def __init__(self, universe: Universe) -> None:
         super().__init__(universe)

@@ -74,7 +74,7 @@ CREATE INDEX steps_undelivered ON steps (id) WHERE message_id IS NULL;
 
 -- Requests that wait for a tap: pickers, confirmations and refusals that a GM may overrule.
 CREATE TABLE prompts (
-    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    id INTEGER PRIMARY KEY,
     guild_id INTEGER NOT NULL,
     channel_id INTEGER NOT NULL,
     user_id INTEGER NOT NULL,

@@ -1,0 +1,30 @@
+"""A step between the rules and the database."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from sqlite3 import Connection
+
+from bot.rules.encounter.state import Encounter
+from bot.rules.events import Event
+from bot.rules.history import Replay
+from bot.store.documents import Player
+from bot.store.encounters import Record
+from bot.universes import Edition
+
+
+@dataclass(slots=True)
+class Draft:
+    """A step that has been resolved."""
+
+    edition: Edition
+    before: Encounter | None
+    after: Encounter | None
+    events: list[Event]
+    last_roll: int
+    replay: Replay | None = None
+    about: int = 0
+    changed: bool = False
+    moved_to: Record | None = None
+    """Where undo or redo leaves the stack. Any other change goes on top of it."""
+    also: Callable[[Connection], object] | None = None
+    edit_player: Callable[[Player], object] | None = None

@@ -1,0 +1,72 @@
+"""Roll requests: the GM asks once, and each player answers with a tap."""
+
+import re
+
+from msgspec.structs import replace
+
+from bot.rules.encounter import deeds
+from bot.rules.encounter.order import MOST_PINGS
+from bot.rules.encounter.state import Encounter
+from bot.rules.errors import Refusal
+from bot.rules.events import Called
+from bot.rules.game import Trial
+from bot.rules.requests import CallForCheck, Check
+from bot.rules.scene import Scene
+from bot.rules.sheet import Sheet
+from bot.rules.words import pick, tidy
+
+
+def call_for_check(scene: Scene, request: CallForCheck) -> None:
+    game, fight = scene.game, scene.fight
+    if fight:
+        scene.require_gm("ask for a check")
+    game.refuse_foreign(request.skill)
+    sheets = [who.sheet for who in fight.combatants] if fight else []
+    known = dict.fromkeys(name for sheet in [Sheet(""), *sheets] for name in deeds.skill_names(game.universe, sheet))
+    skill = pick(game.universe.current(tidy(request.skill).title()), known, "skill")
+    difficulty, modifiers = tidy(request.difficulty, "difficulty", 100), tidy(request.modifiers, "modifier", 100)
+    # A trial run, so that a mistake comes back to the GM and not to each player.
+    trial_run = Scene(game, None, request, replace(scene.context, characters=[]))
+    game.check(trial_run, Trial(Sheet(""), None, game.universe.characteristics[0], "", difficulty, [("", modifiers)]))
+    players = [int(user) for user in re.findall(r"<@!?([0-9]{1,19})>", tidy(request.players, limit=2000))]
+    if request.players and not players:
+        raise Refusal("Mention each player with @, so that Discord tells the bot who they are.")
+    if fight and not players:
+        players = [who.owner for who in fight.combatants if who.owner]
+    players = list(dict.fromkeys(players))[:MOST_PINGS]
+    label = tidy(request.label, "label")
+    borrowers = {who.owner: who.delegate for who in fight.combatants if who.delegate} if fight else {}
+    actor, secret = scene.actor, request.secret
+    scene.emit(
+        Called(
+            actor.id,
+            actor.name,
+            skill,
+            difficulty,
+            modifiers,
+            label,
+            secret,
+            players,
+            [borrowers.get(p, p) for p in players],
+        )
+    )
+
+
+def answer(called: Called, answered: list[int], state: Encounter | None, user: int, request: Check) -> Check:
+    """The check that a tap on a roll request stands for: the tapper's own, then that of anyone they play for."""
+    combatants = state.combatants if state and state.phase != "ended" else []
+    players = [user, *(who.owner for who in combatants if who.delegate == user)]
+    if not (asked := [player for player in players if player in called.players or not called.players]):
+        raise Refusal("That check was asked of other players.")
+    if not (player := next((player for player in asked if player not in answered), 0)):
+        raise Refusal("You have already rolled for that.")
+    return replace(
+        request,
+        who=next((who.id for who in combatants if who.owner == player), ""),
+        answers=player,
+        skill=called.skill,
+        difficulty=called.difficulty,
+        modifiers=called.modifiers,
+        secret=called.secret,
+        asker=called.user,
+    )
