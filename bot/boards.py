@@ -49,7 +49,7 @@ class Boards:
         message.pings = [user for user in message.pings if not (await self._shelf.read(Player, user)).quiet]
         return message
 
-    async def edit(self, channel_id: int, message_id: int, message: Message, gated: bool = True) -> bool:
+    async def edit(self, channel_id: int, message_id: int, message: Message) -> bool:
         """False if the message can no longer be edited, and has to be posted anew."""
         fingerprint = message.fingerprint
         if self._fingerprints.get(message_id) == fingerprint:
@@ -62,8 +62,7 @@ class Boards:
             else:
                 self._fingerprints[message_id] = fingerprint
                 return True
-        if gated:
-            await self.gate.for_post()
+        await self.gate.take_turn()
         try:
             await self._partial(channel_id, message_id).edit(**message.to_edit())
         except discord.HTTPException as error:
@@ -100,7 +99,7 @@ class Boards:
 
     async def delete(self, fight: Fight, message_id: int) -> None:
         if message_id:
-            await self.gate.for_post()
+            await self.gate.take_turn()
             with suppress(*SEND_ERRORS):
                 await self._partial(fight.record.channel_id, message_id).delete()
 
@@ -113,15 +112,15 @@ class Boards:
 
     async def refresh_tracker(self, fight: Fight, post: Post) -> None:
         """Under load this waits its turn first, and then shows whatever has happened meanwhile too."""
-        await self.gate.for_edit()
+        await self.gate.await_lull()
         state, board, ended = fight.state, fight.record.board, fight.ended
         drawn = tracker(fight.game, state)
-        edited = board.tracker and await self.edit(fight.record.channel_id, board.tracker, drawn, gated=False)
+        edited = board.tracker and await self.edit(fight.record.channel_id, board.tracker, drawn)
         if not edited and (board.tracker or not ended):
             await self.post_tracker(fight, state, post)
         if board.tracker and board.pinned == ended:
             message = self._partial(fight.record.channel_id, board.tracker)
-            await self.gate.for_post()
+            await self.gate.take_turn()
             try:
                 await (message.unpin() if ended else message.pin())
             except discord.HTTPException as error:

@@ -210,7 +210,7 @@ class Courier:
 
     async def _post(self, errands: Errands, message: Message, nonce: str = "") -> int:
         channel = self._client.get_partial_messageable(errands.channel_id)
-        await self._boards.gate.for_post()
+        await self._boards.gate.take_turn()
         fields = message.to_send()
         if nonce:
             fields["nonce"] = nonce

@@ -36,16 +36,18 @@ class Gate:
         self._requests = asyncio.Lock()
         self._edits = asyncio.Lock()
 
-    async def for_post(self) -> None:
+    async def take_turn(self) -> None:
         if self._pace:
             # Turns are booked as they are taken: ones booked ahead would all fall due together after a stall.
             async with self._requests:
                 await asyncio.sleep(self._pace.wait)
                 self._pace.book()
 
-    async def for_edit(self) -> None:
-        async with self._edits:
-            await self.for_post()
+    async def await_lull(self) -> None:
+        """Waits until a turn is free without taking it, since by then there may be nothing to send."""
+        if self._pace:
+            async with self._edits, self._requests:
+                await asyncio.sleep(self._pace.wait)
 
 
 class Flood:
