@@ -50,7 +50,7 @@ class Injury(Struct, frozen=True, omit_defaults=True):
     severity: str = ""
 
 
-class Harm(Struct, omit_defaults=True):
+class Harm(Struct, omit_defaults=True, gc=False):
     """Lost hit points count as wounds."""
 
     wounds: int = 0
@@ -58,7 +58,7 @@ class Harm(Struct, omit_defaults=True):
     injuries: list[Injury] = []
 
 
-class Character(Struct, omit_defaults=True):
+class Character(Struct, omit_defaults=True, gc=False):
     id: int
     game: str
     sheet: Sheet
@@ -67,7 +67,7 @@ class Character(Struct, omit_defaults=True):
     """The name of the Universe that it was made in."""
 
 
-class Library(Struct, omit_defaults=True):
+class Library(Struct, omit_defaults=True, gc=False):
     """What a server's GMs have saved for one game, by name."""
 
     adversaries: dict[str, Sheet] = {}

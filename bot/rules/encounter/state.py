@@ -1,4 +1,7 @@
-"""An encounter's whole state. One encoded copy is stored for each step, so every field is part of the format."""
+"""An encounter's whole state. One encoded copy is stored for each step, so every field is part of the format.
+
+It is a tree, with no cycles, so the garbage collector is spared from tracking it.
+"""
 
 from typing import Literal
 
@@ -14,7 +17,7 @@ MAX_AMOUNT = 9999
 IDS_PER_STEP = 1024
 
 
-class Condition(Struct, omit_defaults=True):
+class Condition(Struct, omit_defaults=True, gc=False):
     name: str
     turns: int = 0
     """The sufferer's own turns still to go; 0 lasts until something ends it."""
@@ -27,7 +30,7 @@ class Condition(Struct, omit_defaults=True):
     used: bool = False
 
 
-class Grant(Struct, omit_defaults=True):
+class Grant(Struct, omit_defaults=True, gc=False):
     """Dice for the receiver's next check."""
 
     modifiers: str
@@ -35,14 +38,14 @@ class Grant(Struct, omit_defaults=True):
     fresh: bool = False
 
 
-class Gear(Struct, omit_defaults=True):
+class Gear(Struct, omit_defaults=True, gc=False):
     shots: int = 0
     jammed: bool = False
     ready_round: int = 0
     readying: int = 0
 
 
-class Turn(Struct, omit_defaults=True):
+class Turn(Struct, omit_defaults=True, gc=False):
     slot: int
     action: bool = False
     maneuvers: int = 0
@@ -52,7 +55,7 @@ class Turn(Struct, omit_defaults=True):
     dashed: bool = False
 
 
-class Combatant(Struct, omit_defaults=True):
+class Combatant(Struct, omit_defaults=True, gc=False):
     id: int
     sheet: Sheet
     side: Side
@@ -109,7 +112,7 @@ class Combatant(Struct, omit_defaults=True):
         return next((condition for condition in self.conditions if condition.name == name), None)
 
 
-class Slot(Struct, omit_defaults=True):
+class Slot(Struct, omit_defaults=True, gc=False):
     id: int
     side: Side
     rank: int
@@ -119,7 +122,7 @@ class Slot(Struct, omit_defaults=True):
     """Who has claimed it this round or, while it waits, reserved it."""
 
 
-class Hit(Struct, omit_defaults=True):
+class Hit(Struct, omit_defaults=True, gc=False):
     weapon: Weapon
     wounds: int
     triggered: list[str] = []
@@ -127,7 +130,7 @@ class Hit(Struct, omit_defaults=True):
     """Who was Engaged with the target, for a Blast."""
 
 
-class OpenRoll(Struct, omit_defaults=True):
+class OpenRoll(Struct, omit_defaults=True, gc=False):
     """A roll with symbols left to spend."""
 
     number: int
@@ -144,7 +147,7 @@ class OpenRoll(Struct, omit_defaults=True):
     """A check that cost no Action."""
 
 
-class Offer(Struct, omit_defaults=True):
+class Offer(Struct, omit_defaults=True, gc=False):
     """An Attack of Opportunity that is waiting for its reactor."""
 
     id: int
@@ -154,7 +157,7 @@ class Offer(Struct, omit_defaults=True):
     fresh: bool = False
 
 
-class Options(Struct, omit_defaults=True):
+class Options(Struct, omit_defaults=True, gc=False):
     light: bool = False
     pace: Pace = "live"
     clock: int = 0
@@ -165,7 +168,7 @@ class Options(Struct, omit_defaults=True):
     terrain: int = 0
 
 
-class Encounter(Struct, omit_defaults=True):
+class Encounter(Struct, omit_defaults=True, gc=False):
     id: int
     name: str
     gms: list[int]
