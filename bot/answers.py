@@ -12,7 +12,7 @@ from bot.render.message import Message
 from bot.render.pools import Emojis
 from bot.render.text import escape
 from bot.rules.encounter.clock import due_at
-from bot.rules.encounter.projection import is_discreet, viewer
+from bot.rules.encounter.projection import is_discreet, names_the_unseen, viewer
 from bot.rules.encounter.transfer import Resume
 from bot.rules.engine import TURN_LOG
 from bot.rules.events import Said
@@ -66,7 +66,11 @@ class Answers:
         step, after, fight = applied.step, applied.after, applied.fight
         # A public reply shows the options that were typed, so these answer privately and then tell the table.
         seer = viewer(after if step.encounter_id else None, call.interaction.user.id)
-        if isinstance(applied.request, Add | Edit) or any(is_discreet(event, seer) for event in step.events):
+        if (
+            isinstance(applied.request, Add | Edit)
+            or any(is_discreet(event, seer) for event in step.events)
+            or (after and not call.source and names_the_unseen(after, applied.request, seer))
+        ):
             if call.source and call.origin.prompt and not call.on_private:
                 await call.update(await self._spent(applied, call, errands))
             await call.tell(replies.private(applied.game, after, step.id, step.events, self._emojis, seer))

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from msgspec import Struct, field, msgpack
+from msgspec import Struct, field
 from msgspec.structs import replace
 
 from bot.rules.dice.source import Dice
@@ -18,9 +18,6 @@ from bot.rules.sheet import Character, Library
 
 if TYPE_CHECKING:
     from bot.rules.game import Game
-
-
-_decode_state = msgpack.Decoder(Encounter).decode
 
 
 class Actor(Struct, frozen=True, omit_defaults=True):
@@ -77,7 +74,7 @@ class Scene:
     def own_the_state(self) -> None:
         """Swaps the state that was passed in for a copy that may be changed."""
         if self.fight and self.state is self._original:
-            self.state = _decode_state(msgpack.encode(self.state))
+            self.state = self.fight.copy()
 
     @property
     def fight(self) -> Encounter | None:

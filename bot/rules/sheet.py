@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 
-class Weapon(Struct, frozen=True, omit_defaults=True):
+class Weapon(Struct, frozen=True, omit_defaults=True, gc=False):
     name: str
     damage: str
     """As written: "5", "+2" for Might + 2, or dice."""
@@ -17,13 +17,13 @@ class Weapon(Struct, frozen=True, omit_defaults=True):
     tags: list[str] = []
 
 
-class Armor(Struct, frozen=True, omit_defaults=True):
+class Armor(Struct, frozen=True, omit_defaults=True, gc=False):
     name: str
     stats: dict[str, int] = {}
     tags: list[str] = []
 
 
-class Sheet(Struct, frozen=True, omit_defaults=True):
+class Sheet(Struct, frozen=True, omit_defaults=True, gc=False):
     name: str
     stats: dict[str, int] = {}
     """Only what was stated. Characteristics and skills go by their names, the rest in lower case."""
@@ -43,7 +43,7 @@ class Sheet(Struct, frozen=True, omit_defaults=True):
         return self.stats.get(stat, 0) + (self.armor.stats.get(stat, 0) if self.armor else 0)
 
 
-class Injury(Struct, frozen=True, omit_defaults=True):
+class Injury(Struct, frozen=True, omit_defaults=True, gc=False):
     id: int
     total: int
     name: str

@@ -121,3 +121,12 @@ async def test_a_concealed_adversary_is_not_hinted_at_before_it_acts_and_its_rol
     await table.refused("GM: /reveal roll:6", "Reveal the adversary first")
     reply = await table.play("GM: /init reveal who:Wyrm", "GM: /reveal roll:6")
     assert "Wyrm makes a check" in reply.public and "FAILURE" in reply.public
+
+
+@pytest.mark.parametrize("who", ["Raider 1, Wyrm", "raider 1, wy"])
+async def test_naming_a_concealed_adversary_stays_private_even_if_it_never_gets_to_act(table, who):
+    await table.fight()
+    await table.play("GM: /init add name:Wyrm concealed:True result:blank", "Rana: /init next")
+    reply = await table.play(f"GM: /attack who:{who} target:Rana")
+    assert reply.result.response.flags.ephemeral
+    assert "Raider 1 attacks Rana" in reply.public and "Wyrm" not in reply.public

@@ -1,6 +1,7 @@
 """What an attack needs in either game: the attacker or group, the target and the weapon."""
 
 import re
+from collections.abc import Iterator
 
 from msgspec.structs import replace
 
@@ -130,23 +131,30 @@ def _group(scene: Scene, request: Attack) -> list[Combatant]:
 
 def _attack_together(scene: Scene, group: list[Combatant], request: Attack) -> None:
     """Plays and ends a turn for each of them, for as long as their side's slots follow one another."""
-    encounter, owned = scene.encounter, scene.game.owned_slots
+    encounter = scene.encounter
     if request.result:
         raise Refusal("Real dice can be entered for one attacker at a time.")
     round, played = encounter.round, 0
     scene.request = each = replace(request, end=True)
     named = people.find(scene, request.target, "target") if request.target else None
     while encounter.round == round and played < MAX_AT_ONCE and encounter.phase == "running":
-        up = [c for c in group if c.turn] or [c for c in group if order.slot_for(encounter, c, owned)]
         # Whoever can't simply attack is left for the GM, unless nobody else is up.
-        ready = [c for c in up if not _hindrance(scene, c, request)] or ([] if played else up)
-        if not ready or (played and (named.down if named else not usual_target(encounter, ready[0], scene.is_gm))):
+        unhindered = (c for c in _up(scene, group) if not _hindrance(scene, c, request))
+        ready = next(unhindered, None) or (None if played else next(_up(scene, group), None))
+        if not ready or (played and (named.down if named else not usual_target(encounter, ready, scene.is_gm))):
             break
-        _attack_or_advance(scene, ready[0], each)
+        _attack_or_advance(scene, ready, each)
         turns.settle(scene)
         each, played = replace(each, say=""), played + 1
     if not played:
         raise Refusal(f"No slot is open for {listed(who.label for who in group)}.")
+
+
+def _up(scene: Scene, group: list[Combatant]) -> Iterator[Combatant]:
+    """Those in mid-turn or, failing that, those with a slot to take."""
+    if acting := [c for c in group if c.turn]:
+        return iter(acting)
+    return (c for c in group if order.slot_for(scene.encounter, c, scene.game.owned_slots))
 
 
 def _hindrance(scene: Scene, who: Combatant, request: Attack) -> str:

@@ -8,6 +8,8 @@ from msgspec.structs import replace
 
 from bot.rules.encounter.state import Combatant, Encounter
 from bot.rules.events import Alarm, Did, Event, Harmed, Injured, Ref, Rolled, Ruled, Said, Undone
+from bot.rules.requests import Request
+from bot.rules.words import matches
 
 UNSEEN = Ref(0, "Someone unseen", veiled=True)
 
@@ -57,6 +59,14 @@ def is_discreet(event: Event, viewer: Viewer) -> bool:
         return True
     others = [event.target] if isinstance(event, Rolled) else event.others if isinstance(event, Did) else []
     return viewer.gm and any(ref and ref.concealed for ref in [event.who, *others])
+
+
+def names_the_unseen(encounter: Encounter, request: Request, viewer: Viewer) -> bool:
+    """Whether a GM typed a concealed name, even one that then played no part in the step."""
+    unseen = [c for c in encounter.combatants if c.concealed and viewer.gm]
+    hidden = [c.name for c in unseen] + [f"{c.group}s" for c in unseen if c.group]
+    typed = ",".join(str(getattr(request, option, "")) for option in ("who", "target"))
+    return bool(hidden) and any(matches(name, hidden) for name in typed.split(","))
 
 
 def _withheld(roll: Rolled, user: int) -> bool:

@@ -5,7 +5,7 @@ It is a tree, with no cycles, so the garbage collector is spared from tracking i
 
 from typing import Literal
 
-from msgspec import Struct, field
+from msgspec import Struct, field, msgpack
 
 from bot.rules.events import Event, Ref, Side
 from bot.rules.requests import Pace
@@ -197,6 +197,9 @@ class Encounter(Struct, omit_defaults=True, gc=False):
     first_id: int = 0
     """The encounter that this one was moved from at first, whose record of carried harm it shares."""
 
+    def copy(self) -> "Encounter":
+        return _decode(msgpack.encode(self))
+
     def combatant(self, id: int) -> Combatant | None:
         return next((combatant for combatant in self.combatants if combatant.id == id), None)
 
@@ -212,3 +215,6 @@ class Encounter(Struct, omit_defaults=True, gc=False):
     @property
     def open_slots(self) -> list[Slot]:
         return [slot for slot in self.slots if slot.status == "open"]
+
+
+_decode = msgpack.Decoder(Encounter).decode

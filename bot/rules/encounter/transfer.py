@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterator
-from copy import deepcopy
 from typing import Any
 
 from msgspec import to_builtins
@@ -34,11 +33,12 @@ class Resume(Request, kw_only=True):
 
 def resume(scene: Scene, request: Resume) -> None:
     table.require_none(scene)
-    state = deepcopy(replace(request.state, turn_log=[], departed=[], skips=0))
+    state = replace(request.state, turn_log=[], departed=[], skips=0)
     if state.phase == "ended":
         raise Refusal("That encounter had ended. Undo its end, then export it again.")
     if problems := [*_out_of_bounds(to_builtins(state), "state", ""), *_contradictions(scene.game, state)]:
         raise Problems(problems)
+    state = state.copy()
     state.id, state.gms, state.last_id = scene.context.step, [scene.actor.id], 0
     scene.state = state
     original = request.original
