@@ -41,7 +41,7 @@ def _slot_words(game: Game, by_id: dict[int, Combatant], slot: Slot, gm: bool, n
     if holder and (gm or not holder.concealed):
         words = escape(shorten(holder.name, 20))
         if game.owned_slots:
-            words += f" {slot.rank}"
+            words += f" ({slot.rank})"
         elif slot.status == "waiting":
             words += " (reserved)"
     if number:

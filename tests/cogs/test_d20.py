@@ -30,7 +30,7 @@ async def test_initiative_is_a_bare_d20_once_for_each_group_highest_first_and_pl
     await table.play("GM: /init begin universe:d20")
     assert (await table.play("GM: /init add name:Thug count:2 stats:dexterity +9")).pool == {"d20": 1}
     await table.play("Rana: /init join stats:dexterity -3", "Kael: /init join", "Dan: /init join", "GM: /init start")
-    assert "▸ Kael 19 › Rana 12 › Dan 12 › Thug 1 12 › Thug 2 12" in table.tracker
+    assert "▸ Kael (19) › Rana (12) › Dan (12) › Thug 1 (12) › Thug 2 (12)" in table.tracker
     await table.refused("Rana: /attack target:Thug 1 range:2", "It is Kael's turn")
     for name in ("Kael", "Rana", "Dan", "Thug 1", "Thug 2", "Kael"):
         assert await acting(table) == [name]
