@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, StringConstraints
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, StringConstraints
 
 from bot.rules.dice.pool import Die
 from bot.rules.words import MAX_NAME, tidy
@@ -14,12 +14,12 @@ MAX_NOTES = 1000
 MAX_WEAPONS = 10
 MAX_SAVED_ROLLS = 25
 
-_ONE_LINE = AfterValidator(lambda text: tidy(text))
+_ONE_LINE = BeforeValidator(lambda value: tidy(value, limit=len(value)) if isinstance(value, str) else value)
 _ANY_CASE = BeforeValidator(lambda value: value.strip().lower() if isinstance(value, str) else value)
 
-Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=MAX_NAME), _ONE_LINE]
-OptionalName = Annotated[str, StringConstraints(strip_whitespace=True, max_length=MAX_NAME), _ONE_LINE]
-Phrase = Annotated[str, StringConstraints(strip_whitespace=True, max_length=100), _ONE_LINE]
+Name = Annotated[str, StringConstraints(min_length=1, max_length=MAX_NAME), _ONE_LINE]
+OptionalName = Annotated[str, StringConstraints(max_length=MAX_NAME), _ONE_LINE]
+Phrase = Annotated[str, StringConstraints(max_length=100), _ONE_LINE]
 # Short and plain, because a button's id holds it.
 Verb = Annotated[str, StringConstraints(pattern=r"^[a-z][a-z0-9 _-]{0,19}$"), _ANY_CASE]
 Line = Annotated[str, StringConstraints(strip_whitespace=True, max_length=MAX_LINE)]

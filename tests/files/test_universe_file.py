@@ -67,6 +67,7 @@ def test_all_faults_come_at_once_with_their_keys_and_suggestions():
         ("a." * 5000 + "b = 1", "nests deeper"),
         ("name = “X”", "straight quotes"),
         ('extends = "d20"', "name: this is missing"),
+        ('name = "\\u008b"', "name: .* at least 1"),
         ('name = "X"\ncharacteristics = ["A", "B"]', "at most 7"),
         ('name = "X"\nremove = ["Perception"]', "initiative.prepared.skill"),
         ('name = "X"\nbands = [{ name = "Here", attack = "easy" }]', "at least two"),
