@@ -219,3 +219,12 @@ def test_any_change_to_an_exported_encounter_is_refused_or_playable(game, data):
         state = play(game, None, Resume(state=imported))
         if state := state and play(game, state, r.Attack(), r.Spend("critical"), *[r.EndTurn()] * 4, r.Attack("all")):
             assert tracker.tracker(game, state).embeds and (not state.window or card.card(game, state).embeds)
+
+
+def test_an_imported_turn_clock_is_whole_minutes():
+    game = GAMES["exodus"]
+    state = fight(game)
+    state.options.clock = 3600
+    assert play(game, None, Resume(state=state)).options.clock == 3600
+    state.options.clock = 3601
+    assert play(game, None, Resume(state=state)) is None

@@ -109,8 +109,8 @@ def _contradictions(game: Game, state: Encounter) -> Iterator[str]:
     if len(state.combatants) > MAX_COMBATANTS or len(set(ids)) < len(ids) or 0 in ids:
         yield f"state: there are more than {MAX_COMBATANTS} combatants, or two things share an id."
         return
-    if state.options.clock and not table.SHORTEST_CLOCK <= state.options.clock <= table.LONGEST_CLOCK:
-        yield "state.options.clock: a turn clock runs from 5 minutes to 30 days."
+    if state.options.clock and state.options.clock not in range(table.SHORTEST_CLOCK, table.LONGEST_CLOCK + 1, 60):
+        yield "state.options.clock: a turn clock is whole minutes, from 5 minutes to 30 days."
     if not all(len(ends := pair.split(":")) == 2 and all(end.isdecimal() for end in ends) for pair in state.ranges):
         yield "state.ranges: each key is two ids with a colon between them."
     taken = sorted(slot.id for slot in state.slots if slot.status == "taken")
