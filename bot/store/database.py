@@ -64,7 +64,7 @@ class Database:
     def __init__(self, path: Path, linger: float) -> None:
         self.path = path
         self._linger = linger
-        self._connection = _Connection(self._connect, iter_chunk_size=64)
+        self._connection: _Connection
         self._waiting: list[Callable[[sqlite3.Connection], object]] = []
         self._flush: asyncio.Task[None] | None = None
         self._queue: list[_Job] = []
@@ -74,6 +74,9 @@ class Database:
 
     async def open(self) -> None:
         if not self._open:
+            # Connected apart, because aiosqlite's thread outlives the event loop after a failure to connect.
+            connected = await asyncio.to_thread(self._connect)
+            self._connection = _Connection(lambda: connected, iter_chunk_size=64)
             await self._connection
             self._open = True
 
@@ -160,7 +163,7 @@ class Database:
     def _connect(self) -> sqlite3.Connection:
         try:
             self.path.parent.mkdir(parents=True, exist_ok=True)
-            connection = connect(self.path)
+            connection = connect(self.path, check_same_thread=False)
         except (OSError, sqlite3.Error) as error:
             raise explained(error) from error
         try:
