@@ -88,7 +88,7 @@ class Answers:
             message = replies.public(applied.game, after, step.id, step.events, self._emojis) or Message("Done.")
             if after and fight and fight.ended and not isinstance(applied.request, Undo):
                 message.buttons.append(replies.undo_button(after, step.id))
-            self._delivered(applied, await call.send(await self._boards.quieted(message) if message.pings else message))
+            self._delivered(applied, await call.send(await self._boards.quieted(message)))
         if opened and fight and after:
             card_id = await self._boards.post_card(fight, after, call.send, call.interaction.followup)
             self._delivered(applied, card_id)

@@ -137,11 +137,10 @@ def universe() -> None:
 @click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
 def check(file: Path) -> None:
     """List everything that is wrong with a Universe file, or what it holds."""
-    from bot.files.text import check_size, decode_text
+    from bot.files.text import read_text
     from bot.files.universe_file import contents, read_universe
 
-    check_size(file.stat().st_size)
-    read = read_universe(decode_text(file.read_bytes()))
+    read = read_universe(read_text(file))
     click.echo(f"{read.name} is a valid Universe that extends {read.extends}.")
     for title, names in contents(read).items():
         click.echo(f"{title}: {', '.join(names)}")

@@ -18,6 +18,7 @@ from bot.store.database import Database
 from bot.store.encounters import Record
 from bot.universes import Edition
 
+PAST_FIGHTS = 25
 log = logging.getLogger(__name__)
 
 
@@ -98,10 +99,21 @@ class Tables:
             raise no_fight(table)
         return table.fight
 
-    async def game(self, origin: Origin) -> Game:
-        """The game of the encounter under way, or else this channel's default."""
-        fight = (await self.get(origin.channel_id)).live
-        return fight.game if fight else (await self._shelf.universe(origin)).game
+    async def stored(self, encounter_id: int) -> Encounter | None:
+        """The latest state of any encounter, in any channel."""
+        record = await self._database.run(encounters.get, encounter_id)
+        fight = await self.open(record) if record else None
+        return fight.state if fight else None
+
+    async def past(self, channel_id: int) -> list[Fight]:
+        """The channel's latest readable encounters, newest first."""
+        records = await self._database.run(encounters.in_channel, channel_id, PAST_FIGHTS)
+        return [fight for record in records if (fight := await self.open(record))]
+
+    async def game(self, origin: Origin, universe: str = "") -> Game:
+        """That of the Universe named, or of the encounter under way, or else this channel's default."""
+        fight = None if universe else (await self.get(origin.channel_id)).live
+        return fight.game if fight else (await self._shelf.universe(origin, universe)).game
 
     async def pool_game(self, origin: Origin) -> Game:
         return (await self.game(origin)).for_pools

@@ -19,7 +19,6 @@ from bot.rules.events import Secrecy
 from bot.rules.questions import Choice, Question
 from bot.rules.requests import Request
 from bot.rules.words import counted, fold, listed
-from bot.store import encounters
 
 T = TypeVar("T")
 
@@ -47,6 +46,12 @@ def describe(*common: str, **own: str) -> Callable[[T], T]:
     return app_commands.describe(**{name: DESCRIPTIONS[name] for name in common}, **own)
 
 
+def anywhere(command: T) -> T:
+    """Offers a command in direct messages and to a user-installed app as well."""
+    command = app_commands.allowed_installs(guilds=True, users=True)(command)
+    return app_commands.allowed_contexts(guilds=True, dms=True, private_channels=True)(command)
+
+
 def secrecy(value: str) -> Secrecy:
     return "blind" if value == "blind" else "gm" if value else ""
 
@@ -66,9 +71,7 @@ class Topic(commands.Cog):
         user = call.origin.actor.id
         if not encounter_id:
             return Viewer(user, await self.bot.shelf.runs_games(call.origin))
-        record = await self.bot.database.run(encounters.get, encounter_id)
-        fight = await self.bot.tables.open(record) if record else None
-        return viewer(fight.state if fight else None, user)
+        return viewer(await self.bot.tables.stored(encounter_id), user)
 
     async def run_with_file(
         self, interaction: discord.Interaction, file: discord.Attachment, request: Callable[[str], Request]

@@ -23,11 +23,11 @@ from bot.rules.encounter.transfer import Resume
 from bot.rules.errors import Refusal
 from bot.rules.requests import Begin, Request, Who
 from bot.rules.words import matches
-from bot.store import encounters, steps
+from bot.store import steps
 from bot.store.steps import Step
+from bot.tables import PAST_FIGHTS
 from cogs.base import Topic
 
-PAST_FIGHTS = 25
 STORY_FILE_BYTES = 8_000_000
 A_WEEK_IN_MINUTES: Final = 10080
 
@@ -143,16 +143,14 @@ class EncounterViews(Topic):
         await self.bot.answers.give(await self.bot.referee.apply(call.origin, resume, edition), call)
 
     async def _original(self, call: Call, imported: Encounter) -> Encounter | None:
-        found = await self.bot.database.run(encounters.get, imported.id) if 0 < imported.id < 2**63 else None
-        fight = await self.bot.tables.open(found) if found else None
-        return fight.state if fight and call.origin.actor.id in fight.state.gms else None
+        state = await self.bot.tables.stored(imported.id) if 0 < imported.id < 2**63 else None
+        return state if state and call.origin.actor.id in state.gms else None
 
     async def _story(self, call: Call, request: TellStory) -> None:
         origin = call.origin
         fight = await self.bot.tables.fight(origin.channel_id)
         if request.which:
-            records = await self.bot.database.run(encounters.in_channel, origin.channel_id, PAST_FIGHTS)
-            past = [opened for found in records if (opened := await self.bot.tables.open(found))]
+            past = await self.bot.tables.past(origin.channel_id)
             named = [f for f in past if str(f.record.id) == request.which or matches(request.which, [f.state.name])]
             if not named:
                 raise Refusal(f"None of this channel's last {PAST_FIGHTS} encounters is called “{request.which}”.")

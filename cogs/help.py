@@ -12,7 +12,7 @@ from bot.client import Boonbane
 from bot.desk import Handler
 from bot.render.message import Message, button, embed
 from bot.rules.requests import Request
-from cogs.base import Topic, describe
+from cogs.base import Topic, anywhere, describe
 
 
 class ShowHelp(Request):
@@ -29,8 +29,7 @@ class Help(Topic):
         return {ShowHelp: self._show}
 
     @app_commands.command()
-    @app_commands.allowed_contexts(guilds=True, dms=True, private_channels=True)
-    @app_commands.allowed_installs(guilds=True, users=True)
+    @anywhere
     @describe(topic="What to read about")
     @app_commands.choices(topic=[app_commands.Choice(name=name, value=name) for name in topics()])
     async def help(self, interaction: discord.Interaction, topic: str = "") -> None:

@@ -175,9 +175,8 @@ class Libraries(Topic):
         await self.bot.desk.attend(interaction, lambda call: self._export(call, universe, "weapons"))
 
     async def _open(self, call: Call, universe: str) -> tuple[Game, Library]:
-        origin, shelf = call.origin, self.bot.shelf
-        game = (await shelf.universe(origin, universe)).game if universe else await self.bot.tables.game(origin)
-        return game, await shelf.library(origin, game.universe.extends)
+        game = await self.bot.tables.game(call.origin, universe)
+        return game, await self.bot.shelf.library(call.origin, game.universe.extends)
 
     async def _change(
         self, call: Call, game: Game, kind: Kind, edit: Callable[[dict[str, Any]], object], shared: bool

@@ -14,7 +14,7 @@ from bot.rules import odds
 from bot.rules.errors import Refusal
 from bot.rules.requests import Attack, Request, Who
 from cogs import suggest
-from cogs.base import Topic, describe
+from cogs.base import Topic, anywhere, describe
 
 
 class ShowOdds(Request):
@@ -36,8 +36,7 @@ class Odds(Topic):
         return {ShowOdds: self._show}
 
     @app_commands.command()
-    @app_commands.allowed_contexts(guilds=True, dms=True, private_channels=True)
-    @app_commands.allowed_installs(guilds=True, users=True)
+    @anywhere
     @describe(
         "who", "modifiers", dice="Anything that /roll takes", target="Whom you would attack",
         weapon="By default the one in hand", range="The range, if not the tracker's",

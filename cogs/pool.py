@@ -11,7 +11,7 @@ from bot.render.pools import dice_words
 from bot.render.text import escape
 from bot.rules.dice.pool import DICE, MAX_POOL
 from bot.rules.requests import Request, Roll
-from cogs.base import Topic
+from cogs.base import Topic, anywhere
 
 _LETTERS = dict(zip(DICE, "ygbrpk", strict=True))
 
@@ -25,8 +25,7 @@ class PoolBuilder(Topic):
         return {BuildPool: self._show}
 
     @app_commands.command()
-    @app_commands.allowed_contexts(guilds=True, dms=True, private_channels=True)
-    @app_commands.allowed_installs(guilds=True, users=True)
+    @anywhere
     async def pool(self, interaction: discord.Interaction) -> None:
         """Build a pool of symbol dice with buttons"""
         await self.run(interaction, BuildPool())

@@ -8,13 +8,12 @@ from bot.client import Boonbane
 from bot.rules.errors import Refusal
 from bot.rules.requests import Check, Roll
 from cogs import suggest
-from cogs.base import SECRECY, Topic, describe, secrecy
+from cogs.base import SECRECY, Topic, anywhere, describe, secrecy
 
 
 class Rolls(Topic):
     @app_commands.command()
-    @app_commands.allowed_contexts(guilds=True, dms=True, private_channels=True)
-    @app_commands.allowed_installs(guilds=True, users=True)
+    @anywhere
     @describe(
         "secret", "result", dice="Such as yygpp, 3/2 hard +1 boon, ranged average, or 2d6+3", label="What it is for"
     )

@@ -2,6 +2,7 @@
 
 from collections.abc import Awaitable, Callable, Coroutine, Iterable
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, cast
 
 import discord
@@ -18,12 +19,12 @@ from bot.rules.errors import Refusal
 from bot.rules.game import Game
 from bot.rules.odds import rehearsed_roll
 from bot.rules.requests import Roll
-from bot.rules.sheet import Sheet
+from bot.rules.sheet import Character, Library, Sheet
 from bot.rules.words import counted, fold, matches
 from bot.shelf import Origin
-from bot.store import encounters
 from bot.store.documents import Player
 from bot.store.errors import StoreError
+from bot.tables import Fight
 
 READS_AS = " → "
 _SAVED_ROLLS = 5
@@ -39,8 +40,13 @@ class Asker:
     interaction: discord.Interaction
     origin: Origin
     game: Game
-    state: Encounter | None
+    fight: Fight | None
     typed: str
+
+    @cached_property
+    def state(self) -> Encounter | None:
+        """Decoded only for the suggestions that read it."""
+        return self.fight.state if self.fight else None
 
     @property
     def is_gm(self) -> bool:
@@ -72,8 +78,13 @@ class Asker:
 
     async def saved_sheets(self) -> list[Sheet]:
         """That of the character whom they play here, if any."""
-        saved = await self.bot.shelf.characters(self.origin, self.game.universe.extends)
-        return [character.sheet for character in saved[:1]]
+        return [character.sheet for character in (await self.characters())[:1]]
+
+    async def characters(self) -> list[Character]:
+        return await self.bot.shelf.characters(self.origin, self.game.universe.extends)
+
+    async def library(self) -> Library:
+        return await self.bot.shelf.library(self.origin, self.game.universe.extends)
 
 
 def completer(source: Callable[[Asker], Awaitable[Iterable[Suggestion]]], filtered: bool = True) -> Completer:
@@ -83,9 +94,7 @@ def completer(source: Callable[[Asker], Awaitable[Iterable[Suggestion]]], filter
             return []
         try:
             fight = (await bot.tables.get(origin.channel_id)).live
-            asker = Asker(
-                bot, interaction, origin, await bot.tables.game(origin), fight.state if fight else None, typed
-            )
+            asker = Asker(bot, interaction, origin, await bot.tables.game(origin), fight, typed)
             offered = [(item, item) if isinstance(item, str) else item for item in await source(asker)]
         except (Refusal, StoreError):
             return []
@@ -114,10 +123,7 @@ async def targets(asker: Asker) -> list[str]:
 @completer
 async def mine(asker: Asker) -> list[str]:
     if not asker.state:
-        return [
-            character.sheet.name
-            for character in await asker.bot.shelf.characters(asker.origin, asker.game.universe.extends)
-        ]
+        return [character.sheet.name for character in await asker.characters()]
     return [who.name for who in sorted(asker.controlled, key=lambda who: (not who.turn, who.acted))]
 
 
@@ -139,7 +145,7 @@ async def weapons(asker: Asker) -> list[str]:
 
 
 async def _listed_weapons(asker: Asker) -> list[str]:
-    library = await asker.bot.shelf.library(asker.origin, asker.game.universe.extends)
+    library = await asker.library()
     return [*library.weapons, *asker.game.universe.weapons]
 
 
@@ -205,7 +211,7 @@ async def universes(asker: Asker) -> list[str]:
 
 @completer
 async def joiners(asker: Asker) -> list[str]:
-    saved = await asker.bot.shelf.characters(asker.origin, asker.game.universe.extends)
+    saved = await asker.characters()
     return [*(character.sheet.name for character in saved), *asker.game.universe.characters]
 
 
@@ -213,7 +219,7 @@ async def joiners(asker: Asker) -> list[str]:
 async def adversaries(asker: Asker) -> list[str]:
     if not asker.is_gm:
         return []
-    library = await asker.bot.shelf.library(asker.origin, asker.game.universe.extends)
+    library = await asker.library()
     return [*library.adversaries, *asker.game.universe.adversaries]
 
 
@@ -226,18 +232,17 @@ async def characters(asker: Asker) -> list[str]:
 
 @completer
 async def saved_adversaries(asker: Asker) -> Iterable[str]:
-    return (await asker.bot.shelf.library(asker.origin, asker.game.universe.extends)).adversaries
+    return (await asker.library()).adversaries
 
 
 @completer
 async def saved_weapons(asker: Asker) -> Iterable[str]:
-    return (await asker.bot.shelf.library(asker.origin, asker.game.universe.extends)).weapons
+    return (await asker.library()).weapons
 
 
 @completer
 async def past_fights(asker: Asker) -> list[Suggestion]:
-    records = await asker.bot.database.run(encounters.in_channel, asker.origin.channel_id, MENU_OPTIONS)
-    fights = [fight for record in records if (fight := await asker.bot.tables.open(record))]
+    fights = await asker.bot.tables.past(asker.origin.channel_id)
     return [(f"{state.name}, {counted(state.round, 'round')}", str(state.id)) for state in (f.state for f in fights)]
 
 

@@ -73,9 +73,7 @@ class Universes(Topic):
 
         async def work(call: Call) -> None:
             origin, shelf = call.origin, self.bot.shelf
-            universe = (
-                (await shelf.universe(origin, name)).game if name else await self.bot.tables.game(origin)
-            ).universe
+            universe = (await self.bot.tables.game(origin, name)).universe
             sections = contents(universe)
             if not await shelf.runs_games(origin):
                 sections.pop("Adversaries", None)

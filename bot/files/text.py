@@ -1,5 +1,7 @@
 """Bytes as text."""
 
+from pathlib import Path
+
 from bot.rules.errors import Refusal
 
 MAX_FILE_BYTES = 2_000_000
@@ -20,3 +22,8 @@ def decode_text(data: bytes) -> str:
     if text is None or "\0" in text:
         raise Refusal("That file is not text. Save it as UTF-8 text or, from a spreadsheet, as CSV.")
     return text
+
+
+def read_text(file: Path) -> str:
+    check_size(file.stat().st_size)
+    return decode_text(file.read_bytes())

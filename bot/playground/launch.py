@@ -15,7 +15,7 @@ from simcord.backend.cdn import CDN_BASE
 
 from bot import emojis
 from bot.client import Boonbane
-from bot.files.text import check_size, decode_text
+from bot.files.text import read_text
 from bot.playground.club import Club, new_bot
 from bot.playground.script import Player, ScriptError
 from bot.randomness import SeededDice, SystemDice
@@ -54,13 +54,8 @@ async def open_club(database: Path | None, dice: Dice) -> AsyncIterator[Club]:
             await bots[-1].database.close()
 
 
-def read_script(script: Path) -> str:
-    check_size(script.stat().st_size)
-    return decode_text(script.read_bytes())
-
-
 async def play(script: Path, database: Path | None, seed: int) -> None:
-    text = read_script(script)
+    text = read_text(script)
     async with open_club(database, SeededDice(seed)) as club:
         await club.catch_up()
         await Player(club, script.parent).play(text, click.echo)

@@ -36,8 +36,7 @@ def public(game: Game, state: Encounter | None, step: int, events: list[Event], 
         return None
     if isinstance(seen[0], Called):
         return call_message(game.universe, step, seen[0], seen[1:])
-    shown = {event.number for event in seen if isinstance(event, Rolled) and event.result}
-    message = _message(game, state, step, seen, emojis, shown)
+    message = _message(game, state, step, seen, emojis)
     if any(isinstance(event, Rolled) and not event.result for event in seen):
         message.buttons.append(button("View", ViewStep(step)))
     for event in seen:
@@ -67,7 +66,7 @@ def private(
     game: Game, state: Encounter | None, step: int, events: list[Event], emojis: Emojis, viewer: Viewer
 ) -> Message:
     seen = project(events, viewer)
-    message = _message(game, state, step, seen, emojis, {e.number for e in seen if isinstance(e, Rolled) and e.result})
+    message = _message(game, state, step, seen, emojis)
     if any(isinstance(event, Rolled) and not event.result for event in seen):
         message.content = "Rolled and saved. Only the GM can see the result."
     return message if message.embeds else Message("Done.")
@@ -77,9 +76,8 @@ def undo_button(state: Encounter, step: int) -> Button:
     return button("Undo", Undo(step=step, fight=state.id))
 
 
-def _message(
-    game: Game, state: Encounter | None, step: int, events: list[Event], emojis: Emojis, shown: set[int]
-) -> Message:
+def _message(game: Game, state: Encounter | None, step: int, events: list[Event], emojis: Emojis) -> Message:
+    shown = {event.number for event in events if isinstance(event, Rolled) and event.result}
     standing = buttons(game.standing_choices(state, step)) if state else []
     if not state or not shown:
         return Message(embeds=report(game.universe, events, emojis), buttons=standing)

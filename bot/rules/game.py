@@ -98,8 +98,9 @@ class Game(ABC):
     def vocabulary(self) -> Vocabulary:
         universe = self.universe
         skills = {name: name for name in [*universe.characteristics, *universe.skills]}
-        former = {old: new for old, new in universe.rename.items() if new in universe.skills}
-        return Vocabulary(former | skills, universe.dice_names, {str(k): v for k, v in universe.symbol_names.items()})
+        return Vocabulary(
+            universe.former_skills | skills, universe.dice_names, {str(k): v for k, v in universe.symbol_names.items()}
+        )
 
     @property
     def for_pools(self) -> Game:

@@ -213,7 +213,6 @@ class Attack(TurnRequest):
     end: bool = False
     close: bool = False
     """Move into melee range first."""
-    pay: Pay = ""
     flanking: bool = False
     harder: bool = False
     """Beyond a weapon's range, raise the difficulty instead of adding Bane Dice."""

@@ -16,7 +16,7 @@ from bot.rules.game import Trial
 from bot.rules.requests import Check, Roll, RollPost, Who
 from bot.rules.scene import Scene
 from bot.rules.sheet import Sheet
-from bot.rules.words import fold, pick, tidy
+from bot.rules.words import leading, pick, tidy
 
 MAX_ROLLS_IN_POST = 10
 
@@ -118,13 +118,12 @@ def _added_skills(scene: Scene) -> list[str]:
 def _saved_roll(scene: Scene, text: str) -> tuple[str, str]:
     """The dice behind a saved roll's name, with whatever was typed after it."""
     characters = scene.context.characters
-    words = text.split()
-    for name, dice in sorted(characters[0].sheet.rolls.items(), key=lambda roll: -len(roll[0])) if characters else ():
-        length = len(name.split())
-        if fold(" ".join(words[:length])) == fold(name):
-            saved, _, label = dice.partition("#")
-            return " ".join([saved, *words[length:]]), label.strip() or name
-    return text, ""
+    rolls = characters[0].sheet.rolls if characters else {}
+    if not (found := leading(text, rolls)):
+        return text, ""
+    name, rest = found
+    saved, _, label = rolls[name].partition("#")
+    return f"{saved} {rest}" if rest else saved, label.strip() or name
 
 
 class _RealDice:

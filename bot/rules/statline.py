@@ -41,9 +41,10 @@ class UnknownWord(Refusal):
 class Reader:
     def __init__(self, text: str, example: str) -> None:
         text = tidy(text, "stat line", MAX_LINE)
-        self.words = tokens(_FRESH_GAUGE.sub("", text))
+        limits_only = _FRESH_GAUGE.sub("", text)
+        self.words = tokens(limits_only)
         self.example = example
-        if gauge := re.search(r"[0-9]+/[0-9]+", _FRESH_GAUGE.sub("", text)):
+        if gauge := re.search(r"[0-9]+/[0-9]+", limits_only):
             raise self.refuse(f"“{gauge[0]}” is two numbers. State the limit alone, then use /damage.")
         if trailing := re.search(r"[0-9]+[-−+](?!\S)", text):
             raise self.refuse(f"“{trailing[0]}” has its sign at the end. Put it before the number.")

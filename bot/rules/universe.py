@@ -166,6 +166,11 @@ class Universe(Data):
         """What this Universe calls one of the game's own skills, conditions or qualities."""
         return self.rename.get(name, name)
 
+    @property
+    def former_skills(self) -> dict[str, str]:
+        """Each renamed skill, under the game's own name for it."""
+        return {old: new for old, new in self.rename.items() if new in self.skills}
+
     def die_name(self, die: Die) -> str:
         return self.dice_names.get(die) or die.title()
 

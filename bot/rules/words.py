@@ -49,6 +49,16 @@ def _index(names: tuple[str, ...]) -> dict[str, list[str]]:
     return index
 
 
+def leading(text: str, names: Iterable[str]) -> tuple[str, str] | None:
+    """The longest name that the text opens with, and the words after it."""
+    words = text.split()
+    for name in sorted(names, key=len, reverse=True):
+        length = len(name.split())
+        if fold(" ".join(words[:length])) == fold(name):
+            return name, " ".join(words[length:])
+    return None
+
+
 def suggestion(typed: str, names: Iterable[str]) -> str:
     """A sentence that offers the nearest name, with a leading space; empty if none is near."""
     by_key = {fold(name): name for name in names}

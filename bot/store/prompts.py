@@ -18,7 +18,6 @@ class Prompt(Struct, omit_defaults=True):
     choices: list[tuple[str, str]] = []
     """Labels and encoded requests."""
     reasons: list[str] = []
-    field: str = ""
     fight: int = 0
     turn: int = 0
 

@@ -12,7 +12,7 @@ from bot.rules.requests import Act, Adjust, Attack, Entering, Move, Pay
 from bot.rules.scene import Scene
 from bot.rules.sheet import Harm, Sheet, Weapon
 from bot.rules.universe import Cost, Universe
-from bot.rules.words import fold, listed
+from bot.rules.words import leading, listed
 
 
 class D20(Game):
@@ -82,11 +82,7 @@ class D20(Game):
         return [result.total] * len(group)
 
     def typed_check(self, text: str, skills: list[str]) -> tuple[str, str] | None:
-        words = text.split()
-        for name in sorted(skills, key=len, reverse=True):
-            if fold(" ".join(words[: len(name.split())])) == fold(name):
-                return name, " ".join(words[len(name.split()) :])
-        return None
+        return leading(text, skills)
 
     def check(self, scene: Scene, trial: Trial) -> bool | None:
         self.refuse_foreign(trial.skill)

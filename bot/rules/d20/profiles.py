@@ -23,11 +23,13 @@ class D20Profiles(Profiles):
     def __init__(self, universe: Universe) -> None:
         super().__init__(universe)
         tags = universe.availability + universe.armor_qualities
-        former_skills = {old: new for old, new in universe.rename.items() if new in universe.skills}
         self.stats = Grammar(
             "erpon strength +1 dexterity +3 ac 14 hp 20",
             dict.fromkeys([*universe.characteristics, *universe.skills], MODIFIER) | {"ac": (0, 99), "hp": (1, 9999)},
-            {"hit points": "hp"} | _AC | {f"{species}s": species for species in universe.speeds} | former_skills,
+            {"hit points": "hp"}
+            | _AC
+            | {f"{species}s": species for species in universe.speeds}
+            | universe.former_skills,
             list(universe.speeds),
             tags,
             universe.characteristics,

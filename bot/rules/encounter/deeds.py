@@ -147,7 +147,7 @@ def from_universe(universe: Universe) -> dict[str, Deed]:
 
 def _candidates(universe: Universe, rule: ActionRule, encounter: Encounter, who: Combatant) -> list[Combatant]:
     if rule.target == "ally":
-        found = [c for c in encounter.combatants if c.side == who.side and c is not who and not c.down]
+        found = encounter.allies(who)
     elif rule.target == "engaged":
         near = encounter.combatants if encounter.options.light else position.engaged_with(encounter, who)
         found = [who, *(c for c in near if c.side == who.side and c is not who)]

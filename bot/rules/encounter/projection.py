@@ -32,7 +32,7 @@ def visible(encounter: Encounter, gm: bool) -> list[Combatant]:
 
 
 def name(who: Combatant, gm: bool) -> str:
-    return who.name if gm or not who.concealed else UNSEEN.name
+    return who.name if gm else who.label
 
 
 def shows_numbers(who: Combatant, gm: bool) -> bool:

@@ -203,6 +203,10 @@ class Encounter(Struct, omit_defaults=True, gc=False):
     def combatant(self, id: int) -> Combatant | None:
         return next((combatant for combatant in self.combatants if combatant.id == id), None)
 
+    def allies(self, who: Combatant) -> list[Combatant]:
+        """The others on their side who are still up."""
+        return [c for c in self.combatants if c.side == who.side and c is not who and not c.down]
+
     @property
     def window_step(self) -> int:
         """The step that opened the current slots."""

@@ -64,8 +64,7 @@ def defense_parts(scene: Scene, target: Combatant, melee: bool, flanking: bool =
 
 
 def bands_outside(bands: Bands, weapon: Weapon, band: int) -> int:
-    listed_bands = [index for index, name in enumerate(bands.names) if name in weapon.bands]
-    return min((abs(band - index) for index in listed_bands), default=1)
+    return min((abs(band - index) for index in bands.of(weapon)), default=1)
 
 
 def range_parts(scene: Scene, bands: Bands, weapon: Weapon, band: int, request: Attack) -> list[Part]:
@@ -80,9 +79,7 @@ def attack_band(
     band = bands.at(distance)
     if scene.encounter.options.light and not stated:
         # Nobody is tracking range, so the target is wherever the weapon works.
-        band = min(
-            (i for i, name in enumerate(bands.names) if name in weapon.bands), key=lambda i: abs(i - band), default=band
-        )
+        band = min(bands.of(weapon), key=lambda i: abs(i - band), default=band)
     return band, notes
 
 
@@ -137,7 +134,7 @@ def attack(
 
 
 def practise(scene: Scene, bands: Bands, sheet: Sheet, weapon: Weapon, request: Attack) -> PoolRoll:
-    nearest = min((i for i, name in enumerate(bands.names) if name in weapon.bands and (i or weapon.melee)), default=0)
+    nearest = min((i for i in bands.of(weapon) if i or weapon.melee), default=0)
     band = bands.at(scene.game.read_range(request.range)) if request.range else nearest
     parts, _ = weapon_parts(scene, sheet, weapon, band)
     parts += range_parts(scene, bands, weapon, band, request) + checks.parts_of(

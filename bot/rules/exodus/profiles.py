@@ -26,7 +26,6 @@ class ExodusProfiles(Profiles):
     def __init__(self, universe: Universe) -> None:
         super().__init__(universe)
         tags = universe.availability + universe.armor_qualities
-        former_skills = {old: new for old, new in universe.rename.items() if new in universe.skills}
         self.stats = Grammar(
             "might 3 agility 3 ranged 2 wounds 12 strain 10 defense 1",
             dict.fromkeys(universe.characteristics, (1, 5))
@@ -35,7 +34,7 @@ class ExodusProfiles(Profiles):
             | _DEFENSES,
             {"armour": "armor", "wound points": "wounds", "strain points": "strain", "wp": "wounds", "sp": "strain"}
             | _DEFENCE_SPELLINGS
-            | former_skills,
+            | universe.former_skills,
             list(LESSER_FOES),
             tags,
             universe.characteristics,
@@ -49,7 +48,7 @@ class ExodusProfiles(Profiles):
         )
         self.bands = [band.name for band in universe.bands]
         self._band_words = phrases(self.bands)
-        self._skill_words = phrases(universe.skills, former_skills)
+        self._skill_words = phrases(universe.skills, universe.former_skills)
         unrated = [name for name, quality in universe.qualities.items() if quality.effect == "overheat"]
         rated = [name for name in universe.qualities if name not in unrated]
         aliases = _WEAPON_ALIASES | {old: new for old, new in universe.rename.items() if new in universe.qualities}

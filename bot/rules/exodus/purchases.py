@@ -80,7 +80,7 @@ def purchases(game: Game, encounter: Encounter, roll: OpenRoll) -> list[Purchase
     if not who:
         return []
     target = encounter.combatant(roll.target)
-    allies = [c for c in encounter.combatants if c.side == who.side and c is not who and not c.down]
+    allies = encounter.allies(who)
     rested = "" if who.harm.strain and who.sheet.kind not in LESSER_FOES else f"{who.label} has no Strain to recover."
     unearned = "That check cost no Action, so its Boons need the GM's leave to inflict a condition." * roll.free
     found = [
@@ -138,9 +138,7 @@ def _critical(sale: Sale) -> None:
 
 
 def _set_up(sale: Sale) -> None:
-    who = sale.who
-    allies = [c for c in sale.scene.encounter.combatants if c.side == who.side and c is not who and not c.down]
-    _grant_boon_die(sale, sale.other("Set up whom?", allies))
+    _grant_boon_die(sale, sale.other("Set up whom?", sale.scene.encounter.allies(sale.who)))
 
 
 def _expose(sale: Sale) -> None:

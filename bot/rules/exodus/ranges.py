@@ -29,6 +29,10 @@ class Bands:
     def named(self, text: str) -> int:
         return self.names.index(pick(text, self.names, "range band"))
 
+    def of(self, weapon: Weapon) -> list[int]:
+        """The bands at which it works."""
+        return [index for index, name in enumerate(self.names) if name in weapon.bands]
+
     def cost(self, start: int, end: int) -> int:
         return abs(self._from_engaged[end] - self._from_engaged[start])
 
@@ -60,7 +64,7 @@ def advance(scene: Scene, bands: Bands, who: Combatant, turn: Turn, target: Comb
     """Two Maneuvers, the second for the Action, toward a band where the weapon works."""
     start = bands.at(position.distance(scene.encounter, who, target))
     budget = MAX_MANEUVERS - turn.maneuvers - scene.encounter.options.terrain
-    useful = [index for index, name in enumerate(bands.names) if name in weapon.bands] or [start]
+    useful = bands.of(weapon) or [start]
     within = [index for index in range(len(bands.names)) if index == start or bands.cost(start, index) <= budget]
     end = min(within, key=lambda index: (min(abs(index - band) for band in useful), bands.cost(start, index)))
     if end != start:
