@@ -9,6 +9,18 @@ from bot.rules.words import tidy
 _MARK = re.compile(r"(?<!<)#")
 
 
+# The dashes and full-width signs that phones and PDFs give, where they stand before a number or a die.
+_ODD_SIGN = re.compile(r"[‐‑‒―﹣－➖＋﹢➕＊／](?= ?(?:[0-9(]|d[0-9%]))")
+_PLAIN_SIGN = dict.fromkeys("＋﹢➕", "+") | {"＊": "*", "／": "/"}
+
+
+def plain_signs(text: str) -> str:
+    if text.isascii():
+        return text
+    dice, mark, label = text.partition("#")
+    return _ODD_SIGN.sub(lambda sign: _PLAIN_SIGN.get(sign[0], "-"), dice) + mark + label
+
+
 def split_label(text: str) -> tuple[str, str]:
     text = tidy(text, "dice text", MAX_TEXT)
     mark = _MARK.search(text) if "#" in text else None

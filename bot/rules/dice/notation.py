@@ -2,6 +2,7 @@
 
 import re
 
+from bot.rules.dice.label import plain_signs
 from bot.rules.dice.letters import LETTERS
 from bot.rules.dice.limits import MAX_TEXT
 from bot.rules.dice.numeric_label import EDGE
@@ -23,7 +24,8 @@ _NUMERIC = re.compile(
 
 
 def read_dice(text: str, vocabulary: Vocabulary) -> PoolText | NumericText:
-    if _NUMERIC.match(tidy(text, "dice text", MAX_TEXT)):
+    text = plain_signs(tidy(text, "dice text", MAX_TEXT))
+    if _NUMERIC.match(text):
         return parse_numeric(text)
     try:
         return parse_pool(text, vocabulary)

@@ -9,7 +9,21 @@ from bot.rules.errors import Refusal, Unclear
 EDGE = r"(?:adv(?:antage)?|dis(?:adv(?:antage)?)?)(?![a-z])"
 
 _EDGE_WORD = re.compile(rf"(?:\bwith )?\b{EDGE}", re.IGNORECASE)
-_UNKNOWN_NOTATION = re.compile(r"[!%^=]|[.,]\d|(?:[<>]=?|r[or]?[<>]?|e|m[ia]n?x?) ?\d", re.IGNORECASE)
+_OPERATOR_LETTERS = "[rkdetfsb]|r[oar]|i[er]|ex|xo|m[ia]|min|max|[kd][hl]|c[sf]|df|ds|sf|ms|tl|dc|vs"
+_OPERATOR_WORDS = (
+    r"keep(?:ing)?|drop(?:ping)?|take|best|worst|highest|lowest|top|plus|minus|add|subtract|less|times|"
+    r"divided|multiplied|over|under|above|below|min(?:imum)?|max(?:imum)?|floor|ceiling|target|count|success(?:es)?"
+)
+_AMOUNT = r"(?:\d|(?:ones?|twos?|three|four|five|six(?:es)?|high(?:est)?|low(?:est)?|best|worst)\b)"
+_UNKNOWN_NOTATION = re.compile(
+    # What other dice bots read as an operator: at the start a sign or its letters, and anywhere its words.
+    rf"^(?:[!%^=≤≥≠]|[.,]\d|[^\w\s#(\[\"'“‘@`] ?\d|(?:{_OPERATOR_LETTERS}) ?[<>=]* ?\d)"
+    r"|^(?:[rekd]|r[or]|i[er]|kh|kl|halved?|half|doubled?|twice|sort(?:ed)?|unique)$"
+    rf"|\b(?:{_OPERATOR_WORDS}) (?:by |the |of |on )?{_AMOUNT}"
+    r"|\b(?:re-?roll(?:ing|s)?|explod(?:es?|ing))\b"
+    r"|\b(?:[rket]|r[or]|i[er]|c[sf])[<>=]*\d+\b|(?<![\w#&@!])[<>]=? ?\d",
+    re.IGNORECASE,
+)
 _STRANDED_NOTATION = re.compile(
     r"\b\d*d(?:\d+\b|%)|\b\d+d\d+|(?:[+*×]|(?<!\w)[-−–]) ?\d+|\b(?:x\d+|[kd][hl]\d+)\b", re.IGNORECASE
 )
@@ -23,8 +37,13 @@ _SLIPS = {
 def check_label(dice: str, words: str, label: str) -> None:
     """Refuse trailing words that look as if they were meant to change the roll."""
     as_label = join_label(dice, words, label)
-    if _UNKNOWN_NOTATION.match(words):
-        raise Refusal(f"“{words.split()[0]}” isn't dice notation. A label can follow #.", as_label)
+    if unknown := _UNKNOWN_NOTATION.search(words):
+        quoted = words[unknown.start() : unknown.end()] + words[unknown.end() :].partition(" ")[0]
+        raise Refusal(
+            f"“{quoted}” looks like dice notation that this bot doesn't know, so nothing was rolled."
+            " If it is a label, put # before it.",
+            as_label,
+        )
     if stranded := _STRANDED_NOTATION.search(words):
         raise Refusal(
             f"“{stranded[0]}” comes after the label has begun, so it wouldn't count. "

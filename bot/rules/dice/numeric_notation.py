@@ -36,6 +36,9 @@ _TOKEN = re.compile(
     rf"""|(?P<edge>(?:with )?{EDGE}))""",
     _FLAGS,
 )
+_OTHER_HABIT = re.compile(
+    r" *(?:(?P<count>[2-9]|1[0-9]|20) +(?P<die>d(?:[0-9]+|%))|(?P<sign>[-+−])(?P<dice>[1-9]?)d20(?![0-9kd!]))", _FLAGS
+)
 _SIGNS = {"−": "-", "–": "-", "—": "-", "×": "*", "÷": "/"}
 _OPERATORS: dict[str, Operator] = {"+": "+", "-": "-", "*": "*", "/": "/"}
 
@@ -50,12 +53,32 @@ class NumericText(Struct, frozen=True):
 
 def parse_numeric(text: str) -> NumericText:
     try:
+        if habit := _OTHER_HABIT.match(text):
+            _ask_about_habit(habit)
         return _parse(text)
     except Unclear as question:
         # A button must lead to a roll, so a reading that can't be rolled is refused now.
         for _, reading in question.readings:
             _parse(reading)
         raise
+
+
+def _ask_about_habit(habit: re.Match[str]) -> None:
+    """Asks about an opening that other dice bots read in different ways."""
+    rest = habit.string[habit.end() :]
+    if count := habit["count"]:
+        readings = [(f"One roll of {count}{habit['die']}", f"{count}{habit['die']}{rest}")]
+        readings.append((f"{count} separate rolls", f"{count}x 1{habit['die']}{rest}"))
+    else:
+        better, dice = habit["sign"] == "+", f"{habit['dice']}d20"
+        readings = [
+            (
+                f"With {'advantage' if better else 'disadvantage'}",
+                f"{2 * int(habit['dice'] or 1)}d20k{'h' if better else 'l'}{habit['dice'] or 1}{rest}",
+            ),
+            (f"Plain {'plus' if better else 'minus'} {dice}", f"{dice}{rest}" if better else f"0-{dice}{rest}"),
+        ]
+    raise Unclear(f"Dice bots read “{habit[0].strip()}” in two ways. Which do you mean?", readings)
 
 
 def _parse(text: str) -> NumericText:

@@ -30,7 +30,10 @@ def rolled(text, faces):
     ("text", "faces", "total", "expression"),
     [
         ("2d6", [2, 5], 7, "2d6"),
-        ("2 d6+3", [2, 5], 10, "2d6 + 3"),
+        ("3+2 d6", [2, 5], 10, "3 + 2d6"),
+        ("1d20 \u2010 2", [10], 8, "1d20 − 2"),
+        ("1d20\u20112", [10], 8, "1d20 − 2"),
+        ("1d20 \uff0b 2", [10], 12, "1d20 + 2"),
         ("1D20−2", [10], 8, "1d20 − 2"),
         ("1d6 + -1", [4], 3, "1d6 + −1"),
         ("d%", [73], 73, "1d100"),
@@ -93,6 +96,43 @@ def test_repeats(text):
 def test_trailing_words_are_the_label(label):
     for text in (f"1d20 {label}", f"1d20+5 {label}", f"1d20+5\n{label}", f"1d20#{label}"):
         assert read_dice(text, WORDS).label == label
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *("7d10 t9", "7d10 t9 f1", "7d10>=9", "7d10cs>8", "7d10 cs>8", "7d10 ≥ 9", "7d10 target 9"),
+        *("5d8 keep 3", "5d8 keep the best 3", "5d8d1", "5d8 d1", "5d8 drop 1", "4d6 best 3", "2d20 take highest"),
+        *("1d20 plus 4", "1d20 minus 1", "1d20 plus four", "1d20 to hit plus 4", "8d6 divided by 2", "8d6 halved"),
+        *("2d6 reroll 1s", "2d6 rerolling ones", "2d6r1", "2d6 ro<3", "2d6rr1", "2d6 ir1", "2d6 fire r1"),
+        *("2d6mi2", "2d6 min 2", "2d6 ma5", "2d6 max5", "3d8 e8", "3d8 ie8", "3d8 e", "3d8!>6", "3d8!!", "3d8!p"),
+        *("3d8 exploding", "1d20+5 >= 15", "1d20+5 vs 15", "1d20+5 dc 15", "1d20 to hit > 14", "4dF", "4dF+2"),
+        *("1d20+5; 2d6+3", "1d20+5, 2d6+3", "1d8[fire]+1d6[cold]", "1d20 ! to hit", "1d20 ± 2", "1d20 ⁃ 2"),
+    ],
+)
+def test_other_bots_notation_never_becomes_a_label(text):
+    with pytest.raises(Refusal):
+        read_dice(text, WORDS)
+
+
+@pytest.mark.parametrize("label", ["vs goblin 2", "attack #2", '"to hit"', "keep it quiet", "drop kick", "room 12"])
+def test_a_label_may_hold_a_number_or_an_operators_word(label):
+    assert read_dice(f"1d20+5 {label}", WORDS).tree == read_dice("1d20+5", WORDS).tree
+
+
+@pytest.mark.parametrize(
+    ("text", "meanings"),
+    [
+        ("+d20", ["2d20kh1", "1d20"]),
+        ("-d20 + 4", ["2d20kl1+4", "0-1d20+4"]),
+        ("+2d20", ["4d20kh2", "2d20"]),
+        ("3 d20+2", ["3d20+2", "3x 1d20+2"]),
+    ],
+)
+def test_what_two_bots_read_differently_is_asked_about(text, meanings):
+    with pytest.raises(Unclear) as question:
+        read_dice(text, WORDS)
+    assert [read_dice(text, WORDS) for _, text in question.value.readings] == [read_dice(m, WORDS) for m in meanings]
 
 
 def test_anything_may_follow_a_hash():
