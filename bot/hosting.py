@@ -58,6 +58,7 @@ async def _run_until_stopped(bot: Boonbane, token: str, settings: Settings) -> N
     async with bot:
         await bot.database.open()
         bot.start_in_background(upkeep.back_up_daily(settings.database, settings.backups))
+        bot.start_in_background(upkeep.watch(bot.database))
         tasks = [asyncio.create_task(_connect(bot, token)), asyncio.create_task(stop.wait())]
         done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
         done.pop().result()

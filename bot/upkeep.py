@@ -4,6 +4,7 @@ import asyncio
 import logging
 import time
 from collections.abc import AsyncIterator
+from contextlib import suppress
 from pathlib import Path
 
 import discord
@@ -11,24 +12,38 @@ import discord
 from bot.call import SEND_ERRORS
 from bot.settings import TOKEN_REFUSED, Settings, SetupProblem
 from bot.store import backups
+from bot.store.database import Database
 from bot.store.errors import StoreError
 from bot.store.lock import InUse, exclusive
 from bot.store.migrate import require_known
 
-DAY, RETRY_SECONDS = 86400, 3600
+DAY, RETRY_SECONDS, WATCH_SECONDS = 86400, 3600, 60
 log = logging.getLogger(__name__)
 
 
 async def back_up_daily(database: Path, keep: int) -> None:
+    latest = max(await asyncio.to_thread(_backup_times, database), default=0)
+    wait = min(DAY, max(0, latest + DAY - time.time()))
     while keep:
-        existing = backups.dailies(database)
-        age = time.time() - existing[-1].stat().st_mtime if existing else DAY
-        await asyncio.sleep(min(DAY, max(0, DAY - age)))
+        await asyncio.sleep(wait)
         try:
             log.info("Backed up to %s", await asyncio.to_thread(backups.take_daily, database, keep))
+            wait = DAY
         except (StoreError, OSError) as error:
             log.error("The daily backup failed, and will be tried again in an hour: %s", error)
-            await asyncio.sleep(RETRY_SECONDS)
+            wait = RETRY_SECONDS
+
+
+def _backup_times(database: Path) -> list[float]:
+    return [path.stat().st_mtime for path in backups.dailies(database)]
+
+
+async def watch(database: Database) -> None:
+    """Every transaction checks that the file is still there. This makes an idle bot notice too."""
+    while True:
+        await asyncio.sleep(WATCH_SECONDS)
+        with suppress(StoreError):
+            await database.run(lambda connection: None)
 
 
 def restore(backup: Path, database: Path) -> Path | None:
@@ -65,6 +80,7 @@ def _database_report(settings: Settings) -> str:
             running = ""
     except InUse:
         running = " The bot is running on it."
+    backups.require_not_lost(path)
     if not path.exists():
         return "There is no database yet. Its folder can be written to, and the first run creates it."
     version = backups.inspect(path)

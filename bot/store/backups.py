@@ -1,5 +1,6 @@
 """Copies of the database: taking, rotating, checking and restoring them."""
 
+import re
 import shutil
 import sqlite3
 from collections.abc import Iterator
@@ -12,6 +13,7 @@ from bot.store.errors import StoreError, explained
 APPLICATION_ID = int.from_bytes(b"Boon")
 DAILY = "daily"
 _STEPS_A_SECOND = 100
+_OWN_NAME = re.compile(r"([a-z0-9-]+)-([0-9]{8}-[0-9]{6}-[0-9]{6})\.db")
 
 
 @contextmanager
@@ -31,9 +33,30 @@ def new_path(database: Path, kind: str) -> Path:
     return folder_of(database) / f"{kind}-{datetime.now(UTC):%Y%m%d-%H%M%S-%f}.db"
 
 
+def own(database: Path, kind: str = "") -> list[Path]:
+    """The backups that the bot named, oldest first. A host's own files in the folder are not among them."""
+    named = {path: _OWN_NAME.fullmatch(path.name) for path in folder_of(database).glob("*.db")}
+    times = {path: name[2] for path, name in named.items() if name and kind in ("", name[1])}
+    return sorted(times, key=times.__getitem__)
+
+
 def dailies(database: Path) -> list[Path]:
-    """Oldest first."""
-    return sorted(folder_of(database).glob(f"{DAILY}-*.db"))
+    return own(database, DAILY)
+
+
+def require_not_lost(database: Path) -> None:
+    """A database that is missing or empty beside its backups has been lost, and is not a first run."""
+    if not (kept := own(database)):
+        return
+    # Not opened if it has no bytes, since SQLite would then delete its write-ahead log.
+    if database.exists() and database.stat().st_size:
+        with _reading(database) as connection:
+            if connection.execute("SELECT 1 FROM sqlite_master").fetchone():
+                return
+    raise StoreError(
+        f"{database} is missing or empty, although it has backups. Bring back the latest with: boonbane restore"
+        f" {kept[-1]}\nTo start afresh instead, move {folder_of(database)} away."
+    )
 
 
 def inspect(path: Path) -> int:
@@ -54,14 +77,20 @@ def take(database: Path, destination: Path) -> Path:
         raise StoreError(f"There is no database at {database}.")
     if destination.exists():
         raise StoreError(f"{destination} already exists, and has been left as it is.")
+    with _reading(database) as connection:
+        return copy(connection, destination)
+
+
+def copy(connection: sqlite3.Connection, destination: Path) -> Path:
     unfinished = destination.with_name(f"{destination.name}.part")
     try:
-        with _reading(database) as connection:
-            destination.parent.mkdir(parents=True, exist_ok=True)
-            unfinished.unlink(missing_ok=True)
-            connection.execute("VACUUM INTO ?", (str(unfinished),))
+        destination.parent.mkdir(parents=True, exist_ok=True)
+        unfinished.unlink(missing_ok=True)
+        connection.execute("VACUUM INTO ?", (str(unfinished),))
         inspect(unfinished)
         return unfinished.replace(destination)
+    except (sqlite3.Error, OSError) as error:
+        raise explained(error) from error
     finally:
         unfinished.unlink(missing_ok=True)
 
@@ -69,7 +98,9 @@ def take(database: Path, destination: Path) -> Path:
 def take_daily(database: Path, keep: int) -> Path:
     """Older copies go only once the new one is known to be sound."""
     taken = take(database, new_path(database, DAILY))
-    for old in dailies(database)[:-keep]:
+    # The new one is kept by name: after a wrong clock, older ones may be dated later.
+    others = [path for path in dailies(database) if path != taken]
+    for old in others[: max(0, len(others) - keep + 1)]:
         old.unlink()
     return taken
 

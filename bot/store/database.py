@@ -4,6 +4,7 @@ import asyncio
 import logging
 import sqlite3
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -11,7 +12,9 @@ from typing import Concatenate, ParamSpec, TypeVar, cast
 
 import aiosqlite
 
+from bot.store import backups
 from bot.store.errors import StoreError, explained
+from bot.store.loss import LossWatch
 from bot.store.migrate import migrate
 
 P = ParamSpec("P")
@@ -39,8 +42,12 @@ class _Job:
 
 
 def _transaction(
-    riders: list[Callable[[sqlite3.Connection], object]], jobs: list[_Job], connection: sqlite3.Connection
+    watch: LossWatch,
+    riders: list[Callable[[sqlite3.Connection], object]],
+    jobs: list[_Job],
+    connection: sqlite3.Connection,
 ) -> None:
+    watch.check(connection)
     with connection:
         connection.execute("BEGIN")
         for rider in riders:
@@ -65,6 +72,7 @@ class Database:
         self.path = path
         self._linger = linger
         self._connection: _Connection
+        self._watch: LossWatch
         self._waiting: list[Callable[[sqlite3.Connection], object]] = []
         self._flush: asyncio.Task[None] | None = None
         self._queue: list[_Job] = []
@@ -88,6 +96,8 @@ class Database:
             if self._drain:
                 await self._drain
             self._open = False
+            with suppress(StoreError):
+                await self._connection.call(self._watch.check)
             await self._connection.close()
 
     async def run(self, work: Work[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
@@ -127,7 +137,7 @@ class Database:
         for job in jobs:
             job.error = None
         try:
-            await self._connection.call(partial(_transaction, riders, jobs))
+            await self._connection.call(partial(_transaction, self._watch, riders, jobs))
         except Exception as error:
             self._waiting[:0] = riders
             failed_to_store = isinstance(error, sqlite3.Error)
@@ -136,7 +146,7 @@ class Database:
                 return await self._commit(jobs, with_riders=False)
             for job in jobs:
                 job.error = explained(error) if isinstance(error, sqlite3.Error) else error
-            if riders and not failed_to_store:
+            if riders and not failed_to_store and not isinstance(error, StoreError):
                 self._flush_soon()
 
     def later(self, work: Work[P, object], *args: P.args, **kwargs: P.kwargs) -> None:
@@ -162,6 +172,7 @@ class Database:
 
     def _connect(self) -> sqlite3.Connection:
         try:
+            backups.require_not_lost(self.path)
             self.path.parent.mkdir(parents=True, exist_ok=True)
             connection = connect(self.path, check_same_thread=False)
         except (OSError, sqlite3.Error) as error:
@@ -176,6 +187,7 @@ class Database:
                 "secure_delete = ON",
             ):
                 connection.execute(f"PRAGMA {pragma}")
+            self._watch = LossWatch(self.path)
         except BaseException as error:
             connection.close()
             raise (explained(error) if isinstance(error, sqlite3.Error) else error) from None

@@ -1,5 +1,7 @@
 import asyncio
 import logging
+import os
+import re
 import shutil
 import sqlite3
 from contextlib import closing
@@ -8,6 +10,7 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
+from bot import upkeep
 from bot.cli import main
 from bot.hosting import Discreet
 from bot.store import backups, documents, migrate
@@ -82,6 +85,64 @@ def test_daily_backups_rotate_but_a_damaged_database_pushes_out_none(path):
     with pytest.raises(StoreError, match="damaged"):
         backups.take_daily(path, keep=3)
     assert sorted(backups.folder_of(path).iterdir()) == [*taken[-3:], manual]
+
+
+async def test_a_hosts_own_files_are_neither_rotated_nor_taken_for_the_latest_backup(path, monkeypatch):
+    real = [backups.take_daily(path, keep=3) for _ in range(2)]
+    theirs = [backups.folder_of(path) / name for name in ("daily-keep.db", "daily-1.db", f"{real[0].stem}-copy.db")]
+    for file in theirs:
+        file.write_bytes(b"mine")
+        os.utime(file, (0, 0))
+    waits = []
+
+    async def sleep(seconds):
+        waits.append(round(seconds / 3600))
+        if len(waits) == 3:
+            raise TimeoutError
+
+    monkeypatch.setattr(upkeep.asyncio, "sleep", sleep)
+    with pytest.raises(TimeoutError):
+        await upkeep.back_up_daily(path, keep=3)
+    assert waits == [24, 24, 24]
+    assert all(file.exists() for file in [*theirs, real[1]]) and len(backups.dailies(path)) == 3
+
+
+def test_a_backup_dated_in_the_future_never_pushes_out_the_new_one(path):
+    backups.take(path, backups.folder_of(path) / "daily-29990101-000000-000000.db")
+    assert [backups.take_daily(path, keep=1)] == backups.dailies(path)
+
+
+def drop_tables(path):
+    path.unlink()
+    with closing(sqlite3.connect(path)) as db:
+        db.execute("VACUUM")
+
+
+@pytest.mark.parametrize("lose", [Path.unlink, lambda path: path.write_bytes(b""), drop_tables])
+async def test_a_database_lost_before_the_start_is_not_taken_for_a_first_run(path, lose):
+    latest = backups.take_daily(path, keep=3)
+    lose(path)
+    with pytest.raises(StoreError, match=f"boonbane restore {re.escape(str(latest))}"):
+        await opened(path)
+    upkeep.restore(latest, path)
+    await (await opened(path)).close()
+
+
+@pytest.mark.logs_errors
+@pytest.mark.parametrize("lose", [Path.unlink, lambda path: path.write_bytes(b"")], ids=["deleted", "emptied"])
+async def test_a_database_lost_while_running_takes_no_more_steps(path, lose, caplog):
+    database = await opened(path)
+    await database.run(documents.save_setting, "latest", "word")
+    lose(path)
+    for _ in range(2):
+        with pytest.raises(StoreError, match="deleted or emptied"):
+            await database.run(documents.save_setting, "later", "word")
+    await database.close()
+    assert caplog.text.count("boonbane restore") == 1
+    if lose is Path.unlink:
+        (rescued,) = backups.own(path, "rescued")
+        with closing(sqlite3.connect(rescued)) as db:
+            assert (documents.setting(db, "latest"), documents.setting(db, "later")) == ("word", "")
 
 
 def test_restore_checks_the_backup_and_keeps_what_it_replaces(path, tmp_path, monkeypatch):
