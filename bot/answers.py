@@ -11,15 +11,32 @@ from bot.render import card, replies
 from bot.render.message import Message
 from bot.render.pools import Emojis
 from bot.render.text import escape
+from bot.rules.encounter import order
 from bot.rules.encounter.clock import due_at
-from bot.rules.encounter.projection import is_discreet, names_the_unseen, viewer
+from bot.rules.encounter.projection import TABLE, is_discreet, project, viewer
 from bot.rules.encounter.transfer import Resume
 from bot.rules.engine import TURN_LOG
-from bot.rules.events import Said
-from bot.rules.requests import Add, Amend, Begin, Check, Edit, EndTurn, Overdue, Spend, Start, TurnRequest, Undo
+from bot.rules.events import Alarm, Event, Nudged, Rolled, Said, Triggered
+from bot.rules.requests import (
+    Add,
+    Amend,
+    Begin,
+    Edit,
+    EndTurn,
+    Overdue,
+    Reorder,
+    RollPost,
+    Spend,
+    Start,
+    TurnRequest,
+    Undo,
+)
 from bot.store import steps
 from bot.store.database import Database
 from bot.store.errors import StoreError
+
+_PRIVATE = (Add, Edit, Reorder, Resume)
+_OWN_MESSAGE = (Rolled, Said, Alarm, Nudged, Triggered)
 
 log = logging.getLogger(__name__)
 
@@ -51,8 +68,12 @@ class Answers:
 
     def _queue(self, applied: Applied, errands: Errands) -> None:
         before, after, fight = applied.before, applied.after, applied.fight
-        if applied.step.about and (fight or isinstance(applied.request, Check | Amend)):
+        if applied.step.about and not isinstance(applied.request, RollPost):
             errands.rolls.add(applied.step.about)
+        errands.rolls |= applied.redraw
+        if applied.withdrawn:
+            errands.fights[applied.withdrawn.record.id] = applied.withdrawn
+        self._alarms.expect(applied.remind_at)
         if not fight or not after:
             return
         self._alarms.expect(due_at(after))
@@ -64,23 +85,17 @@ class Answers:
 
     async def _answer(self, applied: Applied, call: Call, errands: Errands) -> None:
         step, after, fight = applied.step, applied.after, applied.fight
-        # A public reply shows the options that were typed, so these answer privately and then tell the table.
-        seer = viewer(after if step.encounter_id else None, call.interaction.user.id)
-        if (
-            isinstance(applied.request, Add | Edit)
-            or any(is_discreet(event, seer) for event in step.events)
-            or (after and not call.source and names_the_unseen(after, applied.request, seer))
-        ):
-            if call.source and call.origin.prompt and not call.on_private:
-                await call.update(await self._spent(applied, call, errands))
-            await call.tell(replies.private(applied.game, after, step.id, step.events, self._emojis, seer))
+        seen = project(step.events, TABLE)
+        # A public reply shows the options and files that were given, so these answer privately and then tell the table.
+        if applied.discreet or not seen or isinstance(applied.request, _PRIVATE) or any(map(is_discreet, step.events)):
+            await self._answer_privately(applied, call, errands)
             return
         opened = bool(
             fight and after and after.window and after.window != (applied.before.window if applied.before else 0)
         )
-        on_card = fight and after and after.window and self._fits_card(applied, call, opened)
+        on_card = fight and after and after.window and self._fits_card(applied, seen, call, opened)
         in_place = await self._touch_source(applied, call, errands, bool(on_card and not opened))
-        if isinstance(applied.request, Begin | Resume) and fight and after:
+        if isinstance(applied.request, Begin) and fight and after:
             self._delivered(applied, await self._boards.post_tracker(fight, after, call.send))
         elif in_place:
             self._delivered(applied, in_place)
@@ -93,10 +108,21 @@ class Answers:
             card_id = await self._boards.post_card(fight, after, call.send, call.interaction.followup)
             self._delivered(applied, card_id)
 
-    def _fits_card(self, applied: Applied, call: Call, opened: bool) -> bool:
+    async def _answer_privately(self, applied: Applied, call: Call, errands: Errands) -> None:
+        step, state = applied.step, applied.after
+        seer = viewer(state if step.encounter_id else None, call.interaction.user.id)
+        if call.source and call.origin.prompt and not call.on_private:
+            await call.update(await self._spent(applied, call, errands))
+        told = [step]
+        if isinstance(applied.request, Spend):
+            # A secret roll has no public message to carry what is left to spend.
+            told = await self._database.run(steps.with_spends, step.channel_id, step.about) or told
+        events = [event for each in told for event in each.events]
+        await call.tell(replies.private(applied.game, state, told[0].id, events, self._emojis, seer))
+
+    def _fits_card(self, applied: Applied, seen: list[Event], call: Call, opened: bool) -> bool:
         """Whether the turn card can tell the whole step, so that it needs no message of its own."""
-        events = applied.step.events
-        if applied.step.rolls or len(events) > TURN_LOG or any(isinstance(event, Said) for event in events):
+        if len(seen) > TURN_LOG or any(isinstance(event, _OWN_MESSAGE) for event in seen):
             return False
         if opened:
             return not isinstance(applied.request, Undo | Amend) and (
@@ -123,8 +149,12 @@ class Answers:
             # It stays on the courier's list, which costs nothing unless an edit in flight lands on top of this one.
             await call.update(closing := errands.edits[source.id])
             self._boards.remember(source.id, closing)
+        elif fight and after and call.on_private and _goes_on_privately(applied, call):
+            await call.update(card.private(fight.game, after))
         elif call.on_private:
             await call.update(Message(f"✓ {escape(call.answer_label) or 'Done'}"))
+        elif fight and source.id == fight.record.board.card:
+            pass
         elif call.origin.prompt or isinstance(applied.request, EndTurn | Overdue) or shown:
             # An answered request to the GM, or a roll whose turn is over, has no more use for these buttons.
             await call.update(await self._spent(applied, call, errands))
@@ -144,3 +174,15 @@ class Answers:
         if applied.step.message_id is None:
             applied.step.message_id = message_id
             self._database.later(steps.mark_delivered, applied.step.id, message_id)
+
+
+def _goes_on_privately(applied: Applied, call: Call) -> bool:
+    """Whether a turn is being played from a private message, as from /recap or by a GM who acts for a player."""
+    before, after, user = applied.before, applied.after, call.origin.actor.id
+    if not (
+        before and after and before.window == after.window != 0 and isinstance(applied.request, TurnRequest | Spend)
+    ):
+        return False
+    if user in after.gms and after.alarms > 1 and order.open_side(after) == "player":
+        return True
+    return not call.origin.prompt and user in order.awaited_users(after, applied.game.owned_slots)

@@ -138,9 +138,11 @@ def universe() -> None:
 def check(file: Path) -> None:
     """List everything that is wrong with a Universe file, or what it holds."""
     from bot.files.text import read_text
-    from bot.files.universe_file import contents, read_universe
+    from bot.files.universe_file import contents, deleted_from_copy, read_universe
 
-    read = read_universe(read_text(file))
+    read = read_universe(text := read_text(file))
+    if deleted := deleted_from_copy(text):
+        click.echo(f"This copy of the game lacks {', '.join(deleted)}. Importing it asks whether to drop them.")
     click.echo(f"{read.name} is a valid Universe that extends {read.extends}.")
     for title, names in contents(read).items():
         click.echo(f"{title}: {', '.join(names)}")

@@ -21,6 +21,7 @@ from bot.boards import Boards
 from bot.call import SEND_ERRORS, Call
 from bot.courier import Courier
 from bot.desk import Desk
+from bot.eraser import Eraser
 from bot.pace import COMMANDS_PER_SECOND, REQUESTS_PER_SECOND, Flood, Gate
 from bot.referee import Referee
 from bot.rules.dice.source import Dice
@@ -71,6 +72,8 @@ class Tuning:
     requests_per_second: float | None = REQUESTS_PER_SECOND
     commands_per_second: float | None = COMMANDS_PER_SECOND
     """For one user, after a burst."""
+    longest_sleep: float = 60
+    """How soon the turn clocks notice a jump of the system's clock."""
     shards: int | None = None
     """None takes Discord's recommendation."""
 
@@ -96,7 +99,8 @@ class Boonbane(commands.AutoShardedBot):
         self.referee = Referee(self.database, self.shelf, self.tables, dice, now)
         self.boards = Boards(self, self.database, self.shelf, Gate(tuning.requests_per_second), now)
         self.courier = Courier(self, self.database, self.tables, self.boards, self.art, tuning.tracker_delay)
-        self.alarms = Alarms(self.database, self.play_unprompted, now)
+        self.alarms = Alarms(self.database, self.play_unprompted, now, tuning.longest_sleep)
+        self.eraser = Eraser(self.database, self.shelf, self.tables, self.courier)
         self.answers = Answers(self.database, self.boards, self.courier, self.alarms, self.art)
         self.desk = Desk(self.database, self.tables, self.referee, self.answers, Flood(tuning.commands_per_second))
         self._background: set[asyncio.Task[None]] = set()
@@ -113,6 +117,7 @@ class Boonbane(commands.AutoShardedBot):
         await self.add_commands()
         await self._sync_if_changed()
         self.start_in_background(emojis.provide(self, self.art))
+        await self.eraser.resume()
         await self.courier.resume()
         await self.alarms.resume()
 

@@ -89,12 +89,19 @@ class Courier:
         """Picks up whatever the last run left undone."""
         for guild_id, channel_id in await self._database.run(steps.undelivered_channels):
             self.errands(guild_id, channel_id).late = True
+        for guild_id, channel_id, step_id in await self._database.run(steps.stale):
+            self.errands(guild_id, channel_id).rolls.add(step_id)
         for record in await self._database.run(encounters.unshown):
             current = (await self._tables.get(record.channel_id)).fight
             if fight := current if current and current.record.id == record.id else await self._tables.open(record):
                 self.errands(record.guild_id, record.channel_id).fights[record.id] = fight
         for errands in list(self._errands.values()):
             self.dispatch(errands)
+
+    def redraw(self, fight: Fight) -> None:
+        errands = self.errands(fight.record.guild_id, fight.record.channel_id)
+        errands.fights[fight.record.id] = fight
+        self.dispatch(errands)
 
     async def finish(self, seconds: float) -> None:
         """Gives errands under way a moment to complete; the rest wait on disk for the next start."""
@@ -113,10 +120,12 @@ class Courier:
 
     async def _drawn(self, step: Step, events: list[Event]) -> Message | None:
         fight = (await self._tables.get(step.channel_id)).fight
-        if fight and fight.record.id == step.encounter_id:
-            return replies.public(fight.game, fight.state, step.id, events, self._emojis)
-        game = await self._tables.game(Origin(Actor(0, ""), step.guild_id, step.channel_id))
-        return replies.public(game, None, step.id, events, self._emojis)
+        if fight and (fight.record.id == step.encounter_id or (not fight.ended and not step.rolls)):
+            game, state = fight.game, fight.state
+        else:
+            game, state = await self._tables.game(Origin(Actor(0, ""), step.guild_id, step.channel_id)), None
+        message = replies.public(game, state, step.id, events, self._emojis)
+        return message if step.stands or not message else replies.taken_back(message, amended=not step.undone)
 
     async def _work(self, errands: Errands) -> None:
         failures = 0
@@ -160,6 +169,8 @@ class Courier:
                 message_id, shown = await self.roll_message(errands, step_id)
                 if message_id and shown:
                     await self._tidy(errands, message_id, shown)
+                if step_id not in errands.rolls:
+                    self._database.later(steps.mark_stale, [step_id], False)
             except BaseException:
                 errands.rolls.add(step_id)
                 raise

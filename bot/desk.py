@@ -15,13 +15,13 @@ from bot.answers import Answers
 from bot.call import SEND_ERRORS, Call
 from bot.pace import Flood
 from bot.referee import Referee
-from bot.render import refusals
+from bot.render import card, refusals
 from bot.render.message import MENU, Message
 from bot.render.replies import PROMPT
 from bot.rules import engine
 from bot.rules.errors import Refusal
 from bot.rules.events import Asked, Ruled
-from bot.rules.questions import Objection, Question, TextWanted
+from bot.rules.questions import Objection, Question, TextWanted, TurnWanted
 from bot.rules.requests import Request, TurnRequest, decode_request, encode_request
 from bot.rules.scene import Waiver
 from bot.store import prompts
@@ -106,6 +106,9 @@ class Desk:
                 await handler(call, request)
             else:
                 await self._answers.give(await self._referee.apply(call.origin, request), call)
+        except TurnWanted as wanted:
+            fight = await self._tables.fight(call.origin.channel_id)
+            await call.tell(card.private(fight.game, fight.state, wanted.message))
         except (Question, Objection, TextWanted) as refusal:
             await self._prompt(call, request, refusal)
 
@@ -146,6 +149,13 @@ class Desk:
         else:
             tapper = call.interaction.user.id
             await call.tell(refusals.refusal(refusal, id, bool(fight and tapper in fight.state.gms)))
+
+    async def form_id(self, call: Call, request: Request) -> str:
+        """The id for a form that completes this request, which may hold more than an id has room for."""
+        origin, id = call.origin, call.interaction.id
+        prompt = Prompt(origin.actor, encode_request(request))
+        await self._database.run(prompts.create, id, origin.guild_id, origin.channel_id, prompt, self._referee.now())
+        return f"{PROMPT}:{id}:form"
 
     async def _answer_prompt(self, call: Call, id: int, answer: str, typed: dict[str, str]) -> None:
         origin, tapper = call.origin, call.origin.actor

@@ -1,7 +1,7 @@
 """A step between the rules and the database."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from sqlite3 import Connection
 
 from bot.rules.encounter.state import Encounter
@@ -9,6 +9,7 @@ from bot.rules.events import Event
 from bot.rules.history import Replay
 from bot.store.documents import Player
 from bot.store.encounters import Record
+from bot.tables import Fight
 from bot.universes import Edition
 
 
@@ -28,3 +29,9 @@ class Draft:
     """Where undo or redo leaves the stack. Any other change goes on top of it."""
     also: Callable[[Connection], object] | None = None
     edit_player: Callable[[Player], object] | None = None
+    discreet: bool = False
+    redraw: set[int] = field(default_factory=set)
+    """Earlier steps whose messages it outdates."""
+    fight: Fight | None = None
+    """The encounter that it changes, if that may not be the channel's latest."""
+    withdrawn: Fight | None = None

@@ -1,34 +1,47 @@
-"""Steps that go back through an encounter's stored history: undo, redo and amending a roll."""
+"""Undo and redo: moving along an encounter's stored states."""
 
+from itertools import takewhile
 from sqlite3 import Connection
 
+from msgspec import json
 from msgspec.structs import replace
 
+from bot.amending import RECENT_STEPS
 from bot.draft import Draft
 from bot.rules import engine, history
 from bot.rules.encounter.state import Encounter
 from bot.rules.errors import Refusal
-from bot.rules.events import Undone
-from bot.rules.history import Replay
-from bot.rules.requests import (
-    Amend,
-    Undo,
-)
+from bot.rules.events import Amended, Event, Undone
+from bot.rules.requests import Undo
 from bot.rules.scene import Context
 from bot.shelf import Origin, Shelf
 from bot.store import encounters, steps
 from bot.store.database import Database
-from bot.store.encounters import UNDO_STEPS, Record
-from bot.tables import Fight, Table
+from bot.store.encounters import UNDO_STEPS
+from bot.store.steps import Step
+from bot.tables import Fight, Table, Tables, no_fight
 from bot.universes import Edition
 
 
 class Rewind:
-    def __init__(self, database: Database, shelf: Shelf) -> None:
+    def __init__(self, database: Database, shelf: Shelf, tables: Tables) -> None:
         self._database = database
         self._shelf = shelf
+        self._tables = tables
 
-    async def undo(self, fight: Fight, before: Encounter, request: Undo, context: Context) -> Draft:
+    async def undo(self, origin: Origin, table: Table, edition: Edition, request: Undo, context: Context) -> Draft:
+        if not table.live and not request.step and (step := await self._loose_amendment(origin, table, request)):
+            return await self._marked(Draft(edition, None, None, [], context.last_roll), step, request, context)
+        if not (fight := table.fight):
+            raise no_fight(table)
+        state = fight.state
+        if not request.redo and not fight.record.depth and not state.combatants:
+            earlier = (await self._tables.past(origin.channel_id, most=2))[1:]
+            if earlier and earlier[0].ended and origin.actor.id in earlier[0].state.gms:
+                return await self._in_place_of(fight, earlier[0], request, context)
+        return await self._along_the_stack(fight, state, request, context)
+
+    async def _along_the_stack(self, fight: Fight, before: Encounter, request: Undo, context: Context) -> Draft:
         record = fight.record
         engine.require_current(before, request)
         if request.step and request.step != record.step_id:
@@ -46,46 +59,63 @@ class Rewind:
             undone_by = latest.user_id if isinstance(latest.events[0], Undone) else 0
         history.require_undo_right(before, context.actor, step.user_id, step.events, undone_by)
         after = history.restored(before, encounters.decode_state(found[1]), context.now)
-        return Draft(
-            fight.edition, before, after, [Undone(context.actor.id, context.actor.name, step.events, request.redo)],
-            context.last_roll, about=step.about, moved_to=replace(record, depth=depth, step_id=found[0]),
-            also=lambda db: steps.mark_undone(db, step.id, not request.redo),
-        )  # fmt: skip
+        moved_to = replace(record, depth=depth, step_id=found[0])
+        draft = Draft(fight.edition, before, after, [], context.last_roll, moved_to=moved_to, fight=fight)
+        return await self._marked(draft, step, request, context)
 
-    async def amend(
-        self, origin: Origin, table: Table, edition: Edition, before: Encounter | None, request: Amend, context: Context
-    ) -> Draft:
-        fight = table.live
-        if fight and before and origin.actor.id not in before.gms:
-            raise Refusal("Only the GM can add dice to a roll.")
-        step = await self._database.run(steps.latest_roll, origin.channel_id)
-        if not step or step.encounter_id != (fight.record.id if fight else 0):
-            raise Refusal("There is no roll here to amend.")
-        if step.last_roll != table.last_roll:
-            raise Refusal(f"The latest roll, #{table.last_roll}, was undone, so there is nothing to amend.")
-        if not fight and origin.actor.id != step.user_id:
-            raise Refusal("Only the roller can add dice to a roll.")
-        if not fight and len(await self._database.run(steps.with_spends, origin.channel_id, step.id)) > 1:
-            raise Refusal("That roll has already been spent or revealed.")
-        rolled = await self._database.run(steps.replay, step.id)
-        assert rolled
-        base = before
-        if fight and rolled.base is not None:
-            base, later = await self._database.run(_since, fight.record, rolled.base, step.id)
-            rolled = replace(rolled, then=rolled.then + later)
-        theirs = await self._shelf.characters(replace(origin, actor=rolled.actor), edition.game.universe.extends)
-        context = replace(context, characters=theirs)
-        number = [roll.number for roll in step.rolls if not roll.follows][-1]
-        outcome, replay = history.amend(edition.game, base, rolled, number, request.modifiers, context)
-        changed = replay.base is not None
-        last_roll = max(table.last_roll, outcome.last_roll)
-        return Draft(edition, before, outcome.state, outcome.events, last_roll, replay, step.about, changed)
+    async def _marked(self, draft: Draft, step: Step, request: Undo, context: Context) -> Draft:
+        """Completes the draft with what it tells, and the marks on the step and on those that it had replaced."""
+        actor, first = context.actor, step.events[0]
+        ids = first.replaces if isinstance(first, Amended) else []
+        replaced = [found for id in ids if (found := await self._database.run(steps.get, step.channel_id, id))]
+        standing: list[Event] = [e for found in replaced for e in found.events if not isinstance(e, Amended | Undone)]
+        if standing and not request.redo:
+            draft.events = [
+                Undone(actor.id, actor.name, [first]),
+                Undone(actor.id, actor.name, standing, why="restored"),
+            ]
+        else:
+            draft.events = [Undone(actor.id, actor.name, step.events, request.redo)]
 
+        def mark(db: Connection) -> None:
+            steps.mark_undone(db, step.id, not request.redo)
+            steps.mark_amended(db, ids, request.redo)
 
-def _since(db: Connection, record: Record, base: int, rolled_step: int) -> tuple[Encounter, list[Replay]]:
-    """The state before a roll, and the steps that stand on top of that roll."""
-    stack = [encounters.snapshot(db, record.id, depth) for depth in range(base, record.depth + 1)]
-    if not stack or not stack[0]:
-        raise Refusal("That roll is too far back to amend.")
-    later = [steps.replay(db, found[0]) for found in stack if found and found[0] > rolled_step]
-    return encounters.decode_state(stack[0][1]), [replay for replay in later if replay]
+        draft.redraw, draft.also = steps.showing([step, *replaced]), mark
+        return draft
+
+    async def _loose_amendment(self, origin: Origin, table: Table, request: Undo) -> Step | None:
+        """The amendment that is meant outside a fight, if one has been made since the last fight's last step."""
+        run, channel_id = self._database.run, origin.channel_id
+        last = await run(steps.latest_of, channel_id, table.fight.record.id, 1) if table.fight else []
+        since, is_gm = last[0].id if last else 0, await self._shelf.runs_games(origin)
+        amendments = [
+            step
+            for step in await run(steps.with_dice, channel_id, 0, 0, RECENT_STEPS)
+            if step.id > since and isinstance(step.events[0], Amended) and (is_gm or step.user_id == origin.actor.id)
+        ]
+        undone = list(takewhile(lambda step: step.undone, amendments))
+        step = next(iter(undone[-1:] if request.redo else [step for step in amendments if step.stands]), None)
+        if not step or not isinstance(amended := step.events[0], Amended):
+            return None
+        # Whichever of the two tells the roll now must not have been built on.
+        teller = await run(steps.with_spends, channel_id, amended.replaces[0] if request.redo else step.id)
+        if not amended.replaces or len(teller) != 1 or not teller[0].stands:
+            raise Refusal(f"Roll #{amended.number} has been spent or amended since, so nothing has changed.")
+        return step
+
+    async def _in_place_of(self, empty: Fight, earlier: Fight, request: Undo, context: Context) -> Draft:
+        """Takes back the beginning of an empty encounter together with the end of the one before it."""
+        draft = await self._along_the_stack(earlier, earlier.state, request, context)
+        begun, mark = await self._database.run(steps.get, empty.record.channel_id, empty.record.id), draft.also
+        told = draft.events[0]
+        assert begun and mark and isinstance(told, Undone)
+        told.events = begun.events + told.events
+        record = replace(empty.record, state=json.encode(replace(empty.state, phase="ended")), top=0)
+
+        def withdraw(db: Connection) -> None:
+            mark(db)
+            encounters.withdraw(db, record, context.step)
+
+        draft.also, draft.withdrawn = withdraw, Fight(record, empty.edition, True, 0, context.step)
+        return draft

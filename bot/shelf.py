@@ -5,15 +5,17 @@ from sqlite3 import Connection
 from typing import TypeVar, cast
 
 from cachetools import LRUCache
-from msgspec import Struct
+from msgspec import Struct, json
 
 from bot import universes
-from bot.rules.games import DEFAULT_GAME
+from bot.rules.game import Game
+from bot.rules.games import DEFAULT_GAME, GAMES
+from bot.rules.glossary import Glossary
 from bot.rules.scene import Actor, Waiver
 from bot.rules.sheet import Character, Library
 from bot.rules.universe import Universe
 from bot.rules.words import pick, tidy
-from bot.store import documents, erasure, prompts
+from bot.store import documents, erasure, ledger, prompts
 from bot.store.database import Database
 from bot.store.documents import D, Document, Player, Server
 from bot.universes import Edition
@@ -44,6 +46,8 @@ class Shelf:
         self._documents: LRUCache[tuple[type[Document], int], Document] = LRUCache(8192)
         self._editions: LRUCache[str, Edition] = LRUCache(64)
         self._built_in = {edition.digest: edition for edition in universes.built_in().values()}
+        self._glossaries: LRUCache[str, Glossary] = LRUCache(2048)
+        self._built_in_glossaries = [json.decode(e.data, type=Glossary) for e in self._built_in.values()]
 
     async def read(self, kind: type[D], id: int) -> D:
         if (document := self._documents.get((kind, id))) is None:
@@ -58,6 +62,8 @@ class Shelf:
             for edition in needs:
                 documents.save_universe(db, edition.digest, edition.data)
             result = documents.change(db, kind, id, edit)
+            if prompt and kind is Player:
+                ledger.drop_deleted(db, id)
             if prompt and kind is Server:
                 erasure.drop_unused_universes(db)
             return result
@@ -91,7 +97,10 @@ class Shelf:
         if name not in server.universes:
             return universes.built_in()[name]
         whole = await self.edition(server.universes[name])
-        if not whole.game.universe.adversaries or await self.runs_games(origin):
+        return whole if await self.runs_games(origin) else self._without_adversaries(whole)
+
+    def _without_adversaries(self, whole: Edition) -> Edition:
+        if not whole.game.universe.adversaries:
             return whole
         # Anyone can begin an encounter and read all of it, so they get the Universe without its adversaries.
         if (key := f"open {whole.digest}") not in self._editions:
@@ -103,24 +112,55 @@ class Shelf:
         return player.for_game(game, origin.channel_id, origin.parent_id) if player.characters else []
 
     async def library(self, origin: Origin, game: str) -> Library:
-        """The server's weapons are for everyone, but its adversaries only for its GMs."""
-        shared = (await self.read(Server, origin.guild_id)).libraries.get(game, _NOTHING_SAVED)
-        own = (await self.read(Player, origin.actor.id)).libraries.get(game, _NOTHING_SAVED)
-        if shared is own:
-            return shared
-        adversaries = shared.adversaries if await self.runs_games(origin) else {}
-        return Library(own.adversaries | adversaries, own.weapons | shared.weapons)
+        """The server's weapons are for everyone, but its adversaries only for its GMs. One's own come first."""
+        server, player = await self.read(Server, origin.guild_id), await self.read(Player, origin.actor.id)
+        shared, own = server.libraries.get(game, _NOTHING_SAVED), player.libraries.get(game, _NOTHING_SAVED)
+        digests = [*server.universes.values(), *server.retired.values()]
+        for character in player.characters:
+            if character.server not in (0, origin.guild_id) and character.game == game:
+                digests += filter(None, [await self._home_digest(origin, character)])
+        glossaries = [await self._glossary(digest) for digest in dict.fromkeys(digests)] + self._built_in_glossaries
+        adversaries = shared.adversaries if shared.adversaries and await self.runs_games(origin) else {}
+        return Library(
+            adversaries | own.adversaries,
+            shared.weapons | own.weapons,
+            [glossary for glossary in glossaries if glossary.extends == game],
+        )
+
+    async def _glossary(self, digest: str) -> Glossary:
+        if not (found := self._glossaries.get(digest)):
+            data = await self._database.run(documents.universe, digest)
+            found = self._glossaries[digest] = json.decode(data, type=Glossary)
+        return found
+
+    async def other_adversaries(self, origin: Origin, game: str) -> list[str]:
+        """The names of the stat blocks that they could add to an encounter of some other kind."""
+        saved = [name for other in GAMES if other != game for name in (await self.library(origin, other)).adversaries]
+        return saved + [name for e in self._built_in.values() for name in e.game.universe.adversaries]
 
     async def runs_games(self, origin: Origin) -> bool:
         """Whether they have Manage Server or the server's GM role."""
         return origin.actor.manages_server or (await self.read(Server, origin.guild_id)).gm_role in origin.roles
 
     async def home_of(self, origin: Origin, character: Character) -> Edition:
-        """The Universe that a character was made in or, if this server lacks it, the bare game."""
-        known = character.universe in await self.universe_names(origin)
-        edition = await self.universe(origin, character.universe) if known else None
-        return (
-            edition
-            if edition and edition.game.universe.extends == character.game
-            else universes.built_in()[character.game]
-        )
+        """The Universe that a character was made in, wherever that was, or else the bare game."""
+        digest = await self._home_digest(origin, character)
+        home = await self.edition(digest) if digest else universes.built_in().get(character.universe)
+        if not home or home.game.universe.extends != character.game:
+            return universes.built_in()[character.game]
+        return self._without_adversaries(home) if digest else home
+
+    async def games_for_sheets(self, origin: Origin, saved: list[Character]) -> dict[str, Game]:
+        """By name, each Universe that a character can be in: this server's, its deleted ones, and those of these."""
+        retired = (await self.read(Server, origin.guild_id)).retired
+        editions = [await self.home_of(origin, character) for character in saved]
+        editions += [await self.edition(digest) for digest in retired.values()]
+        editions += [await self.universe(origin, name) for name in await self.universe_names(origin)]
+        return {edition.game.universe.name: edition.game for edition in editions}
+
+    async def _home_digest(self, origin: Origin, character: Character) -> str:
+        for guild_id in (character.server or origin.guild_id, origin.guild_id):
+            server = await self.read(Server, guild_id)
+            if digest := server.universes.get(character.universe) or server.retired.get(character.universe):
+                return digest
+        return ""

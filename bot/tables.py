@@ -9,6 +9,7 @@ from weakref import WeakValueDictionary
 from cachetools import LRUCache
 from msgspec import DecodeError
 
+from bot.rules.encounter.projection import Viewer, viewer
 from bot.rules.encounter.state import Encounter
 from bot.rules.errors import Refusal
 from bot.rules.game import Game
@@ -105,9 +106,15 @@ class Tables:
         fight = await self.open(record) if record else None
         return fight.state if fight else None
 
-    async def past(self, channel_id: int) -> list[Fight]:
+    async def viewer(self, origin: Origin, encounter_id: int) -> Viewer:
+        """An encounter's secrets are its GMs'. Outside one, they are for the server's GMs."""
+        if not encounter_id:
+            return Viewer(origin.actor.id, await self._shelf.runs_games(origin))
+        return viewer(await self.stored(encounter_id), origin.actor.id)
+
+    async def past(self, channel_id: int, most: int = PAST_FIGHTS) -> list[Fight]:
         """The channel's latest readable encounters, newest first."""
-        records = await self._database.run(encounters.in_channel, channel_id, PAST_FIGHTS)
+        records = await self._database.run(encounters.in_channel, channel_id, most)
         return [fight for record in records if (fight := await self.open(record))]
 
     async def game(self, origin: Origin, universe: str = "") -> Game:

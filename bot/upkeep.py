@@ -43,7 +43,7 @@ async def watch(database: Database) -> None:
     while True:
         await asyncio.sleep(WATCH_SECONDS)
         with suppress(StoreError):
-            await database.run(lambda connection: None)
+            await database.tidy()
 
 
 def restore(backup: Path, database: Path) -> Path | None:

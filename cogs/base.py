@@ -12,8 +12,8 @@ from msgspec.structs import replace
 from bot.call import SEND_ERRORS, Call
 from bot.client import Boonbane
 from bot.desk import Handler
+from bot.files.doubts import Doubt
 from bot.files.text import check_size, decode_text
-from bot.rules.encounter.projection import Viewer, viewer
 from bot.rules.errors import Refusal
 from bot.rules.events import Secrecy
 from bot.rules.questions import Choice, Question
@@ -35,7 +35,7 @@ DESCRIPTIONS = {
     "stats": "Such as: might 3 agility 3 ranged 2 wounds 12 strain 10",
     "armor": "A listed name, or such as: Flak Vest resistance 1 defense 1",
     "weapon": "A listed name, or such as: Pistol damage 5 crit 3 range medium; several with ;",
-    "surprised": "Roll Willpower + Readiness instead of Savvy + Perception",
+    "surprised": "Roll Willpower + Readiness instead of Savvy + Perception; by default as the GM has said",
     "pay": "How to pay for a second Maneuver; Strain by default",
     "difficulty": "Such as hard, or a target number in the d20 game",
 }
@@ -66,13 +66,6 @@ class Topic(commands.Cog):
         """The requests that this topic answers itself."""
         return {}
 
-    async def viewer_of(self, call: Call, encounter_id: int) -> Viewer:
-        """An encounter's secrets are its GMs'. Outside one, they are for the server's GMs."""
-        user = call.origin.actor.id
-        if not encounter_id:
-            return Viewer(user, await self.bot.shelf.runs_games(call.origin))
-        return viewer(await self.bot.tables.stored(encounter_id), user)
-
     async def run_with_file(
         self, interaction: discord.Interaction, file: discord.Attachment, request: Callable[[str], Request]
     ) -> None:
@@ -87,8 +80,10 @@ class Topic(commands.Cog):
         await self.bot.desk.attend(interaction, work)
 
 
-def preview(what: str, incoming: Iterable[str], existing: Iterable[str], request: Request) -> Question:
-    """Says what an import would do, and offers to do it."""
+def preview(
+    what: str, incoming: Iterable[str], existing: Iterable[str], request: Request, doubt: Doubt | None = None
+) -> Question:
+    """Says what an import would do, and offers to do it, in each way that the file can be read."""
     known = {fold(name) for name in existing}
     lines = ["Nothing has changed yet. This file would:"]
     for verb, replacing in (("Add", False), ("Replace", True)):
@@ -96,4 +91,7 @@ def preview(what: str, incoming: Iterable[str], existing: Iterable[str], request
             lines.append(f"{verb} {counted(len(names), what)}: {listed(names, most=18)}")
     if not "".join(lines).isascii():
         lines.append("If a name looks garbled, the file is in an old encoding: save it as UTF-8 and import it again.")
-    return Question("\n".join(lines), [Choice("Import", replace(request, sure=True))])
+    if not doubt:
+        return Question("\n".join(lines), [Choice("Import", replace(request, sure=True))])
+    choices = [Choice(label, replace(request, sure=True, **reading)) for label, reading in doubt.readings]
+    return Question("\n".join([doubt.question, *lines]), choices)

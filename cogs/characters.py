@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 import discord
 from discord import app_commands
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from bot.call import Call
 from bot.client import Boonbane
@@ -13,7 +13,7 @@ from bot.desk import Handler
 from bot.files import sheet_files
 from bot.render.message import Message, Upload, button
 from bot.render.refusals import form, text_field
-from bot.render.sheets import sheet_embed
+from bot.render.sheets import assumed, sheet_embed
 from bot.render.text import escape
 from bot.rules import characters, profiles
 from bot.rules.characters import MAX_CHARACTERS
@@ -21,10 +21,10 @@ from bot.rules.errors import Refusal
 from bot.rules.game import Game
 from bot.rules.games import GAMES
 from bot.rules.questions import Choice, Question
-from bot.rules.requests import Request, encode_request
+from bot.rules.requests import Request
 from bot.rules.sheet import Character, Harm, Sheet
 from bot.rules.statline import UnknownWord
-from bot.rules.universe import MAX_LINE, MAX_NOTES, Entry
+from bot.rules.universe import MAX_LINE, MAX_NOTES, MAX_STAT_LINE, Entry
 from bot.rules.words import MAX_NAME, counted, fold, listed, pick
 from bot.store.documents import Player
 from cogs import suggest
@@ -38,8 +38,7 @@ class SaveSheet(Request):
     """A whole sheet: a new one, or the form's version of the one with this id."""
 
     id: int = 0
-    u: int = -1
-    """The Universe's place in the server's list, which is short enough for a form's id."""
+    universe: str = ""
     name: str = ""
     stats: str = ""
     weapons: str = ""
@@ -60,6 +59,7 @@ class DeleteCharacter(Request):
 class ImportCharacters(Request):
     text: str
     sure: bool = False
+    reading: str = ""
 
 
 class Characters(Topic):
@@ -84,9 +84,10 @@ class Characters(Topic):
 
         async def work(call: Call) -> None:
             names = await self.bot.shelf.universe_names(call.origin)
-            place = names.index(pick(universe, names, "Universe")) if universe else -1
+            chosen = pick(universe, names, "Universe") if universe else ""
             kind = SaveSheet if name and (stats or weapon or armor or portrait or notes) else OpenSheetForm
-            await self.bot.desk.submit(call, kind(0, place, name, stats, weapon, armor, notes, portrait))
+            request = kind(0, chosen, name, stats, weapon, armor, notes, profiles.portrait(portrait))
+            await self.bot.desk.submit(call, request)
 
         await self.bot.desk.attend(interaction, work)
 
@@ -133,8 +134,10 @@ class Characters(Topic):
             library = await self.bot.shelf.library(call.origin, chosen.game)
 
             def edited(sheet: Sheet) -> Sheet:
-                sheet = game.profiles.adopted(characters.without(sheet, remove) if remove else sheet)
-                sheet = game.profiles.edited(sheet, stats, profiles.weapon_lines(weapon), armor, library)
+                sheet = game.profiles.adopted(
+                    characters.without(sheet, remove) if remove else sheet, library.glossaries
+                )
+                sheet = game.profiles.typed_over(sheet, stats, profiles.weapon_lines(weapon), armor, library)
                 return replace(
                     characters.with_rolls(game, sheet, characters.read_rolls(roll)),
                     name=profiles.clean_name(name or sheet.name),
@@ -143,9 +146,8 @@ class Characters(Topic):
                 )
 
             try:
-                await self._store(
-                    call, replace(chosen, universe=game.universe.name if universe else chosen.universe), edited
-                )
+                moved = replace(chosen, universe=game.universe.name, server=call.origin.guild_id)
+                await self._store(call, moved if universe else chosen, edited)
             except UnknownWord as unknown:
                 hint = f" {chosen.sheet.name} follows {game.universe.name}; the universe option moves them."
                 raise Refusal(unknown.message + hint) from None
@@ -213,58 +215,63 @@ class Characters(Topic):
     async def _game(self, call: Call, request: SaveSheet) -> Game:
         if request.id:
             return (await self.bot.shelf.home_of(call.origin, await self._chosen(call, request.id))).game
-        names = await self.bot.shelf.universe_names(call.origin)
-        if 0 <= request.u < len(names):
-            return (await self.bot.shelf.universe(call.origin, names[request.u])).game
-        return await self.bot.tables.game(call.origin)
+        return await self.bot.tables.game(call.origin, request.universe)
 
     async def _show(self, call: Call, character: Character, content: str = "") -> None:
         game = (await self.bot.shelf.home_of(call.origin, character)).game
         others = [other.sheet.name for other in (await self._player(call)).characters if other.id != character.id]
         drawn = sheet_embed(game, character.sheet, character.harm)
         drawn.set_footer(text=game.universe.name + (f" · You also have {listed(others)}" if others else ""))
-        await call.tell(Message(content, [drawn], [button("Edit", OpenSheetForm(character.id))]))
+        content += assumed(game, character.sheet) if content else ""
+        if foreign := game.profiles.unknown_words(character.sheet):
+            content += f" {escape(game.universe.name)} has no {escape(listed(foreign, 'or'))}, so that has no effect."
+        await call.tell(Message(content.strip(), [drawn], [button("Edit", OpenSheetForm(character.id))]))
 
     async def _form(self, call: Call, request: SaveSheet) -> None:
         game = await self._game(call, request)
         if request.id and not request.name:
             sheet = (await self._chosen(call, request.id)).sheet
-            entry = game.profiles.entry(sheet)
+            entry = game.profiles.entry(game.profiles.readable(sheet)[0])
             request = SaveSheet(
-                request.id, -1, sheet.name, entry.stats, "\n".join(entry.weapons), entry.armor, entry.notes
+                request.id, "", sheet.name, entry.stats, "\n".join(entry.weapons), entry.armor, entry.notes
             )
         lines = game.profiles
         fields = [
             text_field("name", "Name", MAX_NAME, value=request.name),
-            text_field("stats", "Stats", MAX_LINE, False, lines.stats.example, request.stats),
+            text_field("stats", "Stats", MAX_STAT_LINE, False, lines.stats.example, request.stats),
             text_field("weapons", "Weapons, one on each line", 4000, False, lines.weapon_example, request.weapons),
             text_field("armor", "Armor", MAX_LINE, False, lines.armor_stats.example, request.armor),
             text_field("notes", "Notes", MAX_NOTES, False, value=request.notes),
         ]
-        await call.show_form(form("Character", encode_request(SaveSheet(request.id, request.u)), *fields))
+        id = await self.bot.desk.form_id(call, SaveSheet(request.id, request.universe, portrait=request.portrait))
+        await call.show_form(form("Character", id, *fields))
 
     async def _save(self, call: Call, request: SaveSheet) -> None:
         game = await self._game(call, request)
         universe = game.universe
         library = await self.bot.shelf.library(call.origin, universe.extends)
-        entry = Entry.model_construct(
-            stats=request.stats, weapons=profiles.weapon_lines(request.weapons), armor=request.armor,
-            notes=request.notes, portrait=request.portrait,
-        )  # fmt: skip
+
+        def whole(old: Sheet) -> Sheet:
+            """The form has no field for some of a sheet, and no words for what only another Universe knows."""
+            sheet = profiles.rejoined(new, game.profiles.readable(old)[1])
+            game.profiles.refuse_doubts(old if request.id else Sheet(""), sheet)
+            return replace(sheet, portrait=old.portrait, rolls=old.rolls)
+
         try:
+            entry = Entry.model_construct(
+                stats=request.stats, weapons=profiles.weapon_lines(request.weapons), armor=request.armor,
+                notes=request.notes, portrait=request.portrait,
+            )  # fmt: skip
             new = characters.make(game, request.name, entry, library)
-            fresh = Character(call.interaction.id, universe.extends, new, Harm(), universe.name)
-            character = await self._chosen(call, request.id) if request.id else fresh
+            fresh = Character(call.interaction.id, universe.extends, new, Harm(), universe.name, call.origin.guild_id)
             await self._store(
-                call, character, lambda old: replace(new, portrait=old.portrait, rolls=old.rolls), not request.id
+                call, await self._chosen(call, request.id) if request.id else fresh, whole, not request.id
             )
         except Refusal as refusal:
             if call.interaction.type is not discord.InteractionType.modal_submit:
                 raise
             # Discord has closed the form, and with it all that was typed.
-            again = OpenSheetForm(
-                request.id, request.u, request.name or " ", request.stats, request.weapons, request.armor, request.notes
-            )
+            again = OpenSheetForm(**asdict(replace(request, name=request.name or " ")))
             raise Question(refusal.message, [Choice("Back to the form", again)]) from None
 
     async def _store(self, call: Call, character: Character, edit: Callable[[Sheet], Sheet], new: bool = False) -> None:
@@ -274,14 +281,14 @@ class Characters(Topic):
                 player.characters.append(character)
                 player.play(character.id, call.origin.channel_id)
             stored = _by_id(player, character.id)
-            stored.sheet, stored.universe = edit(stored.sheet), character.universe
+            stored.sheet, stored.universe, stored.server = edit(stored.sheet), character.universe, character.server
             if sum(fold(other.sheet.name) == fold(stored.sheet.name) for other in player.characters) > 1:
                 raise Refusal(
                     f"You already have a character called {stored.sheet.name}. To change them:", "/character edit"
                 )
             return stored
 
-        stored = await self.bot.shelf.change(Player, call.origin.actor.id, change)
+        stored = await self.bot.shelf.change(Player, call.origin.actor.id, change, call.origin.prompt)
         later = (
             " `/init join` brings them into a fight."
             if new
@@ -306,15 +313,20 @@ class Characters(Topic):
 
     async def _import(self, call: Call, request: ImportCharacters) -> None:
         origin, shelf = call.origin, self.bot.shelf
-        games = {name: (await shelf.universe(origin, name)).game for name in await shelf.universe_names(origin)}
+        mine = (await self._player(call)).characters
+        games = await shelf.games_for_sheets(origin, mine)
         libraries = {game: await shelf.library(origin, game) for game in GAMES}
         default = await self.bot.tables.game(origin)
         # Snowflakes a millisecond apart differ by millions, so ids counted down from one can't collide.
         first_id = call.interaction.id - (1 << 21)
-        mine = (await self._player(call)).characters
-        incoming = await asyncio.to_thread(
-            sheet_files.read_characters, request.text, games, default, libraries, first_id, mine
+        incoming, doubt = await asyncio.to_thread(
+            sheet_files.read_characters, request.text, games, default, libraries, first_id, mine, request.reading
         )
+        homes = {character.universe: character.server for character in mine}
+        here = await shelf.universe_names(origin)
+        for character in incoming:
+            away = 0 if character.universe in here else homes.get(character.universe, 0)
+            character.server = character.server or away or origin.guild_id
         names = [character.sheet.name for character in incoming]
 
         def change(player: Player) -> None:
@@ -327,7 +339,7 @@ class Characters(Topic):
             player = replace(await self._player(call))
             existing = [character.sheet.name for character in player.characters]
             change(player)
-            raise preview("character", names, existing, request)
+            raise preview("character", names, existing, request, doubt)
         await shelf.change(Player, origin.actor.id, change, origin.prompt)
         await call.tell(Message(f"Imported {counted(len(names), 'character')}."))
 

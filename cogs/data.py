@@ -2,13 +2,11 @@
 
 import asyncio
 import gzip
-from collections.abc import AsyncIterator
-from typing import Literal
 
 import discord
 from discord import app_commands
 from msgspec import Raw, json
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from bot.call import Call
 from bot.client import Boonbane
@@ -16,18 +14,19 @@ from bot.desk import Handler
 from bot.render.message import Message, Upload
 from bot.rules.encounter.projection import Viewer, project
 from bot.rules.errors import Refusal
+from bot.rules.events import Event
 from bot.rules.questions import Choice, Question
 from bot.rules.requests import Request
-from bot.store import encounters, erasure, prompts, steps
+from bot.shelf import Origin
+from bot.store import encounters, erasure, export, ledger, steps
 from bot.store.documents import Player, Server
+from bot.store.erasure import Scope
 from bot.store.steps import Step
 from cogs.base import Topic, describe
 
-Scope = Literal["me", "server"]
-STRETCH = 2000
 _SCOPE = "Your own data or, with Manage Server, this server's"
 _WARNINGS = {
-    "me": "Erase your characters, settings and rolls everywhere, for good? Your characters in fights stay, nameless.",
+    "me": "Erase your characters, settings and rolls everywhere, for good? Your characters in fights stay, blank.",
     "server": "Erase this server's encounters, rolls, Universes and library, for good? Players keep their characters.",
 }
 
@@ -60,40 +59,58 @@ class Data(Topic):
         """Erase everything that is stored, after asking"""
         await self.run(interaction, EraseData(scope))
 
-    async def _stretches(self) -> AsyncIterator[tuple[int, int]]:
-        after = 0
-        while up_to := await self.bot.database.run(steps.stretch_end, after, STRETCH):
-            yield after, up_to
-            after = up_to
-
     async def _export(self, call: Call, scope: Scope) -> None:
         _require_right(call, scope)
-        origin, run = call.origin, self.bot.database.run
-        user, guild = (origin.actor.id, 0) if scope == "me" else (0, origin.guild_id)
-        found: list[Step] = []
-        async for after, up_to in self._stretches():
-            found += await run(steps.of_user_or_server, user, guild, after, up_to)
-        document: dict[str, object]
-        if scope == "me":
-            # A blind roll is the GM's secret, even from whoever rolled it.
-            viewers = {id: await self.viewer_of(call, id) for id in {step.encounter_id for step in found} if id}
-            found = [replace(s, events=project(s.events, viewers.get(s.encounter_id, Viewer(user)))) for s in found]
-            document = {"user": user, "saved": await self.bot.shelf.read(Player, user)}
-        else:
-            server = await self.bot.shelf.read(Server, guild)
-            records = [await run(encounters.get, id) for id, _ in await run(erasure.encounters_of_server, guild)]
-            digests = {*server.universes.values(), *(record.universe for record in records if record)}
-            document = {
-                "server": guild,
-                "saved": server,
-                "universes": {digest: Raw((await self.bot.shelf.edition(digest)).data) for digest in digests},
-                "encounters": [
-                    {"channel_id": r.channel_id, "universe": r.universe, "state": Raw(r.state)} for r in records if r
-                ],
-            }
-        await call.tell(
-            Message("Everything that is stored.", files=[await self._file(call, document | {"steps": found})])
-        )
+        document = await (self._of_user(call.origin) if scope == "me" else self._of_server(call.origin.guild_id))
+        await call.tell(Message("Everything that is stored.", files=[await self._file(call, document)]))
+
+    async def _of_user(self, origin: Origin) -> dict[str, object]:
+        database, user = self.bot.database, origin.actor.id
+        fights, told = [], []
+        theirs: dict[int, set[int]] = {}
+        viewers = {0: Viewer(user)}
+        async for after, up_to in database.stretches():
+            for id, channel in await database.run(erasure.encounters_of_user, user, after, up_to):
+                viewers[id] = await self.bot.tables.viewer(origin, id)
+                combatants = await database.run(export.combatants_of, id, user)
+                fights.append({"id": id, "channel_id": channel, "gm": viewers[id].gm, "characters": combatants})
+                theirs |= {id: {who.id for who in combatants}} if combatants else {}
+            found = await database.run(steps.around_user, user, list(theirs), after, up_to)
+            typed = await database.run(export.typed, [step for step in found if step.user_id == user])
+            for step in found:
+                # A blind roll is the GM's secret, even from whoever rolled it.
+                seen = project(step.events, viewers.get(step.encounter_id, viewers[0]))
+                if step.user_id != user:
+                    seen = [event for event in seen if _concerns(event, user, theirs.get(step.encounter_id, set()))]
+                if seen or step.user_id == user:
+                    told.append(_told(replace(step, events=seen), typed))
+        return {
+            "user": user,
+            "saved": await self.bot.shelf.read(Player, user),
+            "harm": await database.run(ledger.of_user, user),
+            "encounters": fights,
+            "unanswered": await database.run(export.prompts_of, user),
+            "steps": told,
+        }
+
+    async def _of_server(self, guild: int) -> dict[str, object]:
+        run, server = self.bot.database.run, await self.bot.shelf.read(Server, guild)
+        records = [await run(encounters.get, id) for id, _ in await run(erasure.encounters_of_server, guild)]
+        digests = {*server.universes.values(), *server.retired.values(), *(r.universe for r in records if r)}
+        told = []
+        async for after, up_to in self.bot.database.stretches():
+            found = await run(steps.of_server, guild, after, up_to)
+            typed = await run(export.typed, found)
+            told += [_told(step, typed) for step in found]
+        return {
+            "server": guild,
+            "saved": server,
+            "universes": {digest: Raw((await self.bot.shelf.edition(digest)).data) for digest in digests},
+            "encounters": [
+                {"channel_id": r.channel_id, "universe": r.universe, "state": Raw(r.state)} for r in records if r
+            ],
+            "steps": told,
+        }
 
     async def _file(self, call: Call, document: dict[str, object]) -> Upload:
         data, limit = json.encode(document), call.interaction.filesize_limit
@@ -110,37 +127,19 @@ class Data(Topic):
         _require_right(call, request.scope)
         if not request.sure:
             raise Question(_WARNINGS[request.scope], [Choice("Erase", replace(request, sure=True))])
-        await self.bot.database.run(prompts.use, call.origin.prompt)
-        await (
-            self._erase_user(call.origin.actor.id)
-            if request.scope == "me"
-            else self._erase_server(call.origin.guild_id)
+        origin = call.origin
+        await self.bot.eraser.erase(
+            request.scope, origin.actor.id if request.scope == "me" else origin.guild_id, origin.prompt
         )
         await call.tell(Message("Erased. Messages already in Discord stay, and so do the host's backups."))
 
-    async def _erase_user(self, user: int) -> None:
-        run, tables = self.bot.database.run, self.bot.tables
-        await run(erasure.drop_user, user)
-        self.bot.shelf.forget(Player, user)
-        characters: dict[int, set[int]] = {}
-        async for after, up_to in self._stretches():
-            for id, channel in await run(erasure.encounters_of_user, user, after, up_to):
-                async with tables.lock(channel):
-                    characters[id] = await run(erasure.leave_encounter, id, user)
-                    tables.forget(channel)
-            await run(erasure.leave_steps, user, after, up_to, characters)
 
-    async def _erase_server(self, guild: int) -> None:
-        run, tables = self.bot.database.run, self.bot.tables
-        for id, channel in await run(erasure.encounters_of_server, guild):
-            async with tables.lock(channel):
-                await run(erasure.drop_encounter, id)
-                tables.forget(channel)
-        async for after, up_to in self._stretches():
-            for channel in await run(erasure.drop_steps, guild, after, up_to):
-                tables.forget(channel)
-        await run(erasure.drop_server, guild)
-        self.bot.shelf.forget(Server, guild)
+def _concerns(event: Event, user: int, combatants: set[int]) -> bool:
+    return (event.who is not None and event.who.id in combatants) or str(user).encode() in json.encode(event)
+
+
+def _told(step: Step, typed: dict[int, Raw]) -> dict[str, object]:
+    return asdict(step) | {"typed": typed.get(step.id)}
 
 
 def _require_right(call: Call, scope: Scope) -> None:

@@ -1,6 +1,7 @@
 """The parts of /init that are no step of play: showing, exporting, importing and opening a thread."""
 
 import asyncio
+from contextlib import suppress
 from typing import Final
 
 import discord
@@ -19,13 +20,15 @@ from bot.rules import engine
 from bot.rules.encounter import people
 from bot.rules.encounter.projection import TABLE, viewer
 from bot.rules.encounter.state import Encounter
-from bot.rules.encounter.transfer import Resume
+from bot.rules.encounter.transfer import Resume, is_copy
 from bot.rules.errors import Refusal
-from bot.rules.requests import Begin, Request, Who
+from bot.rules.requests import Begin, Relocate, Request, Who
 from bot.rules.words import matches
-from bot.store import steps
+from bot.shelf import Origin
+from bot.store import encounters, steps
 from bot.store.steps import Step
-from bot.tables import PAST_FIGHTS
+from bot.tables import PAST_FIGHTS, Fight
+from cogs import suggest
 from cogs.base import Topic
 
 STORY_FILE_BYTES = 8_000_000
@@ -102,9 +105,7 @@ class EncounterViews(Topic):
             old = fight.record.board.card if fight.record.board.window == state.window else 0
             await boards.post_card(fight, state, call.send, call.interaction.followup, ping=False)
             await boards.delete(fight, old)
-        errands = self.bot.courier.errands(origin.guild_id, origin.channel_id)
-        errands.fights[state.id] = fight
-        self.bot.courier.dispatch(errands)
+        self.bot.courier.redraw(fight)
 
     async def _view(self, call: Call, request: ViewTracker) -> None:
         fight = await self.bot.tables.fight(call.origin.channel_id)
@@ -119,7 +120,8 @@ class EncounterViews(Topic):
         who = people.find(scene, request.who, "who") if request.who else people.controlled(scene, "")
         if who.side == "gm" and not scene.is_gm:
             raise Refusal("Only the GM can read an adversary's sheet.")
-        await call.tell(Message(embeds=[sheet_embed(scene.game, who.sheet, who.harm)]))
+        harm = replace(who.harm, afflictions=[], shots={})
+        await call.tell(Message(embeds=[sheet_embed(scene.game, who.sheet, harm)]))
 
     async def _export(self, call: Call, request: ExportEncounter) -> None:
         fight = await self.bot.tables.fight(call.origin.channel_id)
@@ -132,26 +134,35 @@ class EncounterViews(Topic):
         )
 
     async def _import(self, call: Call, request: ImportEncounter) -> None:
-        def read() -> tuple[universes.Edition, Encounter]:
-            universe, state = encounter_file.read_encounter(request.text)
+        def read() -> tuple[universes.Edition, Encounter, list[int]]:
+            universe, state, users = encounter_file.read_encounter(request.text)
             edition = universes.edition(universe)
             encounter_file.require_unedited_summary(request.text, edition.game, state)
-            return edition, state
+            return edition, state, users
 
-        edition, state = await asyncio.to_thread(read)
-        resume = Resume(state=state, original=await self._original(call, state))
-        await self.bot.answers.give(await self.bot.referee.apply(call.origin, resume, edition), call)
+        edition, state, users = await asyncio.to_thread(read)
+        origin, original = call.origin, await self._original(call, state)
+        resume = Resume(state=state, original=original.state if original else None, users=users)
+        applied = await self.bot.referee.apply(origin, resume, edition)
+        if original and not original.ended:
+            there = Origin(origin.actor, original.record.guild_id, original.record.channel_id)
+            # It may have been ended or replaced since it was read.
+            with suppress(Refusal):
+                await self.bot.play_unprompted(there, Relocate(origin.channel_id, fight=original.record.id))
+        await self.bot.answers.give(applied, call)
 
-    async def _original(self, call: Call, imported: Encounter) -> Encounter | None:
-        state = await self.bot.tables.stored(imported.id) if 0 < imported.id < 2**63 else None
-        return state if state and call.origin.actor.id in state.gms else None
+    async def _original(self, call: Call, imported: Encounter) -> Fight | None:
+        found = await self.bot.database.run(encounters.get, imported.id) if 0 < imported.id < 2**63 else None
+        fight = await self.bot.tables.open(found) if found else None
+        return fight if fight and call.origin.actor.id in fight.state.gms and is_copy(imported, fight.state) else None
 
     async def _story(self, call: Call, request: TellStory) -> None:
         origin = call.origin
         fight = await self.bot.tables.fight(origin.channel_id)
         if request.which:
-            past = await self.bot.tables.past(origin.channel_id)
-            named = [f for f in past if str(f.record.id) == request.which or matches(request.which, [f.state.name])]
+            past = suggest.fights_by_title(await self.bot.tables.past(origin.channel_id))
+            named = [past[title] for title in matches(request.which, past, whole=True)]
+            named = named or [fight for fight in past.values() if matches(request.which, [fight.state.name])]
             if not named:
                 raise Refusal(f"None of this channel's last {PAST_FIGHTS} encounters is called “{request.which}”.")
             fight = named[0]

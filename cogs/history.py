@@ -2,6 +2,7 @@
 
 import discord
 from discord import app_commands
+from discord.app_commands import Range
 
 from bot.client import Boonbane
 from bot.rules.requests import Amend, Undo
@@ -20,10 +21,10 @@ class History(Topic):
         await self.run(interaction, Undo(redo=True))
 
     @app_commands.command()
-    @describe("modifiers")
-    async def amend(self, interaction: discord.Interaction, modifiers: str) -> None:
-        """GM: add a forgotten die to the latest roll, keeping the other faces"""
-        await self.run(interaction, Amend(modifiers))
+    @describe("modifiers", roll="The roll's number; by default the latest")
+    async def amend(self, interaction: discord.Interaction, modifiers: str, roll: Range[int, 1] | None = None) -> None:
+        """Add a forgotten die to a roll, keeping the other faces; in a fight, for the GM"""
+        await self.run(interaction, Amend(modifiers, roll or 0))
 
 
 async def setup(bot: Boonbane) -> None:

@@ -18,6 +18,7 @@ _OPTIONS = {
     "light": "Keep only the order of turns: no counting of Maneuvers, and no range checks",
     "pace": "live, post (consecutive player turns open together), or sides (house rule)",
     "clock": "Time for each turn, such as 24h, or off",
+    "surprised": "Which side rolls Willpower + Readiness for initiative",
 }
 
 
@@ -36,9 +37,10 @@ class Initiative(Topic):
     async def begin(
         self, interaction: discord.Interaction, name: str = "", universe: str = "", range: str = "",
         light: bool | None = None, pace: r.Pace | None = None, clock: str | None = None, thread: bool = False,
+        surprised: r.Surprise | None = None,
     ) -> None:  # fmt: skip
         """Begin an encounter here, with you as its GM"""
-        request = r.Begin(light, pace, clock, name=name, universe=universe, range=range)
+        request = r.Begin(light, pace, clock, surprised=surprised, name=name, universe=universe, range=range)
         await self.run(interaction, BeginInThread(request) if thread else request)
 
     @init.command()
@@ -49,7 +51,7 @@ class Initiative(Topic):
     @app_commands.autocomplete(character=suggest.joiners, weapon=suggest.listed_weapons, armor=suggest.armor)
     async def join(
         self, interaction: discord.Interaction, character: str = "", name: str = "", stats: str = "", weapon: str = "",
-        armor: str = "", surprised: bool = False, modifiers: str = "", result: str = "",
+        armor: str = "", surprised: bool | None = None, modifiers: str = "", result: str = "",
     ) -> None:  # fmt: skip
         """Join the encounter and roll initiative"""
         await self.run(interaction, r.Join(name, stats, weapon, armor, surprised, modifiers, result, character))
@@ -64,7 +66,7 @@ class Initiative(Topic):
     @app_commands.autocomplete(name=suggest.adversaries, weapon=suggest.listed_weapons, armor=suggest.armor)
     async def add(
         self, interaction: discord.Interaction, name: str, stats: str = "", weapon: str = "", armor: str = "",
-        count: int = 1, player: discord.User | None = None, surprised: bool = False,
+        count: int = 1, player: discord.User | None = None, surprised: bool | None = None,
         modifiers: str = "", concealed: bool = False, result: str = "",
     ) -> None:  # fmt: skip
         """GM: add adversaries, or a character for a player"""
@@ -159,11 +161,11 @@ class Initiative(Topic):
         self, interaction: discord.Interaction, light: bool | None = None, pace: r.Pace | None = None,
         clock: str | None = None, auto_skip: bool | None = None, paused: bool | None = None,
         player_results: bool | None = None, convert: bool | None = None,
-        terrain: Range[int, 0, MAX_TERRAIN] | None = None,
+        terrain: Range[int, 0, MAX_TERRAIN] | None = None, surprised: r.Surprise | None = None,
     ) -> None:  # fmt: skip
         """GM: change how this encounter is run"""
         await self.run(
-            interaction, r.Configure(light, pace, clock, auto_skip, paused, player_results, convert, terrain)
+            interaction, r.Configure(light, pace, clock, auto_skip, paused, player_results, convert, terrain, surprised)
         )
 
     @init.command()

@@ -12,7 +12,7 @@ from bot.client import Boonbane
 from bot.desk import Handler
 from bot.files import sheet_files
 from bot.render.message import Message, Upload, embed
-from bot.render.sheets import sheet_embed
+from bot.render.sheets import assumed, sheet_embed
 from bot.render.text import escape
 from bot.rules import characters
 from bot.rules.errors import Refusal
@@ -38,6 +38,7 @@ class ImportToLibrary(Request):
     universe: str
     text: str
     sure: bool = False
+    reading: str = ""
 
 
 class DeleteFromLibrary(Request):
@@ -69,8 +70,9 @@ class Libraries(Topic):
             game, library = await self._open(call, universe)
             entry = Entry.model_construct(stats=stats, weapons=weapon_lines(weapon), armor=armor, notes=notes)
             sheet = characters.make(game, name, entry, library)
+            game.profiles.refuse_doubts(Sheet(""), sheet)
             where = await self._put(call, game, "adversaries", [sheet])
-            await call.tell(Message(f"Saved {where}.", [sheet_embed(game, sheet, Harm())]))
+            await call.tell(Message(f"Saved {where}.{assumed(game, sheet)}", [sheet_embed(game, sheet, Harm())]))
 
         await self.bot.desk.attend(interaction, work)
 
@@ -196,14 +198,23 @@ class Libraries(Topic):
     async def _put(self, call: Call, game: Game, kind: Kind, items: list[Sheet] | list[Weapon]) -> str:
         """Saves to the server's library for its GMs, and to their own for anyone else. Says which."""
 
-        def put(saved: dict[str, Any]) -> None:
-            replaced = {fold(item.name) for item in items}
+        replaced = {fold(item.name) for item in items}
+
+        def drop(saved: dict[str, Any]) -> None:
             for name in [name for name in saved if fold(name) in replaced]:
                 del saved[name]
+
+        def put(saved: dict[str, Any]) -> None:
+            drop(saved)
             saved.update({item.name: item for item in items})
 
-        shared = await self.bot.shelf.runs_games(call.origin)
+        origin, shelf, key = call.origin, self.bot.shelf, game.universe.extends
+        shared = await shelf.runs_games(origin)
         await self._change(call, game, kind, put, shared)
+        own = (await shelf.read(Player, origin.actor.id)).libraries.get(key, Library())
+        if shared and replaced & set(map(fold, getattr(own, kind))):
+            # Their own of that name would come first, and hide the one that replaces it.
+            await shelf.change(Player, origin.actor.id, lambda player: drop(getattr(player.libraries[key], kind)))
         return (
             "for this server"
             if shared
@@ -214,24 +225,26 @@ class Libraries(Topic):
         game, library = await self._open(call, request.universe)
         items: list[Sheet] | list[Weapon]
         if request.kind == "weapons":
-            items = await asyncio.to_thread(sheet_files.read_weapons, request.text, game)
+            items, doubt = await asyncio.to_thread(sheet_files.read_weapons, request.text, game, request.reading)
         else:
-            items = await asyncio.to_thread(sheet_files.read_adversaries, request.text, game, library)
+            read = sheet_files.read_adversaries
+            items, doubt = await asyncio.to_thread(read, request.text, game, library, request.reading)
         if not request.sure:
-            raise preview(_NOUN[request.kind], [item.name for item in items], getattr(library, request.kind), request)
+            names = [item.name for item in items]
+            raise preview(_NOUN[request.kind], names, getattr(library, request.kind), request, doubt)
         where = await self._put(call, game, request.kind, items)
         await call.tell(Message(f"Imported {counted(len(items), _NOUN[request.kind])} {where}."))
 
     async def _export(self, call: Call, universe: str, kind: Kind) -> None:
         game, library = await self._open(call, universe)
         write: Any = sheet_files.write_weapons if kind == "weapons" else sheet_files.write_adversaries
-        everything = getattr(library, kind).values()
-        # What was saved under another Universe's words could not be imported under this one's.
-        saved = [
-            item
-            for item in everything
-            if not game.profiles.unknown_words(item if kind == "adversaries" else Sheet("", weapons=[item]))
+        everything = [
+            item if kind == "adversaries" else Sheet("", weapons=[item]) for item in getattr(library, kind).values()
         ]
+        adopted = [game.profiles.adopted(sheet, library.glossaries) for sheet in everything]
+        # What needs another Universe's words could not be imported under this one's.
+        whole = [sheet for sheet in adopted if game.profiles.readable(sheet)[0] == sheet]
+        saved = whole if kind == "adversaries" else [sheet.weapons[0] for sheet in whole]
         others = len(everything) - len(saved)
         rest = f" {others} more follow another Universe; name it to export them." if others else ""
         file = Upload(f"{kind}.csv", await asyncio.to_thread(write, saved, game))

@@ -8,24 +8,30 @@ from bot.call import Call
 from bot.client import Boonbane
 from bot.desk import Handler
 from bot.render import record, replies, roster
+from bot.render.calls import roll_button
 from bot.render.message import Button, Message, button, buttons, embed
 from bot.render.replies import ViewStep
 from bot.render.text import DESCRIPTION_LIMIT, FIELD_LIMIT, escape, fit, pages
 from bot.render.tracker import ViewRecap
+from bot.rules import calls
 from bot.rules.encounter import options, order
-from bot.rules.encounter.projection import Viewer, project, viewer
+from bot.rules.encounter.projection import Viewer, project, reads, viewer
 from bot.rules.encounter.state import Encounter, Turn
 from bot.rules.engine import require_current
 from bot.rules.errors import Refusal
-from bot.rules.events import Rolled, Ruled, TurnEnded
+from bot.rules.events import Amended, Rolled, TurnEnded
 from bot.rules.game import Game
-from bot.rules.requests import Request, Spend
+from bot.rules.requests import Request, RevealRoll, Spend
+from bot.shelf import Origin
+from bot.store import calls as stored_calls
 from bot.store import encounters, steps
+from bot.store.calls import OpenCall
 from bot.store.steps import Step
 from cogs.base import Topic, describe
 
 RECAP_STEPS = 300
 LOG_STEPS = 12
+MOST_REQUESTS = 5
 
 
 class ViewLog(Request):
@@ -34,13 +40,9 @@ class ViewLog(Request):
     page: int = 0
 
 
-class RevealRoll(Request):
-    number: int
-
-
 class Record(Topic):
     def handlers(self) -> dict[type[Request], Handler]:
-        return {ViewRecap: self._recap, ViewLog: self._log, ViewStep: self._view, RevealRoll: self._reveal}
+        return {ViewRecap: self._recap, ViewLog: self._log, ViewStep: self._view}
 
     @app_commands.command()
     async def recap(self, interaction: discord.Interaction) -> None:
@@ -49,7 +51,7 @@ class Record(Topic):
 
     @app_commands.command()
     async def waiting(self, interaction: discord.Interaction) -> None:
-        """The fights in this server that are waiting on you"""
+        """The fights and roll requests in this server that are waiting on you"""
         await self.bot.desk.attend(interaction, self._waiting)
 
     @app_commands.command()
@@ -66,6 +68,12 @@ class Record(Topic):
 
     async def _recap(self, call: Call, request: ViewRecap) -> None:
         origin = call.origin
+        asked = await self._asked_of(origin, origin.channel_id)
+        requests = [f"**Roll request:** {_request_words(one)}" for one in asked[-MOST_REQUESTS:]]
+        to_roll = [roll_button(one.step.id, f"Roll {one.called.skill}") for one in asked[-MOST_REQUESTS:]]
+        if asked and not (await self.bot.tables.get(origin.channel_id)).fight:
+            await call.tell(Message(embeds=[embed("Waiting on you", requests)], buttons=to_roll))
+            return
         fight = await self.bot.tables.fight(origin.channel_id)
         state, game, user = fight.state, fight.game, origin.actor.id
         require_current(state, request)
@@ -77,7 +85,7 @@ class Record(Topic):
         for step in latest:
             ends = [i for i, e in enumerate(step.events) if isinstance(e, TurnEnded) and e.who and e.who.id in own]
             # A turn that was played or skipped for them is part of what they missed.
-            if ends and not step.undone and step.user_id == user:
+            if ends and not step.undone and step.user_id == user and not isinstance(step.events[0], Amended):
                 since.append(replace(step, events=step.events[ends[-1] + 1 :]))
                 break
             since.append(step)
@@ -86,10 +94,19 @@ class Record(Topic):
         title = "Since your last turn" + (f" · {page + 1} of {len(parts)}" if len(parts) > 1 else "")
         now, offered = _now(game, state, user, mine)
         drawn = embed(title, parts[page] or ["Nothing has happened."]).add_field(
-            name="Now", value=fit(now, FIELD_LIMIT)
+            name="Now", value=fit(requests + now, FIELD_LIMIT)
         )
         more = [button("Next page", ViewRecap(page + 1, fight=state.id))] if len(parts) > 1 else []
-        await call.tell(Message(embeds=[drawn], buttons=more + offered))
+        await call.tell(Message(embeds=[drawn], buttons=more + to_roll + offered))
+
+    async def _asked_of(self, origin: Origin, channel_id: int = 0) -> list[OpenCall]:
+        """The roll requests that wait for this user, in one channel or in all."""
+        found = []
+        for one in await self.bot.database.run(stored_calls.waiting, origin.guild_id, channel_id):
+            fight = (await self.bot.tables.get(one.step.channel_id)).live
+            if origin.actor.id in calls.answerers(one.missing, fight.state if fight else None):
+                found.append(one)
+        return found
 
     async def _waiting(self, call: Call) -> None:
         origin, lines = call.origin, []
@@ -98,16 +115,17 @@ class Record(Topic):
                 continue
             state = fight.state
             asked = state.phase == "running" and origin.actor.id in state.gms and (state.alarms > 1 or not state.window)
-            if asked or origin.actor.id in order.awaited_users(state, fight.game.owned_slots):
+            if not state.moved_to and (asked or origin.actor.id in order.awaited_users(state, fight.game.owned_slots)):
                 due = f" · time is up <t:{int(state.deadline)}:R>" if state.deadline else ""
                 lines.append(f"<#{found.channel_id}> **{escape(state.name)}** · Round {state.round}{due}")
+        lines += [f"<#{one.step.channel_id}> Roll {_request_words(one)}" for one in await self._asked_of(origin)]
         await call.tell(Message(embeds=[embed("Waiting on you", lines or ["No fight in this server is."])]))
 
     async def _log(self, call: Call, request: ViewLog) -> None:
         origin = call.origin
         found = await self.bot.database.run(steps.with_dice, origin.channel_id, request.user, request.before, LOG_STEPS)
         universe = (await self.bot.tables.game(origin)).universe
-        viewers = {id: await self.viewer_of(call, id) for id in {step.encounter_id for step in found}}
+        viewers = {id: await self.bot.tables.viewer(origin, id) for id in {step.encounter_id for step in found}}
         lines = [line for step in found for line in record.log_lines(universe, step, viewers[step.encounter_id])]
         parts = pages(lines, DESCRIPTION_LIMIT)
         page = min(request.page, len(parts) - 1)
@@ -116,43 +134,26 @@ class Record(Topic):
             older = [button("Older", ViewLog(request.user, found[-1].id))]
         await call.tell(Message(embeds=[embed("Rolls", parts[page] or ["None."])], buttons=older))
 
-    async def _readable(self, call: Call, step: Step | None) -> tuple[Step, Viewer, list[Rolled]]:
-        if not step:
+    async def _view(self, call: Call, request: ViewStep) -> None:
+        origin, tables = call.origin, self.bot.tables
+        if not (found := await self.bot.database.run(steps.with_spends, origin.channel_id, request.step)):
             raise Refusal("There is no such roll in this channel.")
-        seer = await self.viewer_of(call, step.encounter_id)
+        step, events = found[0], [event for each in found for event in each.events]
+        seer = await tables.viewer(origin, step.encounter_id)
         readable = [event for event in project(step.events, seer) if isinstance(event, Rolled) and event.result]
         if not readable:
             raise Refusal("Only the GM can see that.")
-        return step, seer, readable
-
-    async def _view(self, call: Call, request: ViewStep) -> None:
-        found = await self.bot.database.run(steps.get, call.origin.channel_id, request.step)
-        step, seer, readable = await self._readable(call, found)
-        message = replies.private(
-            await self.bot.tables.game(call.origin), None, step.id, step.events, self.bot.art, seer
-        )
-        message.buttons = [
-            button("Reveal to the table", RevealRoll(roll.number)) for roll in readable[:1] if roll.secret
-        ]
+        fight = (await tables.get(origin.channel_id)).live
+        state = fight.state if fight and fight.record.id == step.encounter_id else None
+        message = replies.private(await tables.game(origin), state, step.id, events, self.bot.art, seer)
+        secret = [roll for roll in readable if roll.secret and not roll.revealed]
+        message.buttons += [button("Reveal to the table", RevealRoll(roll.number)) for roll in secret[:1]]
         await call.send(message, private=True)
 
-    async def _reveal(self, call: Call, request: RevealRoll) -> None:
-        origin = call.origin
-        step, _, readable = await self._readable(
-            call, await self.bot.database.run(steps.with_roll, origin.channel_id, request.number)
-        )
-        roll = next((roll for roll in readable if roll.number == request.number and roll.secret), None)
-        if not roll:
-            raise Refusal(f"Roll #{request.number} is no secret.")
-        if roll.who and roll.who.concealed:
-            fight = (await self.bot.tables.get(origin.channel_id)).fight
-            roller = fight.state.combatant(roll.who.id) if fight else None
-            if not roller or roller.concealed:
-                raise Refusal("That roll is a concealed adversary's. Reveal the adversary first, with /init reveal.")
-            roll = replace(roll, who=roller.ref)
-        revealed = Ruled(origin.actor.id, origin.actor.name, f"reveals roll #{roll.number}")
-        applied = await self.bot.referee.note(origin, [revealed, replace(roll, secret="")], about=step.id)
-        await self.bot.answers.give(applied, call)
+
+def _request_words(one: OpenCall) -> str:
+    called = one.called
+    return f"**{escape(' · '.join(filter(None, [called.skill, called.difficulty])))}**{record.link(one.step)}"
 
 
 def _now(game: Game, state: Encounter, user: int, mine: set[int]) -> tuple[list[str], list[Button]]:
@@ -164,11 +165,13 @@ def _now(game: Game, state: Encounter, user: int, mine: set[int]) -> tuple[list[
         for who in state.combatants
         if who.id in mine and who.owner
     ]
-    offered = [
-        button(f"Spend roll #{r.number}", Spend(roll=r.number, fight=state.id))
-        for r in state.rolls[-5:]
-        if r.roller in mine
-    ]
+    spendable = [roll for roll in state.rolls if roll.roller in mine and roll.balance and reads(roll, Viewer(user, gm))]
+    offered = [button(f"Spend roll #{r.number}", Spend(roll=r.number, fight=state.id)) for r in spendable[-5:]]
+    if gm:
+        offered += buttons(options.unseen_choices(game, state))
+    if gm and state.alarms > 1 and order.open_side(state) == "player":
+        lines.append("**Time is up.** Skip, act for them, or wait?")
+        offered += buttons(options.overdue_choices(state.window))
     if up := [who for who in awaited if who.id in mine]:
         lines.insert(0, f"**It is your turn.** {escape(game.budget(up[0], up[0].turn or Turn(slot=0)))}")
         return lines, buttons(options.turn_choices(game, state)) + offered

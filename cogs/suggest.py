@@ -12,8 +12,9 @@ from bot.call import origin_of
 from bot.client import Boonbane
 from bot.render.message import ID_LIMIT, MENU_OPTIONS
 from bot.render.odds import while_typing
-from bot.render.text import shorten
+from bot.render.text import length, shorten
 from bot.rules.encounter import attacks, deeds, projection
+from bot.rules.encounter.conditions import suggested
 from bot.rules.encounter.state import Combatant, Encounter
 from bot.rules.errors import Refusal
 from bot.rules.game import Game
@@ -28,6 +29,7 @@ from bot.tables import Fight
 
 READS_AS = " → "
 _SAVED_ROLLS = 5
+_EVERYONE, _WHOLE_GROUP = "all adversaries, while GM slots last", " (the whole group)"
 
 Suggestion = str | tuple[str, str]
 """A value, or a label and a value."""
@@ -129,13 +131,15 @@ async def mine(asker: Asker) -> list[str]:
 
 @completer
 async def attackers(asker: Asker) -> list[Suggestion]:
-    groups = [who.group for who in asker.controlled if who.group and who.group != who.name]
-    everyone = [("all adversaries, while GM slots last", attacks.EVERYONE)] if asker.is_gm else []
-    return [
-        *((f"{group} (the whole group)", group) for group in groups),
-        *everyone,
-        *(who.name for who in asker.controlled),
-    ]
+    names = [who.name for who in asker.controlled]
+    groups = [who.group for who in asker.controlled if who.group and who.group not in names]
+    everyone = [(_EVERYONE, attacks.EVERYONE)] if asker.is_gm else []
+    return [*((group + _WHOLE_GROUP, group) for group in groups), *everyone, *names]
+
+
+def attacker_meant(typed: str) -> str:
+    """Editing a chosen suggestion, or pasting the command, makes Discord send the text that was shown."""
+    return attacks.EVERYONE if typed == _EVERYONE else typed.removesuffix(_WHOLE_GROUP)
 
 
 @completer
@@ -180,7 +184,7 @@ async def difficulties(asker: Asker) -> Iterable[str]:
 
 @completer
 async def deed_names(asker: Asker) -> list[Suggestion]:
-    return [(f"{key}: {deed.label.rstrip('…')}", key) for key, deed in asker.game.deeds.items()]
+    return [(deeds.suggested(key, deed), key) for key, deed in asker.game.deeds.items()]
 
 
 @completer
@@ -191,11 +195,13 @@ async def spends(asker: Asker) -> Iterable[str]:
 @completer
 async def conditions(asker: Asker) -> list[Suggestion]:
     rules = asker.game.universe.conditions
-    return [(f"{name}: {rule.summary}" if rule.summary else name, name) for name, rule in rules.items()]
+    return [(suggested(name, rule), name) for name, rule in rules.items()]
 
 
 @completer
 async def suffered(asker: Asker) -> list[str]:
+    if not asker.state:
+        return [asker.game.universe.current(a.name) for c in await asker.characters() for a in c.harm.afflictions]
     return [c.name for who in asker.named("target", asker.controlled) or asker.controlled for c in who.conditions]
 
 
@@ -241,9 +247,18 @@ async def saved_weapons(asker: Asker) -> Iterable[str]:
 
 
 @completer
-async def past_fights(asker: Asker) -> list[Suggestion]:
-    fights = await asker.bot.tables.past(asker.origin.channel_id)
-    return [(f"{state.name}, {counted(state.round, 'round')}", str(state.id)) for state in (f.state for f in fights)]
+async def past_fights(asker: Asker) -> Iterable[str]:
+    return fights_by_title(await asker.bot.tables.past(asker.origin.channel_id))
+
+
+def fights_by_title(fights: list[Fight]) -> dict[str, Fight]:
+    """Newest first, each under a title that no other has."""
+    titled: dict[str, Fight] = {}
+    for fight in fights:
+        state = fight.state
+        title = f"{shorten(state.name, 70)}, {counted(state.round, 'round')}"
+        titled[f"{title} (#{state.id})" if title in titled else title] = fight
+    return titled
 
 
 async def _dice(asker: Asker) -> list[Suggestion]:
@@ -256,7 +271,8 @@ async def _dice(asker: Asker) -> list[Suggestion]:
             reading = while_typing(scene.game, rehearsed_roll(scene, text))
         except Refusal as refusal:
             reading = refusal.message
-        offered.append((f"{text}{READS_AS}{reading}", text))
+        # A label that was cut short before its arrow could not be told from dice.
+        offered.append((f"{text}{READS_AS}{reading}" if length(text + READS_AS) < ID_LIMIT else text, text))
     return offered
 
 

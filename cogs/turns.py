@@ -36,6 +36,7 @@ class Turns(Topic):
         harder: bool = False, say: str = "",
     ) -> None:  # fmt: skip
         """Attack: build the roll, roll it and apply the damage"""
+        who = suggest.attacker_meant(who)
         request = Attack(who, say, target, weapon, range, modifiers, result, end, close, flanking, harder)
         await self.run(interaction, request)
 

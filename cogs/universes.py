@@ -11,7 +11,8 @@ from bot import universes
 from bot.call import Call
 from bot.client import Boonbane
 from bot.desk import Handler
-from bot.files.universe_file import contents, read_universe, write_universe
+from bot.files.doubts import Doubt
+from bot.files.universe_file import contents, deleted_from_copy, read_universe, write_universe
 from bot.render.message import Message, Upload, embed
 from bot.render.text import escape, shorten
 from bot.rules.errors import Refusal
@@ -23,12 +24,17 @@ from cogs import suggest
 from cogs.base import Topic, describe, preview
 
 MAX_UNIVERSES = 25
+MAX_RETIRED = 100
+MAX_DEFAULTS = 1000
+_LISTS = ("adversaries", "characters", "weapons", "armor")
 _SECTION_LIMIT = 380
 
 
 class ImportUniverse(Request):
     text: str
     sure: bool = False
+    inherit: bool = False
+    """Keep the game's things that a copy of it lacks."""
 
 
 class DeleteUniverse(Request):
@@ -101,6 +107,8 @@ class Universes(Topic):
 
             def change(server: Server) -> None:
                 server.defaults[origin.channel_id if scope == "channel" else 0] = chosen
+                if len(server.defaults) > MAX_DEFAULTS:
+                    raise Refusal(f"At most {MAX_DEFAULTS} channels can have a Universe of their own.")
                 if scope == "server":
                     server.defaults.pop(origin.channel_id, None)
 
@@ -140,15 +148,19 @@ class Universes(Topic):
     async def _import(self, call: Call, request: ImportUniverse) -> None:
         await self._require_gm(call, "Importing a Universe")
         origin, shelf = call.origin, self.bot.shelf
-        universe = await asyncio.to_thread(read_universe, request.text)
+        deleted = [] if request.inherit else await asyncio.to_thread(deleted_from_copy, request.text)
+        universe = await asyncio.to_thread(read_universe, request.text, deleted if request.sure else [])
         names = await shelf.universe_names(origin)
         if not request.sure:
-            raise preview("Universe", [universe.name], names, request)
+            question = f"This copy of the game lacks {listed(deleted)}. Leave that out, or take it from the game?"
+            doubt = Doubt(question, [("Import without", {}), ("Import with the game's", {"inherit": True})])
+            raise preview("Universe", [universe.name], names, request, doubt if deleted else None)
         name = next((known for known in names if fold(known) == fold(universe.name)), universe.name)
         edition = await asyncio.to_thread(universes.edition, universe.model_copy(update={"name": name}))
 
         def change(server: Server) -> None:
             server.universes[name] = edition.digest
+            server.retired.pop(name, None)
             if len(server.universes) > MAX_UNIVERSES:
                 raise Refusal(f"A server holds at most {MAX_UNIVERSES} Universes of its own.")
 
@@ -162,14 +174,20 @@ class Universes(Topic):
         if not request.sure:
             name = pick(request.name, own, "Universe of this server's own")
             raise Question(
-                f"Delete {name}? Encounters under way keep it.", [Choice("Delete", DeleteUniverse(name, True))]
+                f"Delete {name}? Encounters under way keep it, and sheets that were made in it keep its rules.",
+                [Choice("Delete", DeleteUniverse(name, True))],
             )
+        if request.name not in own:
+            raise Refusal(f"{request.name} is already gone.")
+        whole = (await shelf.edition(own[request.name])).game.universe
+        rules = universes.edition(whole.model_copy(update={"description": ""} | {key: {} for key in _LISTS}))
 
         def change(server: Server) -> None:
             server.universes.pop(request.name, None)
+            server.retired = dict(list(server.retired.items())[1 - MAX_RETIRED :]) | {request.name: rules.digest}
             server.defaults = {channel: name for channel, name in server.defaults.items() if name != request.name}
 
-        await shelf.change(Server, origin.guild_id, change, origin.prompt)
+        await shelf.change(Server, origin.guild_id, change, origin.prompt, rules)
         await call.tell(Message(f"{escape(request.name)} is deleted."))
 
 

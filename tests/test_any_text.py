@@ -8,6 +8,8 @@ import pytest
 import tomli_w
 from hypothesis import given
 from hypothesis import strategies as st
+from msgspec import DecodeError, to_builtins
+from msgspec.json import decode as json_decode
 
 from bot.files import encounter_file, sheet_files
 from bot.files.text import decode_text
@@ -15,6 +17,8 @@ from bot.files.universe_file import read_universe, shipped_text, write_universe
 from bot.randomness import SeededDice
 from bot.render import card, tracker
 from bot.rules import requests as r
+from bot.rules.encounter.clock import THE_CLOCK
+from bot.rules.encounter.state import Encounter
 from bot.rules.encounter.transfer import Resume
 from bot.rules.engine import resolve
 from bot.rules.errors import Refusal
@@ -191,7 +195,7 @@ def test_any_spreadsheet(game, rows, delimiter, noise):
             lambda text: sheet_files.read_adversaries(decode_text(noise + text.encode()), game, Library()),
         ):
             with suppress(Refusal):
-                assert all(item for item in read(text))
+                assert all(item for item in read(text)[0])
 
 
 @given(st.sampled_from(["exodus", "d20", "driftward", "emberfall"]), st.data())
@@ -207,18 +211,63 @@ def test_any_change_to_a_universe_file_is_refused_or_playable(name, data):
     assert tracker.tracker(game, fight(game)).embeds
 
 
+def cross_wire(document, data):
+    """Copies one value over another of its type, which gives files that look right and contradict themselves."""
+    places = list(leaves(document))
+    holder, key = data.draw(st.sampled_from(places))
+    alike = [other[name] for other, name in places if type(other[name]) is type(holder[key])]
+    holder[key] = data.draw(st.sampled_from(alike))
+    ids = [who["id"] for who in document["combatants"]]
+    if data.draw(st.booleans()):
+        slot = data.draw(st.sampled_from(document["slots"]))
+        slot |= {"taker": data.draw(st.sampled_from(ids)), "status": data.draw(st.sampled_from(STATUSES))}
+    if data.draw(st.booleans()):
+        data.draw(st.sampled_from(document["combatants"]))[data.draw(st.sampled_from(FLAGS))] = True
+
+
+def leaves(holder):
+    for key, value in holder.items() if isinstance(holder, dict) else enumerate(holder):
+        yield from leaves(value) if isinstance(value, dict | list) else [(holder, key)]
+
+
+STATUSES = ["waiting", "open", "taken", "done"]
+FLAGS = ["acted", "late", "down", "concealed", "lurking", "delayed", "noticed", "unnumbered", "triggered"]
+PLAY_ON = [
+    r.Attack(), r.Spend("critical"), r.Tick(), r.EndTurn(), r.Move(away="Foe 1"), r.EndTurn(rest=True), r.Attack("all"),
+    r.Tick(), r.Overdue("skip"), r.Reveal(what="presence"), *[r.EndTurn()] * 4, r.Remove("Foe 2"), r.End(sure=True),
+]  # fmt: skip
+
+
 @pytest.mark.parametrize("game", ["exodus", "d20"])
+@pytest.mark.parametrize("mutate", [corrupt, cross_wire])
 @given(data=st.data())
-def test_any_change_to_an_exported_encounter_is_refused_or_playable(game, data):
+def test_any_change_to_an_exported_encounter_is_refused_or_playable(game, mutate, data):
     game = GAMES[game]
-    document = json.loads(encounter_file.write_encounter(game, fight(game)))
-    corrupt(document["state"], data)
-    with suppress(Refusal):
-        _, imported = encounter_file.read_encounter(json.dumps(document))
-        encounter_file.summary(game, imported)
-        state = play(game, None, Resume(state=imported))
-        if state := state and play(game, state, r.Attack(), r.Spend("critical"), *[r.EndTurn()] * 4, r.Attack("all")):
-            assert tracker.tracker(game, state).embeds and (not state.window or card.card(game, state).embeds)
+    played = play(game, fight(game), r.Add("Foe", concealed=True), r.Configure(auto_skip=data.draw(st.booleans())))
+    document = json.loads(json.dumps(to_builtins(played)))
+    mutate(document, data)
+    try:
+        imported = json_decode(json.dumps(document), type=Encounter)
+    except DecodeError:
+        return
+    encounter_file.summary(game, imported)
+    state = play(game, None, Resume(state=imported))
+    for step, request in enumerate(PLAY_ON if state else [], 200):
+        actor = THE_CLOCK if isinstance(request, r.Tick) else Actor(1, "GM")
+        try:
+            state = resolve(game, state, request, Context(actor, SeededDice(1), step, now=state.deadline)).state
+        except Refusal as refusal:
+            assert "stuck" not in refusal.message
+        assert tracker.tracker(game, state).embeds and (not state.window or card.card(game, state).embeds)
+
+
+def test_a_stored_slot_that_is_reserved_for_the_other_side_stops_nothing():
+    game = GAMES["exodus"]
+    state = play(game, None, r.Begin(), r.Join(result="3 success"), r.Add("Foe", result="blank"), r.Start())
+    state.slots[0].taker = state.combatants[1].id
+    with pytest.raises(Refusal, match="other side"):
+        resolve(game, None, Resume(state=state), Context(Actor(1, "GM"), SeededDice(1), 200))
+    assert play(game, state, r.EndTurn(rest=True), r.EndTurn(rest=True)).round == 2
 
 
 def test_an_imported_turn_clock_is_whole_minutes():

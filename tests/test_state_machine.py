@@ -1,116 +1,61 @@
 """Random legal and illegal requests through the referee and a real database, in both games."""
 
-import asyncio
-import tempfile
+import re
+import sys
 from collections import Counter
-from pathlib import Path
 
 import pytest
 from hypothesis import settings
 from hypothesis import strategies as st
-from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule, run_state_machine_as_test
+from hypothesis.stateful import (
+    RuleBasedStateMachine,
+    initialize,
+    invariant,
+    precondition,
+    rule,
+    run_state_machine_as_test,
+)
 from msgspec import json
 from msgspec.structs import replace
 
-from bot.randomness import SeededDice
-from bot.referee import Referee
-from bot.render import card, replies, tracker
-from bot.render.message import layout
+from bot.rules import calls
 from bot.rules import requests as r
-from bot.rules.encounter import options, order
-from bot.rules.errors import Refusal
-from bot.rules.events import RoundBegan, TurnBegan
-from bot.rules.questions import Objection, Question, TextWanted
-from bot.rules.scene import Actor, Waiver
-from bot.shelf import Origin, Shelf
-from bot.store import encounters
-from bot.store.database import Database
-from bot.tables import Tables
+from bot.rules.encounter import options, order, position, projection
+from bot.rules.encounter.transfer import Resume
+from bot.rules.events import Alarm, Harmed, RoundBegan, TurnBegan
+from bot.store import calls as stored_calls
+from bot.store import export
 from tests.support.effort import THOROUGH
 from tests.support.payloads import check_message
+from tests.support.world import ACTORS, GM, KITS, PLAYERS, SECRET, World, among
 
-GM, CHANNEL, SECRET = Actor(1, "GM"), 7, "Zzyzx"
-ACTORS = [GM, GM, Actor(2, "Rana"), Actor(3, "Kael")]
-KITS = {
-    "exodus": (
-        [
-            "might 3 agility 4 ranged 3 wounds 14 strain 5",
-            "minion agility 3 wounds 4",
-            "elite might 4 melee 2 wounds 9",
-        ],
-        [
-            "Gun damage 4 crit 1 range long blast 2 burn 1 burst 2 stun 2 instead limited ammo 2 overheat accurate 2",
-            "Axe damage +1 crit 2 vicious 5 defensive 1 pierce 1; Bow damage 3 range medium slow-firing 1",
-        ],
-    ),
-    "d20": (
-        ["erpon dexterity +3 ac 12 hp 14", "arkoa hp 5", "speed 30 hp 9"],
-        ["Gun blaster damage 1d6", "Axe damage 1d8"],
-    ),
-}
 PICK = st.integers(0, 1000)
 
 
-def among(items, pick):
-    return items[pick % len(items)] if items else None
-
-
 class Fight(RuleBasedStateMachine):
+    """One table, with all that can happen at it."""
+
     game = "exodus"
 
     def __init__(self):
         super().__init__()
-        self.loop = asyncio.new_event_loop()
-        self.folder = tempfile.TemporaryDirectory()
-        self.database = Database(Path(self.folder.name) / "fight.db", 0)
-        self.wait(self.database.open())
-        shelf = Shelf(self.database)
-        self.tables = Tables(self.database, shelf)
-        self.referee = Referee(self.database, shelf, self.tables, SeededDice(1), lambda: 0.0)
-        self.turns, self.able_all_round, self.latest = Counter(), set(), None
+        self.world = World(self.game, self.check_step)
+        self.turns, self.able_all_round = Counter(), set()
 
     def teardown(self):
-        self.wait(self.database.close())
-        self.loop.close()
-        self.folder.cleanup()
-
-    def wait(self, work):
-        return self.loop.run_until_complete(work)
-
-    @property
-    def fight(self):
-        return self.wait(self.tables.fight(CHANNEL))
-
-    def someone(self, pick):
-        who = among(self.fight.state.combatants, pick)
-        return who.id if who else "nobody"
-
-    def send(self, actor, request, pick=0, overrule=False, waiver=None):
-        """Sends a request, and answers what the bot asks about it."""
-        stored = self.stored()
         try:
-            applied = self.wait(self.referee.apply(Origin(actor, 1, CHANNEL, waiver=waiver), request))
-        except Refusal as refusal:
-            assert self.stored() == stored, "a refusal changes nothing"
-            assert actor is GM or SECRET not in refusal.message + repr(getattr(refusal, "choices", ""))
-            if isinstance(refusal, Question):
-                return self.send(actor, among(refusal.choices, pick).request, pick // 3, overrule)
-            if isinstance(refusal, TextWanted):
-                return self.send(actor, replace(refusal.request, **{refusal.field: "*words*"}), pick, overrule)
-            if isinstance(refusal, Objection) and overrule and not isinstance(request, r.Claim):
-                return self.send(actor, request, pick, waiver=Waiver(GM, refusal.reasons))
-            return None
-        self.latest = applied
-        return applied
+            if not sys.exception():
+                self.export_and_erase()
+        finally:
+            self.world.close()
 
     def play(self, actor, request, pick=0, overrule=False):
-        applied = self.send(actor, request, pick, overrule)
-        if applied:
+        if applied := self.world.send(actor, request, pick, overrule):
             self.count_turns(applied)
 
     def count_turns(self, applied):
         for event in applied.step.events:
-            if event.who and getattr(event, "deed", "") in ("is incapacitated", "is down", "removes"):
+            if event.who and getattr(event, "deed", "") in ("is incapacitated", "is down", "removes", "conceals"):
                 self.able_all_round.discard(event.who.id)
             elif isinstance(event, TurnBegan):
                 self.turns[event.who.id] += 1
@@ -118,100 +63,276 @@ class Fight(RuleBasedStateMachine):
             elif isinstance(event, RoundBegan):
                 assert self.able_all_round <= set(self.turns), "whoever is able all round gets a turn"
                 self.turns = Counter()
-                self.able_all_round = {who.id for who in applied.after.combatants if not who.down}
+                self.able_all_round = {who.id for who in applied.after.combatants if not who.down and not who.lurking}
 
-    def stored(self):
-        record = self.wait(self.database.run(encounters.latest, CHANNEL))
-        return record and record.state
+    def recount_turns(self):
+        self.turns, self.able_all_round = Counter(), set()
+
+    def check_step(self, applied):
+        before, after, request, events = applied.before, applied.after, applied.request, applied.step.events
+        if not before or not after or before.id != after.id or isinstance(request, r.Undo | r.Amend | r.End):
+            return
+        game = applied.game
+        if isinstance(request, r.Move):
+            self.no_range_changes_by_more_than_was_paid(game, before, after)
+        if isinstance(request, r.Attack):
+            still_open = {roll.number: roll for roll in after.rolls}
+            for roll in before.rolls:
+                if roll.banes and not roll.last_round:
+                    assert still_open[roll.number].banes == roll.banes, "an attack uses up no open Banes"
+            for rolled in applied.step.rolls if self.game == "exodus" else ():
+                if rolled.result.net.boons > 0 and not after.combatant(rolled.who.id).down:
+                    assert still_open[rolled.number].boons == rolled.result.net.boons, "its Boons can be spent"
+        if isinstance(request, r.Spend) and request.on in ("burn", "strain", "condition", "cover", "setup", "expose"):
+            assert after.combatants != before.combatants or len(events) > 1, "a spend changes something"
+        if after.window and after.window == before.window:
+            called = {user for event in events if isinstance(event, Alarm) for user in event.users}
+            knew = {applied.step.user_id, *order.awaited_users(before, game.owned_slots), *called}
+            assert set(order.awaited_users(after, game.owned_slots)) <= knew, "whoever is awaited has been called"
+
+    def no_range_changes_by_more_than_was_paid(self, game, before, after):
+        changes = [
+            (position.distance(before, old, before.combatant(other.id)), position.distance(after, who, other))
+            for who in after.combatants
+            for other in after.combatants
+            if (old := before.combatant(who.id)) and who is not other
+        ]
+        movers = [who for who in after.combatants if who.turn and who.turn != before.combatant(who.id).turn]
+        for who in movers if self.game == "exodus" and len(movers) == 1 else ():
+            paid = who.turn.maneuvers - getattr(before.combatant(who.id).turn, "maneuvers", 0)
+            assert all(game.bands.cost(game.bands.at(old), game.bands.at(new)) <= paid for old, new in changes)
 
     @initialize(pace=st.sampled_from(["live", "post", "sides"]), pick=PICK)
     def begin(self, pace, pick):
-        self.play(GM, r.Begin(pace=pace, universe=self.game))
-        stats, weapons = KITS[self.game]
-        for actor, weapon in zip(ACTORS[2:], weapons, strict=True):
-            self.play(actor, r.Join(stats=stats[0], weapon=weapon))
+        self.world.save_characters()
+        self.play(GM, r.Begin(pace=pace, universe=self.game, range=among(KITS[self.game].ranges, pick)))
+        for actor in PLAYERS:
+            self.play(actor, r.Join(name=actor.name.lower(), stats="stealth 1"))
+        assert all(who.character for who in self.world.state.combatants), "a saved character's name brings their sheet"
         self.add(pick)
         self.play(GM, r.Start())
 
     @rule(pick=PICK)
     def add(self, pick):
-        stats, weapons = KITS[self.game]
-        concealed = pick % 5 == 4
-        name = SECRET if concealed else "Foe"
-        self.play(
-            GM, r.Add(name, among(stats, pick), among(weapons, pick // 3), count=1 + pick % 3, concealed=concealed)
-        )
+        self.play(GM, self.world.adversary(pick, concealed=pick % 5 == 4))
 
     @rule(picks=st.lists(PICK, min_size=1, max_size=6), actor=st.sampled_from(ACTORS))
     def tap_the_card(self, picks, actor):
         for pick in picks:
-            if (state := self.fight.state).window:
-                offered = [c.request for c in options.turn_choices(self.fight.game, state)]
+            if (state := self.world.state).window:
+                offered = [c.request for c in options.turn_choices(self.world.game, state)]
                 self.play(actor, among([q for q in offered if not isinstance(q, r.End)], pick), pick // 7)
 
     @rule(pick=PICK, actor=st.sampled_from(ACTORS))
     def attack_and_spend(self, pick, actor):
-        self.play(actor, r.Attack(close=True), pick, overrule=pick % 2)
+        self.play(actor, r.Attack(close=True, end=pick % 3 == 0), pick, overrule=pick % 2)
         for step in range(3):
-            state = self.fight.state
-            offered = [choice for roll in state.rolls for choice in self.fight.game.spend_choices(state, roll)]
+            state = self.world.state
+            offered = [choice for roll in state.rolls for choice in self.world.game.spend_choices(state, roll)]
             if offered:
                 self.play(GM, among(offered, pick + step).request, pick)
 
     @rule(pick=PICK, other=PICK, actor=st.sampled_from(ACTORS), overrule=st.booleans())
     def type_anything(self, pick, other, actor, overrule):
-        game, who, target = self.fight.game, self.someone(other), self.someone(other // 5)
-        amount = {"wounds" if self.game == "exodus" else "hp": 1 + pick % 12}
-        requests = [
-            r.Claim(who), r.EndTurn(), r.EndTurn(who), r.EndTurn(rest=True), r.Attack(who, target=target),
-            r.Attack("all", target=target), r.Move(who, toward=target), r.Move(away=target), r.Remove(who),
-            r.Act(who, do=among(list(game.deeds), other)),
-            r.Spend(among(game.spend_names, other) or "x", amount=pick % 4),
-            r.Adjust(who, **amount), r.Adjust(who, heal=True, **amount), r.Reorder(1 + other % 5, 1 + other % 3),
-            r.AddCondition(who, among(list(game.universe.conditions), other),
-                           amount=other % 3, at_end=other % 2 == 1),
-            r.Configure(pace=among(["live", "post", "sides"], other)), r.Check("stealth", who=who),
-            r.Reserve(), r.Reserve(who), r.Reserve(who, release=True),
-        ]  # fmt: skip
-        self.play(actor, among(requests, pick), other, overrule)
+        who = self.world.someone(other)
+        more = [r.Reorder(1 + other % 5, 1 + other % 3), r.Reveal(who, "conceal")]
+        more += [r.Reveal(who, "presence")] * (not self.world.is_secret(who))
+        self.play(actor, among(self.world.anything(pick, other) + more, pick), other, overrule)
+
+    @rule(pick=PICK, other=PICK)
+    def move(self, pick, other):
+        way = {among(["toward", "away"], pick): self.world.someone(other)}
+        self.play(GM, r.Move(range=among(["", "", *KITS[self.game].ranges], pick // 2), **way), pick, overrule=True)
 
     @rule(steps=st.integers(1, 3))
     def undo_and_redo(self, steps):
-        now = self.fight.state
-        undone = sum(bool(self.send(GM, r.Undo())) for _ in range(steps))
+        now, sheets = self.world.state, self.world.sheets
+        undone = sum(bool(self.world.send(GM, r.Undo())) for _ in range(steps))
         for _ in range(undone):
-            self.send(GM, r.Undo(redo=True))
-        assert self.fight.state == now
+            self.world.send(GM, r.Undo(redo=True))
+        assert (self.world.state, self.world.sheets) == (now, sheets)
 
     @rule(pick=PICK)
     def act_then_undo(self, pick):
-        before = self.fight.state
-        applied = self.send(GM, among([r.EndTurn(), r.Attack(end=True, close=True), r.Remove()], pick), pick, True)
+        before, sheets = self.world.state, self.world.sheets
+        request = among([r.EndTurn(), r.Attack(end=True, close=True), r.Remove(), r.End(sure=True)], pick)
+        applied = self.world.send(GM, request, pick, True)
         if applied and applied.fight:
-            self.send(GM, r.Undo())
-        assert self.fight.state == before
+            self.world.send(GM, r.Undo())
+        assert (self.world.state, self.world.sheets) == (before, sheets)
+
+    @rule(pick=PICK)
+    def amend(self, pick):
+        """Dice that change nothing leave everything as it is, and any amendment can be undone."""
+        world, kit = self.world, KITS[self.game]
+        before, sheets, number = world.state, world.sheets, max(0, world.last_roll - pick % 6)
+        if world.send(GM, r.Amend(kit.no_dice, number), pick):
+            assert without_steps(world.state) == without_steps(before) and world.sheets == sheets
+            before = world.state
+        if world.send(GM, r.Amend(among(kit.dice, pick), number), pick):
+            self.recount_turns()
+            if pick % 2:
+                world.send(GM, r.Undo())
+                assert (world.state, world.sheets) == (before, sheets)
+
+    @rule(pick=PICK)
+    def end_heal_undo_and_redo(self, pick):
+        world = self.world
+        world.send(GM, r.End(sure=True))
+        actor = among(PLAYERS, pick)
+        healed = world.send(actor, r.Adjust(actor.name, heal=True, **{KITS[self.game].wounds: 1 + pick % 9}))
+        world.healed[actor.id] -= sum(e.amount for e in healed.step.events if isinstance(e, Harmed))
+        sheets = world.sheets
+        world.send(GM, r.Undo())
+        world.send(GM, r.Undo(redo=True))
+        assert world.sheets == sheets, "undo then redo changes nothing on any sheet"
+        world.send(GM, r.Undo())
+
+    @precondition(lambda self: not any(self.world.healed.values()))
+    @rule(pick=PICK)
+    def end_with_a_copy(self, pick):
+        world, state = self.world, self.world.state
+        copy = world.send(
+            GM, Resume(state=state, original=state), channel=world.new_channel(), edition=world.fight.edition
+        )
+        channels = [world.channel, copy.step.channel_id][:: 1 if pick % 2 else -1]
+        for channel in channels:
+            world.send(GM, r.End(sure=True), channel=channel)
+            for who in state.combatants + state.departed:
+                if who.character:
+                    assert world.sheets[who.keeper].wounds == who.harm.wounds, "each Wound reaches a sheet once"
+        for channel in channels:
+            world.send(GM, r.Undo(), channel=channel)
+
+    @rule(pick=PICK, actor=st.sampled_from(PLAYERS))
+    def ask_and_answer(self, pick, actor):
+        waiting = self.world.run(stored_calls.waiting, 1)
+        if not waiting or pick % 3 == 0:
+            self.play(GM, r.CallForCheck("stealth", secret=among(["", "gm", "blind"], pick // 3)))
+        elif actor.id in calls.answerers((call := among(waiting, pick)).missing, self.world.state):
+            self.play(actor, r.Check("", call=call.step.id))
+
+    @rule(pick=PICK)
+    def reveal(self, pick):
+        request = r.RevealRoll(max(1, self.world.last_roll - pick % 4), named=False)
+        if self.world.send(GM, request):
+            assert not self.world.send(GM, request), "a roll is revealed once"
+            (roll,) = [roll for roll in self.world.step_of(request.number).rolls if roll.number == request.number]
+            assert projection.shows_result(roll)
 
     @invariant()
     def play_never_sticks_and_no_balance_is_negative(self):
-        state = self.fight.state
-        able = [who for who in state.combatants if not who.down]
-        assert bool(order.awaited(state, self.fight.game.owned_slots)) == bool(able) == bool(state.window)
+        state = self.world.state
+        able = [who for who in state.combatants if not who.down and not who.lurking]
+        assert bool(order.awaited(state, self.world.game.owned_slots)) == bool(able) == bool(state.window)
         assert all(min(roll.boons, roll.banes, roll.breakthroughs, roll.calamities) >= 0 for roll in state.rolls)
         assert all(who.harm.wounds >= 0 and who.harm.strain >= 0 for who in state.combatants)
 
     @invariant()
     def the_state_survives_saving_and_renders_within_limits_without_a_leak(self):
-        game, state, applied = self.fight.game, self.fight.state, self.latest
-        assert encounters.decode_state(self.stored()) == state == applied.after
-        messages = [tracker.tracker(game, state), replies.public(game, state, applied.step.id, applied.step.events, {})]
-        for message in filter(None, [*messages, state.window and card.card(game, state)]):
-            embeds = [embed.to_dict() for embed in message.embeds]
-            payload = {"content": message.content, "embeds": embeds, "components": layout(message.buttons)}
+        assert self.world.stored_state() == self.world.state
+        for payload in self.world.public_payloads():
             check_message(payload)
             assert SECRET.encode() not in json.encode(payload)
 
+    def export_and_erase(self):
+        """What is exported holds each player's character, and what is erased holds none of them."""
+        world, actor = self.world, PLAYERS[0]
+        theirs = [who for who in world.state.combatants if who.owner == actor.id]
+        exported = world.run(export.combatants_of, world.state.id, actor.id)
+        assert all(any((e.sheet, e.harm) == (who.sheet, who.harm) for e in exported) for who in theirs)
+        world.erase(actor)
+        assert not re.findall(rb".{,200}Ranasgun.{,40}", world.on_disk())
+        assert len({who.name for who in world.state.combatants}) == len(world.state.combatants)
+        world.send(GM, r.EndTurn())
+
+
+def without_steps(state):
+    """Less what depends on which step tells a roll."""
+    return replace(state, rolls=[replace(roll, step=0) for roll in state.rolls], turn_log=[])
+
+
+class Twins(RuleBasedStateMachine):
+    """The same play at two tables, one of which has lurkers that do all that can't be noticed."""
+
+    game = "exodus"
+
+    def __init__(self):
+        super().__init__()
+        self.plain, self.haunted = self.worlds = [World(self.game), World(self.game)]
+        self.steps = 0
+
+    def teardown(self):
+        for world in self.worlds:
+            world.close()
+
+    def both(self, actor, request_in, pick=0, overrule=False):
+        self.steps += 1
+        told = []
+        for world in self.worlds:
+            world.reseed(self.steps)
+            applied = world.send(actor, request_in(world), pick, overrule)
+            told.append(world.as_seen(applied) if applied else actor is not GM and world.refusal)
+        assert told[0] == told[1]
+
+    def unseen(self, request, pick=0):
+        applied = self.haunted.send(GM, request, pick, overrule=True)
+        assert not applied or not projection.project(applied.step.events, projection.TABLE)
+
+    @initialize(pace=st.sampled_from(["live", "post", "sides"]), pick=PICK)
+    def begin(self, pace, pick):
+        self.both(GM, lambda world: r.Begin(pace=pace, universe=self.game))
+        self.add_lurker(pick)
+        for actor, weapon in zip(PLAYERS, KITS[self.game].weapons, strict=True):
+            self.both(actor, lambda world, weapon=weapon: r.Join(stats=KITS[self.game].stats[0], weapon=weapon))
+        self.add(pick // 2)
+        self.both(GM, lambda world: r.Start())
+
+    @rule(pick=PICK)
+    def add(self, pick):
+        self.both(GM, lambda world: world.adversary(pick, concealed=False))
+
+    @rule(pick=PICK)
+    def add_lurker(self, pick):
+        self.unseen(replace(self.haunted.adversary(pick, concealed=True), name="Foe"))
+
+    @rule(pick=PICK, other=PICK)
+    def lurk(self, pick, other):
+        if who := among(sorted(self.haunted.state.lurkers), other):
+            game, target = self.haunted.game, self.haunted.someone(other // 3, seen=True)
+            requests = [
+                r.Move(who, toward=target), r.Move(who, away=target), r.Claim(who), r.EndTurn(who), r.Remove(who),
+                r.Check("stealth", who=who), r.Act(who, do="aim" if self.game == "exodus" else "dash"),
+                r.AddCondition(who, among(list(game.universe.conditions), other), amount=other % 3),
+                r.Adjust(who, **{KITS[self.game].wounds: other % 9}), r.Reveal(who, "numbers"),
+            ]  # fmt: skip
+            self.unseen(among(requests, pick), other)
+
+    @rule(picks=st.lists(PICK, min_size=1, max_size=6), actor=st.sampled_from(PLAYERS))
+    def tap_the_card(self, picks, actor):
+        for pick in picks:
+            if self.plain.state.window:
+                if order.open_side(self.plain.state) == "gm":
+                    self.both(GM, lambda world, pick=pick: among([r.EndTurn(), r.Attack("all", target="Rana")], pick))
+                else:
+                    self.both(actor, lambda world, pick=pick: world.tap(pick), pick // 7)
+
+    @rule(pick=PICK, other=PICK, actor=st.sampled_from(PLAYERS), overrule=st.booleans())
+    def type_anything(self, pick, other, actor, overrule):
+        self.both(actor, lambda world: among(world.anything(pick, other, seen=True), pick), other, overrule)
+
+    @rule(pick=PICK)
+    def remove(self, pick):
+        self.both(GM, lambda world: r.Remove(world.someone(pick, seen=True)))
+
+    @invariant()
+    def the_table_sees_the_same(self):
+        plain, haunted = (re.sub(r"#[0-9]+", "#", world.board_text()) for world in self.worlds)
+        assert plain == haunted
+
 
 @pytest.mark.parametrize("game", KITS)
-def test_random_play(game):
-    machine = type("Fight", (Fight,), {"game": game})
-    run_state_machine_as_test(machine, settings=settings(max_examples=600 if THOROUGH else 25, stateful_step_count=40))
+@pytest.mark.parametrize("machine", [Fight, Twins])
+def test_random_play(game, machine):
+    played = type(machine.__name__, (machine,), {"game": game})
+    run_state_machine_as_test(played, settings=settings(max_examples=600 if THOROUGH else 20, stateful_step_count=40))

@@ -1,17 +1,26 @@
 """An encounter as a JSON file: a summary for other programs, and the exact state for the bot."""
 
-from typing import Any
+from typing import Annotated, Any
 
-from msgspec import DecodeError, Struct, json, to_builtins
+from msgspec import DecodeError, Meta, Struct, convert, json, to_builtins
 
 from bot.files.universe_file import read_universe, write_universe
-from bot.rules.encounter import order
+from bot.rules.encounter import order, transfer
 from bot.rules.encounter.state import Combatant, Encounter
 from bot.rules.errors import Problems, Refusal
 from bot.rules.game import Game
 from bot.rules.universe import Universe
 
 FORMAT = 1
+_MOST_USERS = 1000
+
+
+def _number(text: str) -> float:
+    """Editors save whole numbers as 1.0 or 1.5e+18."""
+    return int(value) if (value := float(text)).is_integer() else value
+
+
+_decode = json.Decoder(float_hook=_number).decode
 
 
 class _Version(Struct):
@@ -21,21 +30,26 @@ class _Version(Struct):
 class _Export(Struct):
     state: Encounter
     universe: str
+    users: list[Annotated[int, Meta(gt=0, le=2**63 - 1)]] = []
 
 
 def write_encounter(game: Game, encounter: Encounter) -> bytes:
-    exact = {"state": encounter, "universe": write_universe(game.universe)}
+    # The ids go in as text too, which survives an editor that rounds long numbers.
+    users = [str(user) for user in transfer.users_of(encounter)]
+    exact = {"users": users, "state": encounter, "universe": write_universe(game.universe)}
     return json.format(json.encode({"format": FORMAT} | summary(game, encounter) | exact))
 
 
-def read_encounter(text: str) -> tuple[Universe, Encounter]:
+def read_encounter(text: str) -> tuple[Universe, Encounter, list[int]]:
+    """Its Universe, its state and the ids of its users."""
     try:
-        if json.decode(text, type=_Version).format != FORMAT:
+        document = _decode(text)
+        if convert(document, _Version).format != FORMAT:
             raise Refusal("That file is from a newer Boonbane. Upgrade the bot to import it.")
-        export = json.decode(text, type=_Export)
+        export = convert(document, _Export, strict=False, str_keys=True)
     except (DecodeError, RecursionError) as error:
         raise Problems([f"It is not an encounter that /init export wrote: {error}."]) from None
-    return read_universe(export.universe), export.state
+    return read_universe(export.universe), export.state, export.users[:_MOST_USERS]
 
 
 def require_unedited_summary(text: str, game: Game, encounter: Encounter) -> None:

@@ -2,33 +2,48 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import TypeVar
 
 from msgspec.structs import replace
 
+from bot.files import doubts
+from bot.files.doubts import Doubt
 from bot.files.spreadsheet import Row, read_rows, write_rows
 from bot.rules import characters
+from bot.rules.encounter import conditions
+from bot.rules.encounter.state import MAX_CONDITIONS
 from bot.rules.errors import Faults, Problems, Refusal
 from bot.rules.game import Game
-from bot.rules.profiles import clean_name, notes, portrait, weapon_lines
-from bot.rules.sheet import Character, Harm, Injury, Library, Sheet, Weapon
+from bot.rules.profiles import clean_name, items, notes, portrait, rejoined, weapon_lines
+from bot.rules.sheet import MAX_INJURIES, Affliction, Character, Harm, Injury, Library, Sheet, Weapon
 from bot.rules.statline import Reader, stat_value, tokens
-from bot.rules.universe import Entry
-from bot.rules.words import fold, pick, suggestion
+from bot.rules.universe import MAX_WEAPONS, Entry
+from bot.rules.words import fold, matches, pick, suggestion, tidy
 
 T = TypeVar("T")
 
 _VERBATIM = ("stats", "type", "kind", "rank", "species", "qualities", "tags", "availability")
 _SHEET_TEXT = ("weapons", "armor item", "portrait", "notes", "rolls")
-_HARM = ("wounds taken", "strain taken", "injuries")
+_HARM_FIELDS = {
+    "wounds taken": "wounds",
+    "strain taken": "strain",
+    "injuries": "injuries",
+    "conditions": "afflictions",
+    "shots fired": "shots",
+}
+_HARM = tuple(_HARM_FIELDS)
+_FOREIGN = "# from another Universe"
+_AFFLICTION = re.compile(r"(.+?)(?: \(([0-9]{1,4}) a turn(, at its end)?\))?(?: \[(.+)\])?")
+_SHOTS = re.compile(r"(.+) ([0-9]{1,2})")
 _ALIASES = {"weapon": "weapons", "armour item": "armor item", "game": "universe", "hp lost": "wounds taken"}
 _YES, _NO = {"yes", "y", "x", "true", "1", "✓"}, {"no", "n", "false", "0"}
 _ZERO = re.compile(r"0([.,]0+)?")
 _INJURY = re.compile(r"(.+?)(?: \((.*)\))? (-?[0-9]{1,4})")
 
 
-def read_weapons(text: str, game: Game) -> list[Weapon]:
+def read_weapons(text: str, game: Game, reading: str = "") -> tuple[list[Weapon], Doubt | None]:
+    """Each reader also gives its doubt about the file, if it has one. The reading is the answer to that."""
     profiles = game.profiles
 
     def weapon(row: Row, problems: list[str]) -> Weapon:
@@ -41,7 +56,16 @@ def read_weapons(text: str, game: Game) -> list[Weapon]:
                 words.append(cell if heading in _VERBATIM else f"{heading} {cell}")
         return profiles.read_weapon(clean_name(row.cells["name"]), " ".join(words))
 
-    return _read(text, [*_VERBATIM, *profiles.weapon_words], weapon)
+    columns = [*_VERBATIM, *profiles.weapon_words]
+    try:
+        return _read(text, columns, weapon, lambda rows: doubts.settle_damage(rows, game, reading))
+    except Problems:
+        # With no range, flat damage is no weapon at all, so the file may have only the other reading.
+        with suppress(Problems):
+            weapons, doubt = _read(text, columns, weapon, lambda rows: doubts.settle_damage(rows, game, "might"))
+            if doubt and not reading:
+                return weapons, Doubt(doubt.question, doubt.readings[1:])
+        raise
 
 
 def write_weapons(weapons: list[Weapon], game: Game) -> bytes:
@@ -49,9 +73,13 @@ def write_weapons(weapons: list[Weapon], game: Game) -> bytes:
     return write_rows(rows, ["name", *game.profiles.weapon_columns(game.profiles.unarmed)])
 
 
-def read_adversaries(text: str, game: Game, library: Library) -> list[Sheet]:
-    known = [*_VERBATIM, *_SHEET_TEXT, *game.profiles.stats.known]
-    return _read(text, known, lambda row, problems: _sheet(row, game, library, problems))
+def read_adversaries(text: str, game: Game, library: Library, reading: str = "") -> tuple[list[Sheet], Doubt | None]:
+    return _read(
+        text,
+        [*_VERBATIM, *_SHEET_TEXT, *game.profiles.stats.known],
+        lambda row, problems: _sheet(row, game, library, problems),
+        lambda rows: doubts.settle_abilities([(row, game) for row in rows], reading),
+    )
 
 
 def write_adversaries(sheets: list[Sheet], game: Game) -> bytes:
@@ -65,37 +93,55 @@ def read_characters(
     libraries: Mapping[str, Library],
     first_id: int,
     saved: Iterable[Character] = (),
-) -> list[Character]:
+    reading: str = "",
+) -> tuple[list[Character], Doubt | None]:
     """A row that replaces a saved character keeps whatever the file has no column for."""
     by_name = {fold(character.sheet.name): character for character in saved}
 
+    def universe_of(row: Row) -> str:
+        old = by_name.get(fold(row.cells.get("name", "")))
+        named = row.cells.get("universe", old.universe if old and old.universe in games else "")
+        return pick(named, games, "Universe here") if named else ""
+
+    def settle(rows: list[Row]) -> Doubt | None:
+        known = [row for row in rows if "universe" not in row.cells or len(matches(row.cells["universe"], games)) == 1]
+        return doubts.settle_abilities([(row, games.get(universe_of(row), default)) for row in known], reading)
+
     def character(row: Row, problems: list[str]) -> Character:
-        old = by_name.get(fold(row.cells["name"]))
-        named = row.cells.pop("universe", old.universe if old and old.universe in games else "")
-        game = games[pick(named, games, "Universe here")] if named else default
+        old, universe = by_name.get(fold(row.cells["name"])), universe_of(row)
+        game = games.get(universe, default)
+        row.cells.pop("universe", "")
         harm = Harm()
         for column, field in (("wounds taken", "wounds"), ("strain taken", "strain")):
             with _noting(problems, row, column):
                 setattr(harm, field, Reader(row.cells.pop(column, "0"), "").number(column, 0, 999_999))
         with _noting(problems, row, "injuries"):
-            harm.injuries = [
-                _injury(-index, line) for index, line in enumerate(weapon_lines(row.cells.pop("injuries", "")), 1)
-            ]
+            lines = items(row.cells.pop("injuries", ""), "Critical Injuries", MAX_INJURIES)
+            harm.injuries = [_injury(-index, line) for index, line in enumerate(lines, 1)]
+        with _noting(problems, row, "conditions"):
+            lines = items(row.cells.pop("conditions", ""), "conditions", MAX_CONDITIONS)
+            harm.afflictions = list({fold(a.name): a for a in (_affliction(game, line) for line in lines)}.values())
+        with _noting(problems, row, "shots fired"):
+            harm.shots = dict(map(_shots, items(row.cells.pop("shots fired", ""), "weapons", MAX_WEAPONS)))
         sheet = _sheet(row, game, libraries[game.universe.extends], problems)
-        new = Character(first_id + row.number, game.universe.extends, sheet, harm, game.universe.name)
-        return _completed(new, old, row.columns) if old and old.game == new.game else new
+        harm.shots = {pick(name, [w.name for w in sheet.weapons], "weapon"): n for name, n in harm.shots.items() if n}
+        new = Character(first_id + row.number, game.universe.extends, sheet, harm, universe or game.universe.name)
+        return _completed(new, old, row.columns, game) if old and old.game == new.game else new
 
     stats = [word for game in [default, *games.values()] for word in game.profiles.stats.known]
-    return _read(text, [*_VERBATIM, *_SHEET_TEXT, *_HARM, "universe", *stats], character)
+    return _read(text, [*_VERBATIM, *_SHEET_TEXT, *_HARM, "universe", *stats], character, settle)
 
 
-def _completed(new: Character, old: Character, columns: set[str]) -> Character:
+def _completed(new: Character, old: Character, columns: set[str], game: Game) -> Character:
     if new.sheet.armor:
         columns = columns | {"armor item"}
     sheet_fields = dict(zip(_SHEET_TEXT, ("weapons", "armor", "portrait", "notes", "rolls"), strict=True))
-    harm_fields = dict(zip(_HARM, ("wounds", "strain", "injuries"), strict=True))
     sheet = {field: getattr(old.sheet, field) for column, field in sheet_fields.items() if column not in columns}
-    harm = {field: getattr(old.harm, field) for column, field in harm_fields.items() if column not in columns}
+    harm = {field: getattr(old.harm, field) for column, field in _HARM_FIELDS.items() if column not in columns}
+    if "injuries" in columns:
+        # One that the sheet has already stays the same injury to the fights that know of it.
+        had = list(old.harm.injuries)
+        harm["injuries"] = [_same_injury(injury, had) for injury in new.harm.injuries]
     stats = {
         stat: value for stat, value in old.sheet.stats.items() if not any(c.startswith(fold(stat)) for c in columns)
     }
@@ -104,7 +150,14 @@ def _completed(new: Character, old: Character, columns: set[str]) -> Character:
             "stats": stats | new.sheet.stats,
             "links": {k: v for k, v in old.sheet.links.items() if k in stats} | new.sheet.links,
         }
-    return replace(new, id=old.id, sheet=replace(new.sheet, **sheet), harm=replace(new.harm, **harm))
+    whole = rejoined(replace(new.sheet, **sheet), game.profiles.readable(old.sheet)[1])
+    server = old.server if old.universe == new.universe else 0
+    return replace(new, id=old.id, sheet=whole, harm=replace(new.harm, **harm), server=server)
+
+
+def _same_injury(injury: Injury, had: list[Injury]) -> Injury:
+    found = next((index for index, old in enumerate(had) if replace(old, id=injury.id) == injury), None)
+    return injury if found is None else had.pop(found)
 
 
 def write_characters(saved: list[tuple[Character, Game]]) -> bytes:
@@ -112,12 +165,21 @@ def write_characters(saved: list[tuple[Character, Game]]) -> bytes:
     for character, game in saved:
         harm = character.harm
         injuries = [f"{i.name} ({i.severity}) {i.total}" for i in harm.injuries]
-        suffered = dict(zip(_HARM, (str(harm.wounds), str(harm.strain), "; ".join(injuries)), strict=True))
-        rows.append(_cells(character.sheet, game) | {"universe": character.universe or character.game} | suffered)
+        sheet, foreign = game.profiles.readable(character.sheet)
+        carried = {weapon.name for weapon in sheet.weapons}
+        shots = [f"{name} {count}" for name, count in harm.shots.items() if name in carried]
+        lists = ("; ".join(lines) for lines in (injuries, map(_affliction_line, harm.afflictions), shots))
+        row = _cells(sheet, game) | dict(zip(_HARM, (str(harm.wounds), str(harm.strain), *lists), strict=True))
+        entry = game.profiles.entry(foreign)
+        if unreadable := "; ".join(filter(None, [entry.stats, *entry.weapons, entry.armor])):
+            row[_FOREIGN] = unreadable
+        rows.append(row | {"universe": game.universe.name})
     return write_rows(rows, ["name", "universe", "type"], [*_SHEET_TEXT, *_HARM])
 
 
-def _read(text: str, columns: list[str], build: Callable[[Row, list[str]], T]) -> list[T]:
+def _read(
+    text: str, columns: list[str], build: Callable[[Row, list[str]], T], settle: Callable[[list[Row]], Doubt | None]
+) -> tuple[list[T], Doubt | None]:
     problems = Faults()
     headings, rows = read_rows(text, problems)
     known = {"name", *columns}
@@ -134,6 +196,8 @@ def _read(text: str, columns: list[str], build: Callable[[Row, list[str]], T]) -
     for row in rows:
         row.columns = set(spelt.values())
         row.cells = {spelt[heading]: cell for heading, cell in row.cells.items() if spelt[heading]}
+    doubt = settle(rows)
+    for row in rows:
         with _noting(problems, row):
             name = clean_name(row.cells.setdefault("name", ""))
             if fold(name).rstrip(":") in ("total", "totals", "sum", "average"):
@@ -143,7 +207,7 @@ def _read(text: str, columns: list[str], build: Callable[[Row, list[str]], T]) -
             built.append(build(row, problems))
     if problems:
         raise Problems(problems)
-    return built
+    return built, doubt
 
 
 def _column(heading: str, known: set[str]) -> str:
@@ -208,9 +272,9 @@ def _cells(sheet: Sheet, game: Game) -> dict[str, str]:
     entry = game.profiles.entry(sheet)
     cells = {"name": sheet.name, "type": sheet.kind}
     for stat, value in sheet.stats.items():
-        cells[f"{stat} ({sheet.links[stat]})".lower() if stat in sheet.links else stat.lower()] = stat_value(
-            stat, value
-        )
+        is_modifier = game.profiles.stats.scores_look_like_modifiers and stat in game.universe.characteristics
+        heading = f"{stat} ({sheet.links[stat]})" if stat in sheet.links else stat
+        cells[heading.lower()] = f"{value:+}" if is_modifier else stat_value(stat, value)
     if sheet.speed is not None:
         cells["speed"] = f"{sheet.speed:g}"
     if sheet.tags:
@@ -225,3 +289,24 @@ def _injury(id: int, line: str) -> Injury:
     if len(line) > 100 or not (found := _INJURY.fullmatch(line)):
         raise Refusal(f"“{line[:40]}” should be a name and its total, such as “Deep Cut (Serious) 45”.")
     return Injury(id, int(found[3]), clean_name(found[1]), found[2] or "")
+
+
+def _affliction(game: Game, line: str) -> Affliction:
+    found = _AFFLICTION.fullmatch(tidy(line, "condition"))
+    assert found
+    game.check_difficulty(difficulty := found[4] or "")
+    name = clean_name(found[1])
+    name = next(iter(matches(name, game.universe.conditions, whole=True)), name)
+    amount = int(found[2]) if found[2] else conditions.rule(game.universe, name).wounds
+    return Affliction(game.universe.own_name(name), amount, bool(found[3]), difficulty)
+
+
+def _affliction_line(affliction: Affliction) -> str:
+    ongoing = f" ({affliction.amount} a turn{', at its end' * affliction.at_end})" * bool(affliction.amount)
+    return affliction.name + ongoing + f" [{affliction.difficulty}]" * bool(affliction.difficulty)
+
+
+def _shots(line: str) -> tuple[str, int]:
+    if not (found := _SHOTS.fullmatch(tidy(line))):
+        raise Refusal(f"“{line[:40]}” should be a weapon and a number, such as “Pistol 2”.")
+    return found[1], int(found[2])

@@ -3,6 +3,7 @@
 import json
 import re
 import tomllib
+from collections.abc import Iterable
 from contextlib import suppress
 from functools import cache
 from importlib.resources import files
@@ -57,8 +58,43 @@ def base(game: str) -> Universe:
     return Universe.model_validate(tomllib.loads(shipped_text(game)))
 
 
-def read_universe(text: str) -> Universe:
-    """Raises Problems, with all of them."""
+def deleted_from_copy(text: str) -> list[str]:
+    """If the file is an edited copy of a whole game, which of the game's things it no longer has.
+
+    A file holds only what differs, so one that leaves something out inherits it. That is seldom meant by deleting it.
+    """
+    document = _normalised(_parse(text), [])
+    game = str(document.get("extends", DEFAULT_GAME)).strip().lower()
+    if game not in GAMES:
+        return []
+    start = _starting_point(game, document, [], terse=True)
+    stated = {section: _by_name(document.get(section)) for section in _REMOVABLE}
+    own = [(section, name, row) for section in _REMOVABLE for name, row in _by_name(start.get(section)).values()]
+    if 2 * sum(stated[section].get(fold(name), ("", None))[1] == row for section, name, row in own) <= len(own):
+        return []
+    deleted = []
+    for section, name, row in own:
+        kept = stated[section].get(fold(name), ("", None))[1]
+        if kept is None:
+            deleted.append(f"{section}.{name}")
+        elif isinstance(row, dict) and isinstance(kept, dict):
+            deleted += [f"{section}.{name}.{field}" for field in row if field not in kept]
+    return deleted
+
+
+def _by_name(section: Any) -> dict[str, tuple[str, Any]]:
+    rows = (
+        section
+        if isinstance(section, dict)
+        else dict.fromkeys(map(str, section), True)
+        if isinstance(section, list)
+        else {}
+    )
+    return {fold(name): (name, row) for name, row in rows.items()}
+
+
+def read_universe(text: str, deleted: Iterable[str] = ()) -> Universe:
+    """Raises Problems, with all of them. What deleted_from_copy lists can be left out."""
     problems = Faults()
     document = _normalised(_parse(text), problems)
     game = str(document.get("extends", DEFAULT_GAME)).strip().lower()
@@ -69,12 +105,25 @@ def read_universe(text: str) -> Universe:
         del document[key]
     if "name" not in document:
         problems.append('name: this is missing. Start the file with a line such as: name = "My Setting"')
-    merged = _merged(_starting_point(game, document, problems), document)
+    start = _starting_point(game, document, problems)
+    _delete(start, document, deleted)
+    merged = _merged(start, document)
     universe = _validated(merged, game, problems)
     if found := problems + (universe_check.problems(universe) if universe else []):
         raise Problems(found)
     assert universe
     return universe
+
+
+def _delete(start: Document, document: Document, deleted: Iterable[str]) -> None:
+    for section, name, *field in (path.split(".", 2) for path in deleted):
+        if field:
+            del start[section][name][field[0]]
+            continue
+        start[section].remove(name) if isinstance(start[section], list) else start[section].pop(name)
+        # Recorded as a removal, so that it holds when the Universe is exported and imported again.
+        removals = document.get("remove", [])
+        document["remove"] = [*removals, name] if isinstance(removals, list) else removals
 
 
 def write_universe(universe: Universe) -> str:
@@ -144,6 +193,7 @@ def _normalised(document: Document, problems: list[str]) -> Document:
         elif section in _ROWS and isinstance(value, list):
             value = [fields(row, f"{section}.") for row in value]
         document[section] = value
+    models.renew_prone(document)
     return document
 
 
@@ -158,9 +208,11 @@ def _unique(table: Any, where: str, problems: list[str], spell: Any) -> Any:
     return dict(seen.values())
 
 
-def _starting_point(game: str, document: Document, problems: list[str]) -> Document:
+def _starting_point(game: str, document: Document, problems: list[str], terse: bool = False) -> Document:
     """The game's own data, after the file's renames and removals."""
     start: Document = base(game).model_dump(by_alias=True) | {"description": ""}
+    if terse:
+        start |= base(game).model_dump(by_alias=True, exclude_defaults=True)
     renames, removals = document.get("rename"), document.get("remove")
     if isinstance(renames, dict):
         known = {fold(name): name for section in _RENAMABLE for name in start[section]}

@@ -15,7 +15,14 @@ GM = "GM"
 ADMIN = "Admin"
 PLAYERS = ("Rana", "Kael")
 # simcord waits for every timer in real time, so nothing lingers here.
-INSTANT = Tuning(tracker_delay=0, bookkeeping_delay=0, requests_per_second=None, commands_per_second=None, shards=1)
+INSTANT = Tuning(
+    tracker_delay=0,
+    bookkeeping_delay=0,
+    requests_per_second=None,
+    commands_per_second=None,
+    longest_sleep=3600,
+    shards=1,
+)
 
 
 def new_bot(database: Path, dice: Dice) -> Boonbane:

@@ -2,26 +2,36 @@
 
 from discord import ButtonStyle
 
-from bot.render import rolls
-from bot.render.message import GM, Message, button, embed
+from bot.render.lines import line
+from bot.render.message import GM, Button, Message, button, embed
 from bot.render.text import escape
-from bot.rules.events import Called, Event, Rolled
-from bot.rules.requests import Check
+from bot.rules import calls
+from bot.rules.encounter.projection import TABLE, project
+from bot.rules.encounter.state import Encounter
+from bot.rules.events import Called, Did, Event, Rolled
+from bot.rules.requests import Check, CloseCall
 from bot.rules.universe import Universe
 
 
-def call_message(universe: Universe, step: int, called: Called, seen: list[Event]) -> Message:
-    """Takes the projected events of its answers. A later roll by the same user is the GM's amendment."""
-    answers = {event.answers: event for event in seen if isinstance(event, Rolled)}
-    waited_for = zip(called.players, called.users, strict=False)
-    missing = list(dict.fromkeys(user for player, user in waited_for if player not in answers))
+def roll_button(call: int, label: str = "Roll") -> Button:
+    return button(label, Check("", call=call), ButtonStyle.primary)
+
+
+def call_message(
+    universe: Universe, state: Encounter | None, step: int, called: Called, events: list[Event]
+) -> Message:
+    """Takes the events of the request and of its answers."""
+    answers = {e.answers: e for e in project(events, TABLE) if isinstance(e, Rolled | Did) and e.answers}
+    missing, closed = calls.answerers(calls.missing(events), state), calls.is_closed(events)
     title = " · ".join(filter(None, [called.skill, called.difficulty, called.modifiers]))
-    lines = [escape(called.label)] * bool(called.label) + [rolls.brief(universe, roll) for roll in answers.values()]
+    lines = [escape(called.label)] * bool(called.label) + [line(universe, answer) for answer in answers.values()]
     secrecy = {"": "", "gm": " secret", "blind": " blind"}[called.secret]
     message = Message(embeds=[embed(escape(title), lines, GM, f"{called.by} asks for a{secrecy} check")], pings=missing)
-    if missing or not called.players:
-        message.buttons = [button("Roll", Check("", call=step), ButtonStyle.primary)]
-    if called.players:
+    if missing or not (called.players or closed):
+        message.buttons = [roll_button(step), button("GM: close", CloseCall(step))]
+    if closed:
+        message.content = "Closed."
+    elif called.players:
         message.content = (
             f"Waiting for {' '.join(f'<@{user}>' for user in missing)}" if missing else "Everyone has rolled."
         )

@@ -7,9 +7,9 @@ from bot.render.lines import line
 from bot.render.message import Message, button, buttons, embed
 from bot.render.text import DESCRIPTION_LIMIT, escape, fit, length, shorten
 from bot.rules.encounter import attacks, options, order
-from bot.rules.encounter.projection import TABLE, project
+from bot.rules.encounter.projection import TABLE, for_table, project
 from bot.rules.encounter.state import Combatant, Encounter, Turn
-from bot.rules.events import Event, RoundBegan, Said, TurnBegan, TurnEnded
+from bot.rules.events import Event, RoundBegan, Said, Triggered, TurnBegan, TurnEnded
 from bot.rules.game import Game
 from bot.rules.words import listed
 
@@ -18,6 +18,7 @@ _PRIMARY = ("Attack", "End turn")
 
 
 def card(game: Game, encounter: Encounter) -> Message:
+    encounter = for_table(encounter)
     acting, waiting = encounter.acting, order.claimants(encounter, game.owned_slots)
     lines = []
     for who in [who for who in acting or waiting[: len(waiting) == 1] if not who.concealed][:_ACTORS_SHOWN]:
@@ -48,6 +49,12 @@ def card(game: Game, encounter: Encounter) -> Message:
     return message
 
 
+def private(game: Game, encounter: Encounter, content: str = "") -> Message:
+    """The card as a private message, which calls nobody."""
+    message = card(game, encounter)
+    return Message(content, message.embeds, message.buttons)
+
+
 def closed(game: Game, encounter: Encounter, closing: list[Event]) -> Message:
     """What stays in the channel once the turn is over."""
     ended = [event.who.name for event in project(closing, TABLE) if isinstance(event, TurnEnded) and event.who]
@@ -67,7 +74,7 @@ def _title(encounter: Encounter) -> str:
 
 def _told(game: Game, encounter: Encounter) -> list[str]:
     events = [e for e in project(encounter.turn_log, TABLE) if not isinstance(e, TurnBegan | RoundBegan | Said)]
-    return [shorten(line(game.universe, event), 500) for event in events]
+    return [shorten(line(game.universe, event), 500) for event in events if not isinstance(event, Triggered)]
 
 
 def _standing(game: Game, encounter: Encounter, who: Combatant) -> list[str]:

@@ -4,18 +4,23 @@ from bot.render import rolls
 from bot.render.text import escape, shorten, sum_of
 from bot.rules.events import (
     Alarm,
+    Amended,
     Asked,
+    CallClosed,
     Called,
     Did,
     Event,
     Gauge,
     Harmed,
     Injured,
+    Moved,
+    Nudged,
     Ref,
     Rolled,
     RoundBegan,
     Ruled,
     Said,
+    Triggered,
     TurnBegan,
     TurnEnded,
     Undone,
@@ -24,6 +29,11 @@ from bot.rules.universe import Universe
 from bot.rules.words import counted, listed
 
 _UNDONE_LINES = 8
+_WHY = {
+    "unpaid": "This can no longer be paid for, so it is **taken back** and its symbols are open again:",
+    "unfit": "This no longer fits, so it is **taken back**:",
+    "restored": "This **stands again**:",
+}
 
 
 def bold(who: Ref | None) -> str:
@@ -77,20 +87,30 @@ def line(universe: Universe, event: Event) -> str:
             )
         case Called():
             return f"{escape(event.by)} asks for {escape(' '.join(filter(None, [event.skill, event.difficulty])))}"
+        case Nudged():
+            return f"The request for **{escape(event.skill)}** is still waiting for your roll."
+        case CallClosed():
+            return f"{escape(event.by)} closes the request for {escape(event.skill)}"
+        case Triggered():
+            return f"The trigger is called, so {who} must now: {escape(event.readied)}"
+        case Moved():
+            return f"This fight has moved to <#{event.channel}>, and its clock here has stopped."
+        case Amended():
+            return _join(f"{escape(event.by)} amends roll #{event.number}", escape(event.modifiers))
         case Alarm():
             names = listed([bold(ref) for ref in event.awaited], most=6) or "the GM"
             return {
                 "reminder": f"Still waiting for {names}. Time is up <t:{int(event.deadline)}:R>.",
+                "handed": f"The open turn, for {names}, now waits on you.",
                 "expired": f"Time is up for {names}. Skip, act for them, or wait?",
                 "paused": "After a round of skips the clock is paused. `/init options paused:False` restarts it.",
             }[event.kind]
         case Undone():
-            told = [shorten(line(universe, undone), 300) for undone in event.events] or [
-                "a step that only the GM can see"
-            ]
+            told = [shorten(line(universe, undone), 300) for undone in event.events] or ["a step with nothing to tell"]
             if len(told) > _UNDONE_LINES:
                 told[_UNDONE_LINES - 1 :] = [f"and {len(told) - _UNDONE_LINES + 1} more"]
-            return "\n> ".join([f"{escape(event.by)} **{'redoes' if event.redone else 'undoes'}**:", *told])
+            heading = _WHY.get(event.why) or f"{escape(event.by)} **{'redoes' if event.redone else 'undoes'}**:"
+            return "\n> ".join([heading, *told])
 
 
 def _join(*parts: str) -> str:

@@ -99,7 +99,8 @@ class Message:
 
     def ping(self, users: list[int]) -> None:
         """Only a mention in a new message's content notifies anyone."""
-        self.content, self.pings = " ".join(f"<@{user}>" for user in users), users
+        self.pings = list(dict.fromkeys([*self.pings, *users]))
+        self.content = " ".join(f"<@{user}>" for user in self.pings)
 
     @property
     def fingerprint(self) -> int:

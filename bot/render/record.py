@@ -8,10 +8,24 @@ from bot.render import rolls
 from bot.render.lines import line
 from bot.render.text import escape, shorten
 from bot.rules.encounter.projection import Viewer, project
-from bot.rules.events import Alarm, Event, Injured, Rolled, RoundBegan, Ruled, Said, TurnBegan, TurnEnded, Undone
+from bot.rules.events import (
+    Alarm,
+    Amended,
+    Event,
+    Injured,
+    Nudged,
+    Rolled,
+    RoundBegan,
+    Ruled,
+    Said,
+    TurnBegan,
+    TurnEnded,
+    Undone,
+)
 from bot.rules.universe import Universe
 
 _LINE_LIMIT = 400
+_UNTOLD = Undone | Alarm | Nudged
 
 
 class Told(Protocol):
@@ -22,6 +36,7 @@ class Told(Protocol):
     at: float
     events: list[Event]
     undone: bool
+    amended: bool
     message_id: int | None
 
 
@@ -33,10 +48,8 @@ def link(step: Told) -> str:
 def recap_lines(universe: Universe, steps: Iterable[Told], viewer: Viewer) -> list[str]:
     lines = []
     for step in steps:
-        events = [] if step.undone else project(step.events, viewer)
-        told = [
-            shorten(line(universe, e), _LINE_LIMIT) for e in events if not isinstance(e, TurnBegan | Undone | Alarm)
-        ]
+        events = [] if step.undone or step.amended else project(step.events, viewer)
+        told = [shorten(line(universe, e), _LINE_LIMIT) for e in events if not isinstance(e, TurnBegan | _UNTOLD)]
         lines += [told[0] + link(step), *told[1:]] if told else []
     return lines
 
@@ -44,20 +57,23 @@ def recap_lines(universe: Universe, steps: Iterable[Told], viewer: Viewer) -> li
 def log_lines(universe: Universe, step: Told, viewer: Viewer) -> list[str]:
     """Every roll leaves a line, even one that was undone or that the viewer may not read."""
     events = project(step.events, viewer)
-    remark = next(
-        (f" ({escape(e.by)} {escape(e.deed)})" for e in events[:1] if isinstance(e, Ruled) and "#" in e.deed), ""
-    )
-    suffix = f"{remark}{' **(undone)**' if step.undone else ''} <t:{int(step.at)}:R>{link(step)}"
+    remarks = [e for e in events[:1] if isinstance(e, Amended) or (isinstance(e, Ruled) and "#" in e.deed)]
+    remark = "".join(f" ({line(universe, event)})" for event in remarks)
+    suffix = f"{remark}{f' **({mark})**' if (mark := _mark(step)) else ''} <t:{int(step.at)}:R>{link(step)}"
     return [shorten(line(universe, e), _LINE_LIMIT) + suffix for e in events if isinstance(e, Rolled | Injured)]
+
+
+def _mark(step: Told) -> str:
+    return "undone" if step.undone else "amended" if step.amended else ""
 
 
 def story(universe: Universe, name: str, steps: Iterable[Told], viewer: Viewer) -> str:
     blocks, day = [f"# {escape(name)}"], ""
     for step in steps:
-        events = [e for e in project(step.events, viewer) if not isinstance(e, Undone | Alarm | TurnEnded)]
-        if step.undone:
+        events = [e for e in project(step.events, viewer) if not isinstance(e, _UNTOLD | TurnEnded)]
+        if mark := _mark(step):
             blocks += [
-                f"~~{line(universe, event)}~~ (undone)" for event in events if isinstance(event, Rolled | Injured)
+                f"~~{line(universe, event)}~~ ({mark})" for event in events if isinstance(event, Rolled | Injured)
             ]
             continue
         if events and day != (today := f"{datetime.fromtimestamp(step.at, UTC):%d %B %Y}".lstrip("0")):

@@ -10,7 +10,7 @@ from bot.render.message import ROW_BUTTONS, ROWS, Message, Upload
 from bot.render.replies import PROMPT, prompt_button
 from bot.render.text import code, escape, length, shorten
 from bot.rules.encounter.state import Encounter
-from bot.rules.errors import Problems, Refusal
+from bot.rules.errors import Problems, Refusal, Unclear
 from bot.rules.questions import Objection, Question
 from bot.rules.requests import Request
 from bot.rules.words import MAX_LABEL
@@ -25,7 +25,9 @@ def refusal(error: Refusal, prompt: int = 0, is_gm: bool = False) -> Message:
     content = shorten(escape(error.message), _CONTENT_LIMIT)
     if error.example:
         content += f"\n{'' if error.message.endswith(':') else 'For example: '}{code(shorten(error.example, 250))}"
-    message = Message(content)
+    if isinstance(error, Unclear):
+        content += "".join(f"\n{escape(label)}: {code(shorten(text, 100))}" for label, text in error.readings)
+    message = Message(shorten(content, 2000))
     if isinstance(error, Problems) and length(escape(error.message)) > _CONTENT_LIMIT:
         message.files = [Upload("problems.txt", error.message.encode())]
     if isinstance(error, Question | Objection):
@@ -51,6 +53,8 @@ def form(title: str, id: str, *fields: discord.ui.Label[discord.ui.Modal]) -> di
 def text_field(
     name: str, label: str, limit: int = MAX_LABEL, required: bool = True, example: str = "", value: str = ""
 ) -> discord.ui.Label[discord.ui.Modal]:
+    if length(value) > limit:
+        raise Refusal(f"{label}: a form holds {limit} characters, and this is longer. Use the command's options.")
     style = discord.TextStyle.paragraph if limit > 100 else discord.TextStyle.short
     box: discord.ui.TextInput[discord.ui.Modal] = discord.ui.TextInput(
         custom_id=name,
@@ -58,7 +62,7 @@ def text_field(
         max_length=limit,
         required=required,
         placeholder=example or None,
-        default=value[:limit] or None,
+        default=value or None,
     )
     return discord.ui.Label(text=label, component=box)
 

@@ -1,21 +1,19 @@
 """What a step looks like to the table, or privately to one viewer, with the buttons that it earns."""
 
-from typing import Literal
-
 from discord import ButtonStyle
 
-from bot.render.calls import call_message
-from bot.render.message import Button, Message, button, buttons
+from bot.render.calls import call_message, roll_button
+from bot.render.message import PLAIN, Button, Message, button, buttons
 from bot.render.pools import Emojis
 from bot.render.report import report
+from bot.render.text import TITLE_LIMIT, shorten
 from bot.rules.dice.pool import PoolRoll
-from bot.rules.encounter.projection import TABLE, Viewer, project
-from bot.rules.encounter.state import Encounter, OpenRoll
-from bot.rules.events import Alarm, Asked, Called, Event, Rolled
-from bot.rules.exodus.purchases import SYMBOL
+from bot.rules.encounter import options
+from bot.rules.encounter.projection import TABLE, Viewer, for_table, project
+from bot.rules.encounter.state import Encounter
+from bot.rules.events import Alarm, Asked, Called, Event, Nudged, Rolled, Triggered
 from bot.rules.game import Game
-from bot.rules.requests import EndTurn, Overdue, Recover, Request, Spend, Undo
-from bot.rules.words import counted
+from bot.rules.requests import EndTurn, Recover, Request, Spend, Undo
 
 PROMPT = "p"
 MOST_SPEND_PICKERS = 20
@@ -35,7 +33,8 @@ def public(game: Game, state: Encounter | None, step: int, events: list[Event], 
     if not seen:
         return None
     if isinstance(seen[0], Called):
-        return call_message(game.universe, step, seen[0], seen[1:])
+        return call_message(game.universe, state, step, seen[0], events)
+    state = state and for_table(state)
     message = _message(game, state, step, seen, emojis)
     if any(isinstance(event, Rolled) and not event.result for event in seen):
         message.buttons.append(button("View", ViewStep(step)))
@@ -46,13 +45,17 @@ def public(game: Game, state: Encounter | None, step: int, events: list[Event], 
             and isinstance(event.result, PoolRoll)
             and event.result.net.boons > 0
         ):
-            message.buttons.append(button("Recover Strain", Recover(step)))
+            message.buttons += [button("Recover Strain", Recover(step))] * (event is seen[-1])
+        if isinstance(event, Nudged):
+            message.ping(event.users)
+            message.buttons.append(roll_button(event.call, f"Roll {event.skill}"))
+        if isinstance(event, Triggered):
+            message.ping(event.users)
         # An alarm that is delivered late, when the turn is over, must not wake anyone.
         if isinstance(event, Alarm) and state and event.window in (0, state.window):
             message.ping(event.users)
-            ways: dict[str, Literal["skip", "act", "wait"]] = {"Skip": "skip", "Act for them": "act", "Wait": "wait"}
             if event.kind == "expired":
-                message.buttons += [button(label, Overdue(do, turn=event.window)) for label, do in ways.items()]
+                message.buttons += buttons(options.overdue_choices(event.window))
         if isinstance(event, Asked) and state:
             message.ping(state.gms)
             message.buttons += [
@@ -66,10 +69,20 @@ def private(
     game: Game, state: Encounter | None, step: int, events: list[Event], emojis: Emojis, viewer: Viewer
 ) -> Message:
     seen = project(events, viewer)
-    message = _message(game, state, step, seen, emojis)
+    message = _message(game, for_table(state) if state and not viewer.gm else state, step, seen, emojis)
     if any(isinstance(event, Rolled) and not event.result for event in seen):
         message.content = "Rolled and saved. Only the GM can see the result."
     return message if message.embeds else Message("Done.")
+
+
+def taken_back(message: Message, amended: bool) -> Message:
+    """A roll's message once the roll no longer stands as it tells it."""
+    for drawn in message.embeds[-1:]:
+        drawn.colour = PLAIN
+        drawn.remove_footer()
+        if drawn.title:
+            drawn.title = f"~~{shorten(drawn.title, TITLE_LIMIT - 4)}~~"
+    return Message("**Amended.** A later message has it as it stands." if amended else "**Undone.**", message.embeds)
 
 
 def undo_button(state: Encounter, step: int) -> Button:
@@ -79,20 +92,23 @@ def undo_button(state: Encounter, step: int) -> Button:
 def _message(game: Game, state: Encounter | None, step: int, events: list[Event], emojis: Emojis) -> Message:
     shown = {event.number for event in events if isinstance(event, Rolled) and event.result}
     standing = buttons(game.standing_choices(state, step)) if state else []
+    for event in events:
+        if isinstance(event, Triggered) and state and event.who and (who := state.combatant(event.who.id)):
+            standing += buttons(game.readied_choices(who))
     if not state or not shown:
         return Message(embeds=report(game.universe, events, emojis), buttons=standing)
-    open_rolls = [roll for roll in state.rolls if roll.step == step and roll.number in shown and _balance(game, roll)]
+    open_rolls = [roll for roll in state.rolls if roll.step == step and roll.number in shown and roll.balance]
     offered: list[Button] = []
     footer = ""
     if len(shown) > 1:
         offered = [
-            button(f"#{roll.number}: {_balance(game, roll)}", Spend(roll=roll.number, fight=state.id))
+            button(f"#{roll.number}: {roll.balance_words(game.universe)}", Spend(roll=roll.number, fight=state.id))
             for roll in open_rolls[:MOST_SPEND_PICKERS]
         ]
     elif open_rolls:
         offered, footer = (
             buttons(game.spend_choices(state, open_rolls[0])),
-            f"To spend: {_balance(game, open_rolls[0])}",
+            f"To spend: {open_rolls[0].balance_words(game.universe)}",
         )
     rollers = {e.who.id for e in events if isinstance(e, Rolled) and e.who and e.purpose in ("attack", "check")}
     offered += [
@@ -101,8 +117,3 @@ def _message(game: Game, state: Encounter | None, step: int, events: list[Event]
         if who.id in rollers and step >= state.window_step
     ]
     return Message(embeds=report(game.universe, events, emojis, footer), buttons=offered + standing)
-
-
-def _balance(game: Game, roll: OpenRoll) -> str:
-    counts = [(getattr(roll, currency), symbol) for currency, symbol in SYMBOL.items()]
-    return ", ".join(counted(count, game.universe.symbol_name(symbol)) for count, symbol in counts if count)

@@ -61,7 +61,8 @@ def _pool(universe: Universe, roll: Rolled, result: PoolRoll, emojis: Emojis) ->
     if length(faces) > _FACES_LIMIT:
         faces = pools.faces(universe, result, {})
     if roll.purpose == "initiative":
-        return Shown(f"INITIATIVE {max(0, net.successes)}", PLAIN, [faces], words)
+        spendable = [f"**{pools.net_words(universe, net, emojis)}**"] * (len(pools.net_counts(net)) > 1)
+        return Shown(f"INITIATIVE {max(0, net.successes)}", PLAIN, [faces, *spendable], words)
     exceptional = [
         universe.symbol_name(symbol).upper()
         for _, symbol in pools.net_counts(net)

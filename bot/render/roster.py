@@ -20,14 +20,12 @@ def names(combatants: list[Combatant], gm: bool, joiner: str = "and", most: int 
 
 
 def order_line(game: Game, encounter: Encounter, gm: bool, most: int = _SLOTS_SHOWN) -> str:
-    """The slots around the current one. Those that concealed adversaries brought show only while open."""
+    """The slots around the current one."""
     by_id = {who.id: who for who in encounter.combatants}
-    hidden = set() if gm else {who.id for who in encounter.combatants if who.concealed}
     slots = [
         (number, slot)
         for number, slot in enumerate(order.play_order(encounter), 1)
-        if slot.status in ("open", "taken")
-        or (slot.rolled_by not in hidden and (slot.rolled_by in by_id or not game.owned_slots))
+        if slot.rolled_by in by_id or not game.owned_slots
     ]
     current = next((i for i, (_, slot) in enumerate(slots) if slot.status != "done"), 0)
     start = max(0, min(current - 2, len(slots) - most))
@@ -59,13 +57,18 @@ def status(game: Game, encounter: Encounter, who: Combatant, gm: bool, full: boo
             words + [escape(shorten(", ".join(c.name for c in who.conditions), 30))] * bool(who.conditions)
         )
     notes = [conditions.describe(condition) for condition in who.conditions] + game.tags(encounter, who)
-    notes += [f"{grant.modifiers} waiting" for grant in who.grants]
+    for grant in who.grants:
+        against = encounter.combatant(grant.against)
+        named = f" against {against.name}" if against and (gm or not against.concealed) else ""
+        notes.append(f"{grant.modifiers} waiting{named}")
     if who.side == "gm" and projection.shows_defenses(who, gm):
         notes.append(game.defenses(who))
     if who.delegate:
         notes.append("lent out")
     if who.concealed:
         notes.append("concealed")
+    if who.lurking and (who.turn or order.slot_for(encounter, who, game.owned_slots)):
+        notes.append("may act now")
     return " · ".join(words + [escape(note) for note in notes])
 
 

@@ -3,11 +3,11 @@
 from discord import ButtonStyle
 
 from bot.render import roster
-from bot.render.message import GM, PLAIN, PLAYER, Message, button, embed
+from bot.render.message import GM, PLAIN, PLAYER, Message, button, buttons, embed
 from bot.render.text import DESCRIPTION_LIMIT, FIELD_LIMIT, escape, fit, length, pages
-from bot.rules.encounter import order, projection
+from bot.rules.encounter import options, order, position, projection
 from bot.rules.encounter.state import Combatant, Encounter
-from bot.rules.encounter.table import PACES, clock_words
+from bot.rules.encounter.table import PACES, SURPRISES, clock_words
 from bot.rules.game import Game
 from bot.rules.requests import Join, Request, Start
 
@@ -25,6 +25,7 @@ class ViewRecap(Request):
 
 
 def tracker(game: Game, encounter: Encounter) -> Message:
+    encounter = projection.for_table(encounter)
     heading = _heading(game, encounter, gm=False)
     lines = heading + _roster(game, encounter, gm=False, full=True)
     crowded = length("\n".join(lines)) > DESCRIPTION_LIMIT
@@ -48,6 +49,7 @@ def tracker(game: Game, encounter: Encounter) -> Message:
 
 def complete(game: Game, encounter: Encounter, request: ViewTracker) -> Message:
     gm = request.as_gm
+    encounter = encounter if gm else projection.for_table(encounter)
     lines = _heading(game, encounter, gm, _ALL_SLOTS) + _roster(game, encounter, gm, full=True)
     if gm:
         lines += [
@@ -61,7 +63,8 @@ def complete(game: Game, encounter: Encounter, request: ViewTracker) -> Message:
     page = request.page % len(parts)
     title = f"{_title(encounter)}{' · GM view' if gm else ''}"
     more = [button("Next page", ViewTracker(gm, page + 1, fight=encounter.id))] if len(parts) > 1 else []
-    return Message(embeds=[embed(title, parts[page], colour(encounter))], buttons=more)
+    unseen = buttons(options.unseen_choices(game, encounter)) if gm else []
+    return Message(embeds=[embed(title, parts[page], colour(encounter))], buttons=more + unseen)
 
 
 def colour(encounter: Encounter) -> int:
@@ -74,14 +77,14 @@ def _title(encounter: Encounter) -> str:
 
 
 def _footer(game: Game, encounter: Encounter) -> str:
-    options, universe = encounter.options, game.universe
+    chosen, universe = encounter.options, game.universe
     notes = [game.title if universe.name == universe.extends else f"{universe.name} ({game.title})"]
-    if options.pace != "live":
-        notes.append(PACES[options.pace])
-    if options.clock:
-        notes.append(f"turn clock {'paused' if options.paused else clock_words(options.clock)}")
-    if options.terrain:
-        notes.append(f"terrain +{options.terrain}")
+    if chosen.pace != "live":
+        notes.append(PACES[chosen.pace])
+    if chosen.clock:
+        notes.append(f"turn clock {'paused' if chosen.paused else clock_words(chosen.clock)}")
+    if chosen.terrain:
+        notes.append(f"terrain +{chosen.terrain}")
     legend = "▸ acting · ○ yet to act · ✓ has acted · " if encounter.phase == "running" else ""
     return legend + " · ".join(notes)
 
@@ -89,7 +92,9 @@ def _footer(game: Game, encounter: Encounter) -> str:
 def _heading(game: Game, encounter: Encounter, gm: bool, slots: int = 12) -> list[str]:
     if encounter.phase == "ended":
         return []
-    lines = []
+    lines = [f"**This fight has moved to <#{encounter.moved_to}>.**"] * bool(encounter.moved_to)
+    if encounter.options.surprised != "nobody" and encounter.round <= 1:
+        lines.append(f"{SURPRISES[encounter.options.surprised].capitalize()}.")
     if encounter.phase == "gathering":
         lines.append("Players `/init join`. The GM uses `/init add`, then `/init start`.")
     elif not encounter.window:
@@ -131,21 +136,18 @@ def _positions(game: Game, encounter: Encounter, gm: bool) -> list[str]:
     if encounter.options.light:
         return []
     seen = projection.visible(encounter, gm)
-    engagements: dict[int, list[Combatant]] = {}
+    engagements = position.engagements(encounter, seen)
+    group_of = {who.id: index for index, members in enumerate(engagements) for who in members}
     spots: dict[object, list[Combatant]] = {}
     for who in seen:
-        if who.engagement:
-            engagements.setdefault(who.engagement, []).append(who)
         if who.side == "player":
-            corrected = any(str(who.id) in pair.split(":") for pair in encounter.ranges)
-            spots.setdefault((who.place, who.engagement, corrected and who.id), []).append(who)
-    lines = [
-        f"**Engaged:** {roster.names(members, gm, most=10)}" for members in engagements.values() if len(members) > 1
-    ]
+            corrected = tuple(position.corrections(encounter, who, seen).items())
+            spots.setdefault((who.place, group_of.get(who.id), corrected), []).append(who)
+    lines = [f"**Engaged:** {roster.names(members, gm, most=10)}" for members in engagements]
     for members in list(spots.values())[:_VIEWPOINTS]:
         first = members[0]
-        others = [c for c in seen if c not in members and (not c.engagement or c.engagement != first.engagement)]
-        if others:
+        near = {who.id for who in members + (engagements[group_of[first.id]] if first.id in group_of else [])}
+        if others := [who for who in seen if who.id not in near]:
             lines.append(
                 f"From **{roster.names(members, gm)}**: {roster.distances(game, encounter, first, others, gm)}"
             )

@@ -5,15 +5,19 @@ import re
 from msgspec.structs import replace
 
 from bot.rules.encounter import deeds
+from bot.rules.encounter.clock import REMINDER_SHARE
 from bot.rules.encounter.order import MOST_PINGS
 from bot.rules.encounter.state import Encounter
 from bot.rules.errors import Refusal
-from bot.rules.events import Called
+from bot.rules.events import CallClosed, Called, Did, Event, Rolled
 from bot.rules.game import Trial
 from bot.rules.requests import CallForCheck, Check
 from bot.rules.scene import Scene
 from bot.rules.sheet import Sheet
 from bot.rules.words import pick, tidy
+
+REMIND_AFTER = 86400
+"""Where no turn clock says how long the table waits."""
 
 
 def call_for_check(scene: Scene, request: CallForCheck) -> None:
@@ -26,7 +30,7 @@ def call_for_check(scene: Scene, request: CallForCheck) -> None:
     skill = pick(game.universe.current(tidy(request.skill).title()), known, "skill")
     difficulty, modifiers = tidy(request.difficulty, "difficulty", 100), tidy(request.modifiers, "modifier", 100)
     # A trial run, so that a mistake comes back to the GM and not to each player.
-    trial_run = Scene(game, None, request, replace(scene.context, characters=[]))
+    trial_run = Scene(game, None, request, replace(scene.context, characters=[], other_characters=[]))
     game.check(trial_run, Trial(Sheet(""), None, game.universe.characteristics[0], "", difficulty, [("", modifiers)]))
     players = [int(user) for user in re.findall(r"<@!?([0-9]{1,19})>", tidy(request.players, limit=2000))]
     if request.players and not players:
@@ -35,25 +39,50 @@ def call_for_check(scene: Scene, request: CallForCheck) -> None:
         players = [who.owner for who in fight.combatants if who.owner]
     players = list(dict.fromkeys(players))[:MOST_PINGS]
     label = tidy(request.label, "label")
-    borrowers = {who.owner: who.delegate for who in fight.combatants if who.delegate} if fight else {}
-    actor, secret = scene.actor, request.secret
-    scene.emit(
-        Called(
-            actor.id,
-            actor.name,
-            skill,
-            difficulty,
-            modifiers,
-            label,
-            secret,
-            players,
-            [borrowers.get(p, p) for p in players],
-        )
-    )
+    scene.emit(Called(scene.actor.id, scene.actor.name, skill, difficulty, modifiers, label, request.secret, players))
 
 
-def answer(called: Called, answered: list[int], state: Encounter | None, user: int, request: Check) -> Check:
+def remind_at(state: Encounter | None, now: float) -> float:
+    clock = state.options.clock if state and state.phase != "ended" else 0
+    return now + (clock * (1 - REMINDER_SHARE) or REMIND_AFTER)
+
+
+def is_closed(events: list[Event]) -> bool:
+    return any(isinstance(event, CallClosed) for event in events)
+
+
+def require_open(events: list[Event]) -> None:
+    if is_closed(events):
+        raise Refusal("That roll request has been closed.")
+
+
+def missing(events: list[Event]) -> list[int]:
+    """The players who have yet to answer, given the events of a request and of the steps that are about it."""
+    if not isinstance(called := events[0], Called) or is_closed(events):
+        return []
+    answered = _answered(events)
+    return [player for player in called.players if player not in answered]
+
+
+def borrowers(state: Encounter | None) -> dict[int, int]:
+    combatants = state.combatants if state and state.phase != "ended" else []
+    return {who.owner: who.delegate for who in combatants if who.delegate}
+
+
+def answerers(players: list[int], state: Encounter | None) -> list[int]:
+    """Who to call for these players, which is whoever has borrowed their character."""
+    lent = borrowers(state)
+    return list(dict.fromkeys(lent.get(player, player) for player in players))
+
+
+def _answered(events: list[Event]) -> set[int]:
+    return {event.answers for event in events if isinstance(event, Rolled | Did)}
+
+
+def answer(called: Called, events: list[Event], state: Encounter | None, user: int, request: Check) -> Check:
     """The check that a tap on a roll request stands for: the tapper's own, then that of anyone they play for."""
+    require_open(events)
+    answered = _answered(events)
     combatants = state.combatants if state and state.phase != "ended" else []
     players = [user, *(who.owner for who in combatants if who.delegate == user)]
     if not (asked := [player for player in players if player in called.players or not called.players]):

@@ -1,47 +1,63 @@
-"""Harm that an encounter hands back to saved characters, as a change so that two fights at once lose nothing."""
+"""Harm that passes between an encounter and saved characters, as changes so that two fights at once lose nothing."""
+
+from collections.abc import Iterable
 
 from msgspec import Struct
 
 from bot.rules.encounter.state import Encounter
-from bot.rules.sheet import Harm, Injury
+from bot.rules.sheet import Change, Harm
 
 
-class Change(Struct, omit_defaults=True):
+class Claim(Struct, omit_defaults=True):
+    """What an encounter says that one stretch of a fight did to a saved character."""
+
     keeper: int
     character: int
-    wounds: int = 0
-    strain: int = 0
-    gained: list[Injury] = []
-    lost: list[Injury] = []
-
-    @property
-    def reverse(self) -> "Change":
-        return Change(self.keeper, self.character, -self.wounds, -self.strain, self.lost, self.gained)
+    change: Change
+    inherited: bool = False
+    """The stretch was played in an encounter that this one was imported from."""
 
 
-def due(encounter: Encounter) -> dict[int, Change]:
-    """By combatant: what those who are out of the fight have suffered and recovered in it."""
-    done = encounter.departed + (encounter.combatants if encounter.phase == "ended" else [])
-    return {
-        who.first_id or who.id: Change(
-            who.keeper,
-            who.character,
-            who.harm.wounds - who.brought.wounds,
-            who.harm.strain - who.brought.strain,
-            [injury for injury in who.harm.injuries if injury not in who.brought.injuries],
-            [injury for injury in who.brought.injuries if injury not in who.harm.injuries],
-        )
-        for who in done
-        if who.brought
-    }
+def due(encounter: Encounter) -> dict[int, Claim]:
+    """By the combatant who went through it: what those who are out of the fight have suffered and recovered."""
+    claims: dict[int, Claim] = {}
+    for who in encounter.departed + (encounter.combatants if encounter.phase == "ended" else []):
+        if who.brought:
+            claims |= {s.combatant: Claim(who.keeper, who.character, s.change, inherited=True) for s in who.earlier}
+            claims[who.id] = Claim(who.keeper, who.character, difference(who.brought, who.harm))
+    return claims
 
 
-def apply(harm: Harm, change: Change) -> Change:
-    """Returns the part that took effect, which is what an undo has to take back."""
-    wounds, strain = max(change.wounds, -harm.wounds), max(change.strain, -harm.strain)
-    gained = [injury for injury in change.gained if injury not in harm.injuries]
-    lost = [injury for injury in change.lost if injury in harm.injuries]
-    harm.wounds += wounds
-    harm.strain += strain
-    harm.injuries = [injury for injury in harm.injuries if injury not in lost] + gained
-    return Change(change.keeper, change.character, wounds, strain, gained, lost)
+def agreed(claims: Iterable[Claim]) -> Change:
+    """A stretch counts once, however many copies share it: as its own encounter has it, or else at its worst."""
+    ranked = sorted(claims, key=lambda c: (not c.inherited, c.change.wounds, c.change.strain, len(c.change.gained)))
+    return ranked[-1].change if ranked else Change()
+
+
+def difference(before: Harm, after: Harm) -> Change:
+    had, has = set(before.injuries), set(after.injuries)
+    remaining = {affliction.name for affliction in after.afflictions}
+    fired = {name: after.shots.get(name, 0) - before.shots.get(name, 0) for name in before.shots | after.shots}
+    return Change(
+        after.wounds - before.wounds,
+        after.strain - before.strain,
+        [injury for injury in after.injuries if injury not in had],
+        [injury for injury in before.injuries if injury not in has],
+        [affliction for affliction in after.afflictions if affliction not in before.afflictions],
+        [affliction.name for affliction in before.afflictions if affliction.name not in remaining],
+        {name: count for name, count in fired.items() if count},
+    )
+
+
+def applied(harm: Harm, change: Change) -> Harm:
+    """Nothing goes below none, and nothing is gained twice."""
+    gone = {*change.lost, *change.gained}
+    replaced = {*change.cured, *(affliction.name for affliction in change.afflicted)}
+    shots = {name: harm.shots.get(name, 0) + change.shots.get(name, 0) for name in harm.shots | change.shots}
+    return Harm(
+        max(0, harm.wounds + change.wounds),
+        max(0, harm.strain + change.strain),
+        [injury for injury in harm.injuries if injury not in gone] + change.gained,
+        [affliction for affliction in harm.afflictions if affliction.name not in replaced] + change.afflicted,
+        {name: count for name, count in shots.items() if count > 0},
+    )

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from bot.rules.dice.notation import read_dice
 from bot.rules.errors import Refusal
 from bot.rules.game import Game
-from bot.rules.profiles import clean_name
+from bot.rules.profiles import clean_name, items
 from bot.rules.sheet import Library, Sheet
 from bot.rules.universe import MAX_SAVED_ROLLS, Entry
 from bot.rules.words import pick, tidy
@@ -25,7 +25,7 @@ def make(game: Game, name: str, entry: Entry, library: Library) -> Sheet:
 
 def read_rolls(text: str) -> dict[str, str]:
     rolls = {}
-    for line in filter(str.strip, re.split(r"[;\n]", text)):
+    for line in items(text, "saved rolls", MAX_SAVED_ROLLS):
         name, *dice = re.split("[:=]", line, maxsplit=1)
         if not "".join(dice).strip():
             raise Refusal("A saved roll is a name, a colon and its dice.", "Snipe: ranged hard +1 boon")

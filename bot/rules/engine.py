@@ -7,14 +7,31 @@ from msgspec import Struct
 
 from bot.rules import calls, rolling
 from bot.rules import requests as r
-from bot.rules.encounter import absence, attacks, clock, conditions, deeds, harm, roster, table, transfer, turns
+from bot.rules.encounter import (
+    absence,
+    attacks,
+    clock,
+    conditions,
+    deeds,
+    harm,
+    lurking,
+    options,
+    projection,
+    roster,
+    table,
+    transfer,
+    turns,
+)  # fmt: skip
 from bot.rules.encounter.state import Encounter
 from bot.rules.errors import Refusal
 from bot.rules.events import Event, Rolled
 from bot.rules.game import Game
 from bot.rules.scene import Context, Scene, Tape
+from bot.rules.sheet import Library
 
 TURN_LOG = 14
+_HAND_OVER = (r.Away, r.Edit, r.NameGm, r.Add, r.Adjust, r.Reserve, r.Remove)
+"""What can change who holds a turn that is already open."""
 
 HANDLERS: dict[type[r.Request], Callable[[Scene, Any], None]] = {
     r.Roll: rolling.roll,
@@ -28,6 +45,7 @@ HANDLERS: dict[type[r.Request], Callable[[Scene, Any], None]] = {
     transfer.Resume: transfer.resume,
     r.Begin: table.begin,
     r.Configure: table.configure,
+    r.Relocate: table.relocate,
     r.End: table.end,
     r.Reveal: table.reveal,
     r.Edit: table.edit,
@@ -42,7 +60,7 @@ HANDLERS: dict[type[r.Request], Callable[[Scene, Any], None]] = {
     r.EndTurn: turns.end_turn,
     r.Attack: attacks.attack,
     r.Move: deeds.move,
-    r.Act: deeds.act,
+    r.Act: options.act,
     r.Spend: lambda scene, request: scene.game.spend(scene, request),
     r.Adjust: harm.adjust,
     r.AddInjury: harm.add_injury,
@@ -63,6 +81,8 @@ class Outcome(Struct):
     """Whether it is a step to undo: it altered the encounter, or at least told of a combatant in it."""
     about: int = 0
     """The step whose roll was spent."""
+    discreet: bool = False
+    """Whether its options name or tell of someone concealed."""
 
 
 def require_current(state: Encounter | None, request: r.Request) -> None:
@@ -89,11 +109,32 @@ def resolve(game: Game, state: Encounter | None, request: r.Request, context: Co
         raise game.explained(refusal) from None
     changed = False
     if scene.state is not state:
+        if scene.fight:
+            lurking.notice(scene)
         turns.settle(scene)
         _log_turn(scene, state.window if state else 0)
+        if state and scene.fight and state.window == scene.fight.window != 0 and isinstance(request, _HAND_OVER):
+            clock.call_the_newly_awaited(scene, state)
         changed = any(event.who for event in scene.events) or scene.state != state
     scene.raise_objections()
-    return Outcome(scene.state, scene.events, scene.last_roll, scene.tape, scene.request, changed, scene.about)
+    if isinstance(request, r.Entering | r.Edit | r.Attack) and (request.weapon or isinstance(request, r.Entering)):
+        scene.tape.library = _library_used(scene)
+    return Outcome(
+        scene.state, scene.events, scene.last_roll, scene.tape, scene.request, changed, scene.about, bool(scene.unseen)
+    )
+
+
+def _library_used(scene: Scene) -> Library:
+    """The saved things that this step can have read: those that its combatants are named after or carry."""
+    library, told = scene.context.library, {event.who.id for event in scene.events if event.who}
+    involved = [who for who in scene.fight.combatants if who.id in told] if scene.fight else []
+    groups = {who.group for who in involved}
+    names = {weapon.name for who in involved for weapon in who.sheet.weapons}
+    names |= {event.label for event in scene.events if isinstance(event, Rolled)}
+    return Library(
+        {name: library.adversaries[name] for name in groups & library.adversaries.keys()},
+        {name: library.weapons[name] for name in names & library.weapons.keys()},
+    )
 
 
 def _log_turn(scene: Scene, window_before: int) -> None:
@@ -105,5 +146,6 @@ def _log_turn(scene: Scene, window_before: int) -> None:
     if opened:
         encounter.turn_log = []
     belongs = opened or isinstance(scene.request, r.TurnRequest)
-    if belongs and not any(isinstance(event, Rolled) for event in scene.events):
-        encounter.turn_log = [*encounter.turn_log, *scene.events][-TURN_LOG:]
+    seen = projection.project(scene.events, projection.TABLE) if belongs else []
+    if seen and not any(isinstance(event, Rolled) for event in seen):
+        encounter.turn_log = [*encounter.turn_log, *seen][-TURN_LOG:]

@@ -14,6 +14,10 @@ class Refusal(Exception):
         self.example = example
 
 
+class Foreign(Refusal):
+    """Something that belongs to another game than the one being played."""
+
+
 class Unclear(Refusal):
     """Dice text with several readings: each is a button label and text that can only mean that."""
 

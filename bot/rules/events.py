@@ -91,6 +91,7 @@ class Rolled(Fact):
     """The saved character whose Strain its Boons could recover, outside a fight."""
     follows: bool = False
     """Caused by the roll before it."""
+    revealed: bool = False
 
 
 class Harmed(Fact):
@@ -117,6 +118,10 @@ class Did(Fact):
     others: list[Ref] = []
     detail: str = ""
     private: bool = False
+    readers: list[int] = []
+    """Who may see it although it is private, besides the GMs."""
+    answers: int = 0
+    """As for a roll: a check that fails unrolled is an answer too."""
 
 
 class Said(Fact):
@@ -157,11 +162,46 @@ class Asked(Fact):
 
 
 class Alarm(Fact):
-    kind: Literal["reminder", "expired", "paused"]
+    kind: Literal["reminder", "expired", "paused", "handed"]
     users: list[int]
     awaited: list[Ref]
     window: int
     deadline: float
+
+
+class Nudged(Fact):
+    """A call to those whose answer to a roll request is missing."""
+
+    call: int
+    skill: str
+    users: list[int]
+
+
+class CallClosed(Fact):
+    user: int
+    by: str
+    skill: str
+
+
+class Triggered(Fact):
+    """The trigger of a readied action is called."""
+
+    readied: str
+    users: list[int]
+
+
+class Moved(Fact):
+    channel: int
+
+
+class Amended(Fact):
+    user: int
+    by: str
+    number: int
+    modifiers: str
+    replaces: list[int] = []
+    """The steps that this one tells anew, or takes back."""
+    private: bool = False
 
 
 class Called(Fact):
@@ -175,8 +215,6 @@ class Called(Fact):
     label: str
     secret: Secrecy
     players: list[int]
-    users: list[int]
-    """Who to call for each of those players, which is whoever has borrowed their character."""
 
 
 class Undone(Fact):
@@ -184,6 +222,8 @@ class Undone(Fact):
     by: str
     events: "list[Event]"
     redone: bool = False
+    why: Literal["", "unpaid", "unfit", "restored"] = ""
+    """Around an amendment: a spend or a step that it takes back, or what stands again once it is undone."""
 
 
 Event = (
@@ -198,6 +238,11 @@ Event = (
     | Ruled
     | Asked
     | Alarm
+    | Nudged
+    | CallClosed
+    | Triggered
+    | Moved
+    | Amended
     | Called
     | Undone
 )

@@ -13,7 +13,7 @@ from msgspec import Struct
 from bot.rules.dice.pool import Part
 from bot.rules.dice.vocabulary import Vocabulary
 from bot.rules.encounter.state import Combatant, Encounter, OpenRoll, Turn
-from bot.rules.errors import Refusal
+from bot.rules.errors import Foreign, Refusal
 from bot.rules.events import Gauge, Purpose, Rolled, Secrecy
 from bot.rules.profiles import Profiles
 from bot.rules.questions import Choice
@@ -43,6 +43,13 @@ class Trial(Struct):
     """A deed's own dice or target number, which a stated difficulty replaces."""
     parts: list[Part] = []
     """Symbol dice that were typed beside the skill's name."""
+    free: bool = False
+    """It costs no Action."""
+    binding: bool = False
+    """The rules or the GM set its difficulty, so a player may not ease it."""
+    target: int = 0
+    afflictions: list[str] = []
+    """The conditions on a saved sheet, outside a fight."""
 
 
 class AttackOdds(Struct):
@@ -115,7 +122,7 @@ class Game(ABC):
 
     def foreign(self, what: str) -> Refusal:
         other = self.rivals[0].title if self.rivals else "the other game"
-        return Refusal(f"{what} belongs to {other}, and this channel is playing {self.title}.")
+        return Foreign(f"{what} belongs to {other}, and this channel is playing {self.title}.")
 
     def refuse_foreign(self, word: str) -> None:
         theirs = any(fold(word) in rival.own_words for rival in self.rivals)
@@ -160,6 +167,10 @@ class Game(ABC):
     @abstractmethod
     def check_dice_text(self, text: str) -> None:
         """Refuses text that is not a difficulty or modifiers of this game."""
+
+    @abstractmethod
+    def check_difficulty(self, text: str) -> None:
+        """Refuses text that is not a difficulty of this game."""
 
     @abstractmethod
     def cost_obstacle(self, who: Combatant, turn: Turn, cost: Cost) -> str: ...
@@ -239,13 +250,23 @@ class Game(ABC):
     def spend_choices(self, encounter: Encounter, roll: OpenRoll) -> list[Choice]:
         return []
 
-    def standing_choices(self, encounter: Encounter, since_step: int = 0) -> list[Choice]:
+    def standing_choices(self, encounter: Encounter, since_step: int = 0, gm: bool = False) -> list[Choice]:
         """What can be done out of turn, or only what has become possible since a step."""
         return []
 
     def acts_out_of_turn(self, scene: Scene, who: Combatant) -> bool:
         """Whether the rules give them this Action although it is not their turn; if so, it is used up."""
         return False
+
+    def readied_choices(self, who: Combatant) -> list[Choice]:
+        """How they can carry out an action that is owed out of turn."""
+        return []
+
+    def turn_missed(self, scene: Scene, who: Combatant) -> None:  # noqa: B027
+        pass
+
+    def round_ended(self, scene: Scene) -> None:  # noqa: B027
+        pass
 
     def turn_began(self, scene: Scene, who: Combatant) -> None:  # noqa: B027
         pass

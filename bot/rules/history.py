@@ -1,12 +1,16 @@
 """Going back: who may undo a step, and working a roll out again with a forgotten die."""
 
+from collections.abc import Collection
+
 from msgspec import Struct
 from msgspec.structs import replace
 
+from bot.rules.dice.source import FirstFaces
+from bot.rules.encounter import projection
 from bot.rules.encounter.state import Encounter
 from bot.rules.engine import Outcome, resolve
 from bot.rules.errors import Refusal
-from bot.rules.events import Did, Event, Injured, Rolled, Ruled, TurnEnded
+from bot.rules.events import Alarm, Amended, Did, Event, Harmed, Injured, Rolled, TurnEnded, Undone
 from bot.rules.game import Game
 from bot.rules.requests import Spend, decode_request
 from bot.rules.scene import Actor, Context, Tape, Waiver
@@ -27,6 +31,34 @@ class Replay(Struct, omit_defaults=True):
     ended: list[int] = []
     """Whose turns it ended. Played again, it must end nobody else's."""
     then: "list[Replay]" = []
+    """For an amendment: the later steps that it played again."""
+    told_by: int = 0
+    """The step whose events tell it now, which is an amendment if one has changed it."""
+
+
+class Correction(Struct):
+    number: int
+    modifiers: str
+    by_gm: bool
+    revealed: Collection[int] = ()
+    """The secret rolls that have been shown to the table, and stay shown."""
+
+
+class Amendment(Struct):
+    state: Encounter | None
+    events: list[Event]
+    replay: Replay
+    last_roll: int
+    replaces: list[int]
+
+
+class _Retake(Struct):
+    replay: Replay
+    was: list[Event]
+    now: list[Event] | None
+    """None if it can no longer be played."""
+    spends: int
+    """The roll that it spends on, if any."""
 
 
 def turns_ended(events: list[Event]) -> list[int]:
@@ -52,44 +84,111 @@ def restored(current: Encounter, earlier: Encounter, now: float) -> Encounter:
 
 
 def amend(
-    game: Game, base: Encounter | None, rolled: Replay, number: int, modifiers: str, context: Context
-) -> tuple[Outcome, Replay]:
-    """Resolves the roll again with more dice, then what followed it, leaving out its spends."""
-    modifiers = tidy(modifiers)
-    if not modifiers:
+    game: Game, base: Encounter | None, played: list[Replay], correction: Correction, context: Context
+) -> Amendment:
+    """Plays the steps since the base again, one roll with more dice. Only those that come out differently are told."""
+    if not (modifiers := tidy(correction.modifiers)):
         raise Refusal("Say which dice to add.", "/amend modifiers:+1 boon")
-    extras = rolled.tape.extras | {number: f"{rolled.tape.extras.get(number, '')}, {modifiers}".strip(", ")}
-    outcome = _again(game, base, replace(rolled, tape=Tape(rolled.tape.draws, extras)), context)
-    state = outcome.state
-    kept: list[Replay] = []
-    events = [Ruled(context.actor.id, context.actor.name, f"amends roll #{number}", modifiers), *outcome.events]
-    for later in rolled.then:
-        request = decode_request(later.request)
-        if isinstance(request, Spend) and request.roll > rolled.last_roll:
-            events.append(Did(f"A spend on roll #{request.roll} is taken back."))
-            continue
-        try:
-            after: Outcome | None = _again(game, state, later, context)
-        except Refusal:
-            after = None
-        if after and set(turns_ended(after.events)) <= set(later.ended):
-            state, kept = after.state, [*kept, later]
-            events += after.events
+    context = replace(context, highest_roll=context.last_roll)
+    retakes, as_it_was, state = [], base, base
+    for replay in played:
+        was = _attempt(game, as_it_was, replay, replace(context, dice=FirstFaces()), correction)
+        as_it_was = was.state if was else as_it_was
+        if correction.number in replay.tape.numbers:
+            replay = _with_dice(replay, correction, modifiers)
+            now: Outcome | None = _again(game, state, replay, context, correction)
         else:
-            events.append(Did(f"A later step by {later.actor.name} no longer fits, and is taken back."))
+            now = _attempt(game, state, replay, context, correction)
+        if now:
+            state, context.highest_roll = now.state, max(context.highest_roll, *now.tape.numbers, 0)
+            # Faces that are not used this time are kept, in case another amendment brings their die back.
+            now.tape.draws |= {k: v for k, v in replay.tape.draws.items() if len(v) > len(now.tape.draws.get(k, []))}
+            replay = replace(replay, tape=now.tape, ended=turns_ended(now.events))
+        request = decode_request(replay.request)
+        spends = request.roll if isinstance(request, Spend) else 0
+        retakes.append(_Retake(replay, was.events if was else [], now.events if now else None, spends))
+    replaces = _changed_steps(retakes, correction.number)
+    actor, told = context.actor, [event for r in retakes if r.replay.told_by in replaces for event in _told(r, context)]
+    amended = next(event for event in told if isinstance(event, Rolled) and event.number == correction.number)
+    unseen = not projection.project([amended], projection.TABLE)
+    kept = [
+        replace(r.replay, told_by=context.step) if r.replay.told_by in replaces else r.replay
+        for r in retakes
+        if r.now is not None
+    ]
+    tellers = {number: replay.told_by for replay in kept for number in replay.tape.numbers}
     for roll in state.rolls if state else ():
-        if roll.step == rolled.step:
-            roll.step = context.step
-    return replace(outcome, state=state, events=events), replace(rolled, tape=outcome.tape, then=kept)
+        roll.step = tellers.get(roll.number, roll.step)
+    heading = Amended(actor.id, actor.name, correction.number, modifiers, replaces, unseen)
+    return Amendment(state, [heading, *told], replace(kept[0], then=kept[1:]), context.highest_roll, replaces)
 
 
-def _again(game: Game, state: Encounter | None, replay: Replay, context: Context) -> Outcome:
+def show(state: Encounter | None, numbers: Collection[int]) -> None:
+    """Opens the spends of revealed rolls to the table."""
+    for roll in state.rolls if state else ():
+        roll.secret &= roll.number not in numbers
+
+
+def _with_dice(replay: Replay, correction: Correction, modifiers: str) -> Replay:
+    field = "extras" if correction.by_gm else "own_extras"
+    extras = getattr(replay.tape, field)
+    added = f"{extras.get(correction.number, '')}, {modifiers}".strip(", ")
+    return replace(replay, tape=replace(replay.tape, **{field: extras | {correction.number: added}}))
+
+
+def _changed_steps(retakes: list[_Retake], number: int) -> list[int]:
+    """A step is told anew as a whole, and a roll together with its spends."""
+    steps = {
+        retake.replay.told_by
+        for retake in retakes
+        if number in retake.replay.tape.numbers or retake.now is None or _gist(retake.was) != _gist(retake.now)
+    }
+    rolls = {number for retake in retakes if retake.replay.told_by in steps for number in retake.replay.tape.numbers}
+    return sorted(steps | {retake.replay.told_by for retake in retakes if retake.spends in rolls})
+
+
+def _gist(events: list[Event]) -> list[Event]:
+    """Without running totals, which any earlier change of harm shifts."""
+    return [replace(event, gauge=None) if isinstance(event, Harmed) else event for event in events]
+
+
+def _told(retake: _Retake, context: Context) -> list[Event]:
+    if retake.now is not None:
+        return retake.now
+    lost = retake.was[:1] if retake.spends and isinstance(next(iter(retake.was), None), Did) else retake.was
+    lost = lost or [Did(f"A step by {retake.replay.actor.name}", private=True)]
+    return [Undone(context.actor.id, context.actor.name, lost, why="unpaid" if retake.spends else "unfit")]
+
+
+def _attempt(
+    game: Game, state: Encounter | None, replay: Replay, context: Context, correction: Correction
+) -> Outcome | None:
+    try:
+        outcome = _again(game, state, replay, context, correction)
+    except Refusal:
+        return None
+    return outcome if set(turns_ended(outcome.events)) <= set(replay.ended) else None
+
+
+def _again(game: Game, state: Encounter | None, replay: Replay, context: Context, correction: Correction) -> Outcome:
+    request, tape = decode_request(replay.request), replay.tape
     original = replace(
         context,
         actor=replay.actor,
         step=replay.step,
         last_roll=replay.last_roll,
         waiver=replay.waiver,
-        retake=replay.tape,
+        retake=tape,
+        characters=tape.characters,
+        other_characters=[],
+        library=replace(tape.library, glossaries=context.library.glossaries) if tape.library else context.library,
     )
-    return resolve(game, state, decode_request(replay.request), original)
+    # An opening of slots may have another id this time, if an injury has taken the one before it.
+    outcome = resolve(game, state, replace(request, turn=state.window if state and request.turn else 0), original)
+    outcome.events = [event for event in outcome.events if not isinstance(event, Alarm)]
+    for event in outcome.events:
+        if isinstance(event, Rolled) and event.number in correction.revealed:
+            event.revealed = True
+    if outcome.state is not state:
+        show(outcome.state, correction.revealed)
+    return outcome

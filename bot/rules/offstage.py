@@ -1,25 +1,33 @@
 """Harming and healing a saved character between fights, by the same rules as within one."""
 
-from copy import deepcopy
-
 from msgspec.structs import replace
 
 from bot.rules import carry, engine
 from bot.rules.dice.pool import PoolRoll
+from bot.rules.encounter import lasting
 from bot.rules.encounter.state import Combatant, Encounter, Options
 from bot.rules.errors import Refusal
-from bot.rules.events import Event, Rolled
+from bot.rules.events import Did, Event, Rolled
 from bot.rules.game import Game
-from bot.rules.requests import AddInjury, Adjust, RemoveInjury, Who
+from bot.rules.requests import Act, AddInjury, Adjust, RemoveCondition, RemoveInjury, Request, Who
 from bot.rules.scene import Context
-from bot.rules.sheet import Character
-from bot.rules.words import matches, pick
+from bot.rules.sheet import Change, Character
+from bot.rules.words import listed, matches, pick
 
-OFFSTAGE = (Adjust, AddInjury, RemoveInjury)
+Offstage = Adjust | AddInjury | RemoveInjury | RemoveCondition | Act
 
 
-def named(characters: list[Character], target: Who) -> Character | None:
+def is_offstage(request: Request) -> bool:
+    if isinstance(request, Act):
+        return not request.turn and bool(matches(request.do.partition(":")[0], ["reload"]))
+    return isinstance(request, Offstage)
+
+
+def named(characters: list[Character], request: Offstage) -> Character | None:
     by_name = {character.sheet.name: character for character in characters}
+    target: Who = request.who if isinstance(request, Act) else request.target
+    if not target:
+        return next((character for character in characters if character.harm.shots), next(iter(characters), None))
     return by_name[pick(str(target), by_name, "character of yours")] if matches(str(target), by_name) else None
 
 
@@ -31,15 +39,21 @@ def recovery(roll: Rolled, characters: list[Character]) -> Adjust:
     return Adjust(character.sheet.name, heal=True, strain=min(boons, character.harm.strain))
 
 
-def resolve(
-    game: Game, character: Character, request: Adjust | AddInjury | RemoveInjury, context: Context
-) -> tuple[list[Event], carry.Change]:
+def resolve(game: Game, character: Character, request: Offstage, context: Context) -> tuple[list[Event], Change]:
     """Plays the request in an encounter of one that is never stored."""
     user = context.actor.id
-    alone = Combatant(1, character.sheet, "player", deepcopy(character.harm), user, character.id, user)
-    alone.brought = character.harm
+    alone = Combatant(1, character.sheet, "player", owner=user)
+    lasting.bring(game.universe, alone, character.harm)
     alone.down = game.is_down(alone)
+    assert alone.brought
+    if isinstance(request, Act):
+        if not character.harm.shots:
+            raise Refusal(f"{alone.name} has nothing to reload.")
+        change = carry.difference(character.harm, replace(character.harm, shots={}))
+        return [Did(f"reloads {listed(character.harm.shots)}", who=alone.ref)], change
     stage = Encounter(0, "", [user], Options(), 0, combatants=[alone])
     outcome = engine.resolve(game, stage, replace(request, target=alone.id), context)
     assert outcome.state
-    return outcome.events, carry.due(replace(outcome.state, phase="ended"))[alone.id]
+    (after,) = outcome.state.combatants
+    lasting.pack(game.universe, after)
+    return outcome.events, carry.difference(alone.brought, after.harm)

@@ -2,18 +2,24 @@
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import cached_property
+from itertools import islice
 
 from msgspec.structs import replace
 
+from bot.rules import glossary
 from bot.rules.errors import Refusal
+from bot.rules.glossary import Glossary
 from bot.rules.sheet import Armor, Library, Sheet, Weapon
-from bot.rules.statline import Grammar, item_line, split_name, stat_pattern, stats_line
+from bot.rules.statline import MAX_STATS, Grammar, item_line, split_name, stat_pattern, stats_line
 from bot.rules.universe import MAX_NOTES, MAX_WEAPONS, Entry, Universe
 from bot.rules.words import MAX_NAME, matches, pick, tidy
 
 _PORTRAIT = re.compile(r"https://[\w-]+(\.[\w-]+)+(:[0-9]{1,5})?(/[!-~]*)?", re.ASCII)
+
+
+_NONE: Mapping[str, Weapon] = {}
 
 
 class Profiles(ABC):
@@ -60,19 +66,28 @@ class Profiles(ABC):
     def split_weapon(self, text: str) -> tuple[str, str]:
         return split_name(text, self.first_weapon_stat, self.weapon_flags)
 
-    def weapon(self, text: str, library: Library) -> Weapon:
-        """A weapon from its stat line, or from the server's or the Universe's list by name."""
-        name, stats = self.split_weapon(text)
+    def weapon(self, text: str, library: Library, own: Mapping[str, Weapon] = _NONE) -> Weapon:
+        """A weapon from its stat line or, by name, from those carried, the library or the Universe."""
+        listed = {**self.universe.weapons, **library.weapons}
+        # A name that looks like a stat line is still a name.
+        name, stats = (text, "") if text in own or text in listed else self.split_weapon(text)
         if stats:
             return self.read_weapon(name or "Weapon", stats)
-        name = self._listed(name, {**self.universe.weapons, **library.weapons}, "weapon", self.weapon_example)
-        return library.weapons.get(name) or self.read_weapon(name, self.universe.weapons[name])
+        if matches(name, own, whole=bool(matches(name, listed, whole=True))):
+            return own[pick(name, own, "weapon")]
+        name = self._listed(name, listed, "weapon", self.weapon_example)
+        if name in library.weapons:
+            return self._adopted_weapon(library.weapons[name], library.glossaries)
+        return self.read_weapon(name, self.universe.weapons[name])
 
-    def armor(self, text: str) -> Armor:
-        name, stats = split_name(text, self._first_armor_stat, self.armor_stats.tags)
+    def armor(self, text: str, worn: Armor | None = None) -> Armor:
+        if worn and matches(text, [worn.name], whole=True):
+            return worn
+        listed = self.universe.armor
+        name, stats = (text, "") if text in listed else split_name(text, self._first_armor_stat, self.armor_stats.tags)
         if not stats:
-            name = self._listed(name, self.universe.armor, "armor", self.armor_stats.example)
-            stats = self.universe.armor[name]
+            name = self._listed(name, listed, "armor", self.armor_stats.example)
+            stats = listed[name]
         return self.read_armor(name or "Armor", stats)
 
     def read_armor(self, name: str, text: str) -> Armor:
@@ -88,7 +103,7 @@ class Profiles(ABC):
         stated = self.read_stats(sheet.name, stats)
         arms = {weapon.name.casefold(): weapon for weapon in sheet.weapons}
         for line in weapons:
-            weapon = self.weapon(line, library)
+            weapon = self.weapon(line, library, {weapon.name: weapon for weapon in sheet.weapons})
             arms[weapon.name.casefold()] = weapon
         if len(arms) > MAX_WEAPONS:
             raise Refusal(f"A sheet holds at most {MAX_WEAPONS} weapons.")
@@ -100,22 +115,70 @@ class Profiles(ABC):
             speed=sheet.speed if stated.speed is None else stated.speed,
             tags=list(dict.fromkeys(sheet.tags + stated.tags)),
             weapons=list(arms.values()),
-            armor=self.armor(armor) if armor.strip() else sheet.armor,
+            armor=self.armor(armor, sheet.armor) if armor.strip() else sheet.armor,
         )
-        return self.checked(merged)
+        if len(merged.stats) > MAX_STATS >= len(sheet.stats):
+            raise Refusal(f"A sheet holds at most {MAX_STATS} stats.")
+        return self.checked(self.adopted(merged, library.glossaries) if weapons else merged)
 
-    def adopted(self, sheet: Sheet) -> Sheet:
-        """A saved sheet under this Universe's names for things."""
-        if not self.universe.rename:
+    def typed_over(self, sheet: Sheet, stats: str, weapons: list[str], armor: str, library: Library) -> Sheet:
+        """As edited, for someone who is there to be told that a line may not do what they think."""
+        edited = self.edited(sheet, stats, weapons, armor, library)
+        self.refuse_doubts(sheet, edited)
+        return edited
+
+    def refuse_doubts(self, before: Sheet, after: Sheet) -> None:  # noqa: B027
+        pass
+
+    def adopted(self, sheet: Sheet, glossaries: Sequence[Glossary]) -> Sheet:
+        """A saved sheet under this Universe's names. A skill that it lacks becomes the sheet's own."""
+        if not self.unknown_words(sheet) and not self.universe.rename:
             return sheet
-        current = self.universe.current
-        weapons = [
-            replace(w, skill=current(w.skill), qualities={current(name): x for name, x in w.qualities.items()})
-            for w in sheet.weapons
-        ]
-        stats = {current(name): value for name, value in sheet.stats.items()}
-        links = {current(name): value for name, value in sheet.links.items()}
+        stats: dict[str, int] = {}
+        for name, value in sheet.stats.items():
+            here = self._adopted_skill(name, glossaries)
+            stats[here] = max(value, stats.get(here, value))
+        weapons = [self._adopted_weapon(weapon, glossaries) for weapon in sheet.weapons]
+        links = {self._adopted_skill(name, glossaries): linked for name, linked in sheet.links.items()}
+        for name in [*stats, *(weapon.skill for weapon in weapons)]:
+            if name not in self.stats.numbers and (linked := glossary.characteristic_of(name, glossaries)):
+                links.setdefault(name, linked)
         return replace(sheet, stats=stats, links=links, weapons=weapons)
+
+    def _adopted_skill(self, name: str, glossaries: Sequence[Glossary]) -> str:
+        return glossary.translated(name, self.stats.numbers, self.universe.rename, glossaries)
+
+    def _adopted_weapon(self, weapon: Weapon, glossaries: Sequence[Glossary]) -> Weapon:
+        universe = self.universe
+        return replace(
+            weapon,
+            skill=self._adopted_skill(weapon.skill, glossaries),
+            bands=glossary.translated_bands(weapon.bands, [band.name for band in universe.bands], glossaries),
+            qualities={
+                glossary.translated(name, universe.qualities, universe.rename, glossaries): rating
+                for name, rating in weapon.qualities.items()
+            },
+        )
+
+    def readable(self, sheet: Sheet) -> tuple[Sheet, Sheet]:
+        """The sheet in two parts: what this Universe's stat lines can say, and what only another's could."""
+        unknown = set(self.unknown_words(sheet))
+        unknown |= {skill for skill, linked in sheet.links.items() if linked not in self.universe.characteristics}
+        unwritable = {skill for skill in sheet.links if skill not in self.universe.skills} | unknown
+
+        def part(foreign: bool) -> Sheet:
+            armor = sheet.armor
+            return replace(
+                sheet,
+                stats={name: value for name, value in sheet.stats.items() if (name in unknown) == foreign},
+                links={name: value for name, value in sheet.links.items() if (name in unknown) == foreign},
+                kind=sheet.kind if (sheet.kind in unknown) == foreign else "",
+                tags=[tag for tag in sheet.tags if (tag in unknown) == foreign],
+                weapons=[w for w in sheet.weapons if bool(unwritable & set(_words_of(w))) == foreign],
+                armor=armor if armor and bool(unknown & set(armor.tags)) == foreign else None,
+            )
+
+        return part(foreign=False), part(foreign=True)
 
     @abstractmethod
     def check_weapon(self, weapon: Weapon) -> None:
@@ -123,23 +186,14 @@ class Profiles(ABC):
 
     def unknown_words(self, sheet: Sheet) -> list[str]:
         """What a sheet from another Universe mentions that means nothing in this one."""
-        universe = self.universe
-        known = {
-            *self.stats.numbers,
-            *self.stats.tags,
-            *self.stats.kinds,
-            *sheet.links,
-            *universe.qualities,
-            *(band.name for band in universe.bands),
-            "",
-        }
-        used = [
-            *sheet.stats,
-            *sheet.tags,
-            sheet.kind,
-            *(word for w in sheet.weapons for word in (*w.qualities, *w.bands, *w.tags, w.skill)),
-        ]
-        return [word for word in dict.fromkeys(used) if word not in known]
+        used = [*sheet.stats, *sheet.tags, sheet.kind, *(word for w in sheet.weapons for word in _words_of(w))]
+        used += sheet.armor.tags if sheet.armor else []
+        return [word for word in dict.fromkeys(used) if word not in self._known_words and word not in sheet.links]
+
+    @cached_property
+    def _known_words(self) -> set[str]:
+        universe, stats = self.universe, self.stats
+        return {*stats.numbers, *stats.tags, *stats.kinds, *universe.qualities, *(b.name for b in universe.bands), ""}
 
     def weapon_line(self, weapon: Weapon) -> str:
         return item_line(weapon.name, self.weapon_stats(weapon), self.first_weapon_stat, self.weapon_flags)
@@ -167,9 +221,34 @@ class Profiles(ABC):
             raise Refusal(refusal.message + hint, example) from None
 
 
+def _words_of(weapon: Weapon) -> list[str]:
+    return [*weapon.qualities, *weapon.bands, *weapon.tags, weapon.skill]
+
+
+def rejoined(sheet: Sheet, foreign: Sheet) -> Sheet:
+    """Puts back the part that Profiles.readable set aside."""
+    names = {weapon.name.casefold() for weapon in sheet.weapons}
+    return replace(
+        sheet,
+        stats=sheet.stats | {name: value for name, value in foreign.stats.items() if name not in sheet.stats},
+        links=foreign.links | sheet.links,
+        kind=sheet.kind or foreign.kind,
+        tags=list(dict.fromkeys(sheet.tags + foreign.tags)),
+        weapons=sheet.weapons + [weapon for weapon in foreign.weapons if weapon.name.casefold() not in names],
+        armor=sheet.armor or foreign.armor,
+    )
+
+
+def items(text: str, what: str, limit: int) -> list[str]:
+    """The items in one option or cell, which semicolons or line ends keep apart."""
+    found = list(islice(filter(None, (line[0].strip() for line in re.finditer(r"[^;\n]+", text))), limit + 1))
+    if len(found) > limit:
+        raise Refusal(f"A sheet holds at most {limit} {what}.")
+    return found
+
+
 def weapon_lines(text: str) -> list[str]:
-    """The weapons in one option or cell, which semicolons or line ends keep apart."""
-    return [line.strip() for line in re.split(r"[;\n]", text) if line.strip()]
+    return items(text, "weapons", MAX_WEAPONS)
 
 
 def clean_name(text: str) -> str:

@@ -30,6 +30,13 @@ class TextWanted(Refusal):
         self.field = field
 
 
+class TurnWanted(Refusal):
+    """The answer is the open turn's buttons, which go on working from one deed to the next."""
+
+    def __init__(self) -> None:
+        super().__init__("What do they do?")
+
+
 class Objection(Refusal):
     """The rules say no, and a GM may overrule them."""
 

@@ -12,6 +12,7 @@ Who = str | int
 """A typed name, or the id that a button carries. Empty means the usual default."""
 Pay = Literal["", "ask", "strain", "action"]
 Pace = Literal["live", "post", "sides"]
+Surprise = Literal["nobody", "players", "adversaries", "both"]
 
 
 class Request(Struct, omit_defaults=True, kw_only=True, tag=True, tag_field="t"):
@@ -74,6 +75,29 @@ class CallForCheck(Request):
 class RollPost(Request):
     dice: list[str]
     message: int
+    who: Who = ""
+
+
+class CloseCall(Request):
+    """Stops waiting for the answers to a roll request."""
+
+    call: int
+
+
+class RemindCall(Request):
+    call: int
+
+
+class RevealRoll(Request):
+    number: int
+    named: bool | None = None
+    """Whether a concealed roller's name is shown."""
+
+
+class Relocate(Request):
+    """An export of this encounter has been taken up in another channel."""
+
+    channel: int
 
 
 class Away(Request):
@@ -98,6 +122,7 @@ class Configure(Request):
     player_results: bool | None = None
     convert: bool | None = None
     terrain: int | None = None
+    surprised: Surprise | None = None
 
 
 class Begin(Configure):
@@ -111,19 +136,22 @@ class Entering(Request):
     stats: str = ""
     weapon: str = ""
     armor: str = ""
-    surprised: bool = False
+    surprised: bool | None = None
     modifiers: str = ""
     result: str = ""
 
 
 class Join(Entering):
     character: str = ""
+    new: bool = False
+    """A new sheet is meant, whatever saved one it resembles."""
 
 
 class Add(Entering):
     count: int = 1
     player: int = 0
     concealed: bool = False
+    new: bool = False
 
 
 class Start(Request):
@@ -180,6 +208,7 @@ class Undo(Request):
 
 class Amend(Request):
     modifiers: str
+    roll: int = 0
 
 
 class TurnRequest(Request):

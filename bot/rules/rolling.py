@@ -2,21 +2,21 @@
 
 import re
 
+from bot.rules import rollers
 from bot.rules.dice.notation import read_dice
 from bot.rules.dice.numeric import roll_numeric
 from bot.rules.dice.numeric_notation import NumericText
 from bot.rules.dice.pool import Part
 from bot.rules.dice.pool_notation import PoolText
-from bot.rules.encounter import deeds, people
-from bot.rules.encounter.state import Combatant
+from bot.rules.encounter import conditions, deeds, people
 from bot.rules.errors import Refusal, Unclear
-from bot.rules.events import Rolled, Said, Totals
+from bot.rules.events import Did, Rolled, Totals
 from bot.rules.exodus import checks
 from bot.rules.game import Trial
-from bot.rules.requests import Check, Roll, RollPost, Who
-from bot.rules.scene import Scene
-from bot.rules.sheet import Sheet
-from bot.rules.words import leading, pick, tidy
+from bot.rules.questions import Question
+from bot.rules.requests import Check, Roll, RollPost
+from bot.rules.scene import OtherGame, Scene
+from bot.rules.words import leading, tidy
 
 MAX_ROLLS_IN_POST = 10
 
@@ -31,13 +31,34 @@ def roll(scene: Scene, request: Roll) -> None:
         _roll_skill(scene, request, label or tidy(typed_label), typed[0], modifiers=typed[1])
         return
     read = read_text(scene, text)
+    first = len(scene.events)
     label = label or tidy(read.label, "label")
     if isinstance(read, NumericText):
         _roll_numbers(scene, read, request, label)
     elif read.skill:
         _roll_skill(scene, request, label, read.skill, parts=read.parts)
+        return
     else:
         checks.roll_parts(scene, read.parts, request.result, label=label, secret=request.secret)
+    # Conditions add the dice of the game being played, so they mean nothing to any other kind.
+    if isinstance(read, NumericText) != (game is game.for_pools):
+        for event in scene.events[first:]:
+            if isinstance(event, Rolled):
+                event.notes = _left_out(scene)
+
+
+def _left_out(scene: Scene) -> list[str]:
+    """Dice typed bare roll as typed, so the roller is told of the conditions that a check would have counted."""
+    if not (fight := scene.fight):
+        suffering = [(c.sheet.name, rollers.afflictions(scene, c)) for c in scene.context.characters[:1]]
+    else:
+        mine = people.own(scene) or [who for who in fight.acting if scene.is_gm and not who.concealed]
+        suffering = [(who.name, [condition.name for condition in who.conditions]) for who in mine]
+    return [
+        f"Rolled as typed: {name}'s {condition} ({dice}) is left out. /check counts it."
+        for name, suffered in suffering
+        for condition, dice in conditions.check_modifiers(scene.universe, suffered)
+    ]
 
 
 def read_text(scene: Scene, text: str) -> PoolText | NumericText:
@@ -53,10 +74,11 @@ def read_text(scene: Scene, text: str) -> PoolText | NumericText:
 def _roll_skill(
     scene: Scene, request: Roll, label: str, skill: str, modifiers: str = "", parts: list[Part] | None = None
 ) -> None:
-    who, sheet = roller(scene, request.who)
+    who, sheet, afflictions = rollers.find(scene, request.who)
     trial = Trial(
-        sheet, who, skill, "", "", [("", modifiers)], request.result, label, request.secret, parts=parts or []
-    )
+        sheet, who, skill, "", "", [("", modifiers)], request.result, label, request.secret, parts=parts or [],
+        free=True, afflictions=afflictions,
+    )  # fmt: skip
     scene.game.check(scene, trial)
 
 
@@ -66,50 +88,48 @@ def roll_post(scene: Scene, request: RollPost) -> None:
     scene.about = request.message
     for dice in request.dice:
         try:
-            roll(scene, Roll(dice))
+            roll(scene, Roll(dice, who=request.who))
         except Refusal as refusal:
+            if isinstance(refusal, OtherGame) or _asks_for_whom(refusal):
+                raise
             raise Refusal(
                 f"Nothing was rolled. In [[{dice[:60]}]]: {refusal.message} Edit your post and try again."
             ) from None
 
 
+def _asks_for_whom(refusal: Refusal) -> bool:
+    """The one question that a tap can answer without changing the post's dice."""
+    return isinstance(refusal, Question) and all(
+        isinstance(getattr(c.request, "dice", 0), list) for c in refusal.choices
+    )
+
+
 def check(scene: Scene, request: Check) -> None:
     if request.say and request.secret:
         raise Refusal("Narration is for the whole table, so it can't go with a secret check. Leave one of them out.")
-    who, sheet = roller(scene, request.who)
+    who, sheet, afflictions = rollers.find(scene, request.who)
     scene.about = request.call
     scene.allow_entered(request.result)
     if who:
         deeds.narrate(scene, who, request.say)
-    elif said := tidy(request.say, "narration", deeds.MAX_NARRATION):
-        scene.emit(Said(said, sheet.portrait, sheet.name))
+    else:
+        rollers.narrate(scene, sheet, request.say)
     trial = Trial(
         sheet, who, request.skill, request.characteristic, request.difficulty, [("", request.modifiers)],
-        request.result, secret=request.secret,
+        request.result, secret=request.secret, free=True, afflictions=afflictions,
     )  # fmt: skip
     scene.game.check(scene, trial)
     for event in scene.events:
         if isinstance(event, Rolled):
-            event.asker, event.answers = request.asker, request.answers
-
-
-def roller(scene: Scene, named: Who) -> tuple[Combatant | None, Sheet]:
-    """Whose sheet a check uses: a combatant's, else a saved character's, else a blank one."""
-    scene.own_the_state()
-    fight, saved = scene.fight, {character.sheet.name: character for character in scene.context.characters}
-    if fight and (named or people.own(scene) or (scene.is_gm and fight.combatants)):
-        who = people.controlled(scene, named)
-        people.note_stand_in(scene, who)
-        return who, who.sheet
-    if not saved and not named:
-        return None, Sheet(scene.actor.name)
-    name = pick(str(named), saved, "character of yours for this game") if named else next(iter(saved))
-    return None, scene.game.profiles.adopted(saved[name].sheet)
+            event.asker = request.asker
+        if isinstance(event, Rolled | Did):
+            event.answers = request.answers
 
 
 def _added_skills(scene: Scene) -> list[str]:
     """The skills that the actor's sheets add to the Universe's."""
-    sheets = [character.sheet for character in scene.context.characters[:1]]
+    profiles, glossaries = scene.game.profiles, scene.context.library.glossaries
+    sheets = [profiles.adopted(character.sheet, glossaries) for character in scene.context.characters[:1]]
     if fight := scene.fight:
         sheets += [c.sheet for c in fight.combatants if c.sheet.links and (scene.is_gm or c.owner == scene.actor.id)]
     return [skill for sheet in sheets for skill in sheet.links]
@@ -122,6 +142,7 @@ def _saved_roll(scene: Scene, text: str) -> tuple[str, str]:
     if not (found := leading(text, rolls)):
         return text, ""
     name, rest = found
+    scene.sheet_of(characters[0])
     saved, _, label = rolls[name].partition("#")
     return f"{saved} {rest}" if rest else saved, label.strip() or name
 

@@ -11,10 +11,10 @@ from msgspec.structs import replace
 from bot.rules.dice.source import Dice
 from bot.rules.encounter.state import IDS_PER_STEP, Combatant, Encounter
 from bot.rules.errors import Refusal
-from bot.rules.events import Did, Event, Ruled
+from bot.rules.events import Did, Event, Ref, Ruled
 from bot.rules.questions import Choice, Objection, Question
 from bot.rules.requests import Request
-from bot.rules.sheet import Character, Library
+from bot.rules.sheet import Character, Library, Sheet
 
 if TYPE_CHECKING:
     from bot.rules.game import Game
@@ -34,10 +34,19 @@ class Waiver(Struct, frozen=True):
 
 
 class Tape(Struct, omit_defaults=True):
-    """A step's dice by roll and kind, so that it can be worked out again with a forgotten die added."""
+    """What a step took from outside the encounter, so that it can be worked out again with a forgotten die added."""
 
     draws: dict[str, list[int]] = {}
+    """Dice, by roll and kind."""
     extras: dict[int, str] = {}
+    """The dice that a GM has since added, by roll."""
+    own_extras: dict[int, str] = {}
+    """Those that the roller has."""
+    numbers: list[int] = []
+    lapsed: dict[str, tuple[int, int]] = {}
+    """By roll and symbol: how many lapsed unspent, and how many of those recovered Strain."""
+    characters: list[Character] = []
+    library: Library | None = None
 
 
 class Context(Struct):
@@ -52,6 +61,21 @@ class Context(Struct):
     characters: list[Character] = []
     """The actor's saved characters for this game, the one they play here first."""
     library: Library = field(default_factory=Library)
+    other_characters: list[Character] = []
+    """Those for other games."""
+    other_adversaries: list[str] = []
+    """The names of stat blocks that another game or Universe has."""
+    highest_roll: int = 0
+    """For a retake, which may need a roll number that it didn't have the first time."""
+
+
+class OtherGame(Refusal):
+    """The only character who can be meant belongs to another game."""
+
+    def __init__(self, character: Character, playing: str) -> None:
+        self.cause = f"{character.sheet.name} is a character of another game, and this channel is playing {playing}."
+        super().__init__(f"{self.cause} Make a character for it with:", "/character create")
+        self.character = character
 
 
 class Scene:
@@ -64,7 +88,10 @@ class Scene:
         self.actor = context.actor
         self.events: list[Event] = []
         self.last_roll = context.last_roll
-        self.tape = Tape(extras=context.retake.extras if context.retake else {})
+        retake = context.retake
+        self.tape = Tape(extras=retake.extras, own_extras=retake.own_extras) if retake else Tape()
+        self.unseen: Ref | None = None
+        """A concealed combatant whom the request names or is about, so that its options must stay private."""
         self.about = 0
         self.rehearsing = False
         """Set when the scene only asks what would happen, so that the rules object to nothing."""
@@ -132,14 +159,28 @@ class Scene:
             waived = self.context.waiver.reasons if self.context.waiver else []
             raise Objection([*waived, *self._objections], self._ways_round)
 
+    def sheet_of(self, character: Character) -> Sheet:
+        """A saved character's sheet, in this Universe's words."""
+        self.tape.characters.append(replace(character, sheet=replace(character.sheet, notes="")))
+        glossaries = sorted(self.context.library.glossaries, key=lambda glossary: glossary.name != character.universe)
+        return self.game.profiles.adopted(character.sheet, glossaries)
+
     def next_roll(self) -> int:
-        self.last_roll += 1
+        numbers, retake = self.tape.numbers, self.context.retake
+        if retake and len(numbers) < len(retake.numbers):
+            self.last_roll = retake.numbers[len(numbers)]
+        else:
+            self.last_roll = max(self.last_roll, self.context.highest_roll) + 1
+        numbers.append(self.last_roll)
         return self.last_roll
 
     @property
-    def forgotten_dice(self) -> str:
-        """What the GM has since added to the current roll."""
-        return self.tape.extras.get(self.last_roll, "")
+    def forgotten_dice(self) -> list[tuple[str, str]]:
+        """The reason and text of what has since been added to the current roll."""
+        if not self.context.retake:
+            return []
+        added = {"added by the GM": self.tape.extras, "added by the roller": self.tape.own_extras}
+        return [(reason, extras[self.last_roll]) for reason, extras in added.items() if self.last_roll in extras]
 
     def roll(self, count: int, sides: int, kind: str) -> list[int]:
         """The Dice of this request, which never roll for one that is going to be refused."""

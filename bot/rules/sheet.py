@@ -2,6 +2,10 @@
 
 from msgspec import Struct
 
+from bot.rules.glossary import Glossary
+
+MAX_INJURIES = 100
+
 
 class Weapon(Struct, frozen=True, omit_defaults=True, gc=False):
     name: str
@@ -50,12 +54,36 @@ class Injury(Struct, frozen=True, omit_defaults=True, gc=False):
     severity: str = ""
 
 
+class Affliction(Struct, frozen=True, omit_defaults=True, gc=False):
+    """A condition that outlasted its fight, under the game's own name for it."""
+
+    name: str
+    amount: int = 0
+    at_end: bool = False
+    difficulty: str = ""
+
+
 class Harm(Struct, omit_defaults=True, gc=False):
-    """Lost hit points count as wounds."""
+    """What a character takes from one fight to the next. Lost hit points count as wounds."""
 
     wounds: int = 0
     strain: int = 0
     injuries: list[Injury] = []
+    afflictions: list[Affliction] = []
+    shots: dict[str, int] = {}
+    """Ammunition spent, by weapon."""
+
+
+class Change(Struct, omit_defaults=True, gc=False):
+    """The difference between two states of harm."""
+
+    wounds: int = 0
+    strain: int = 0
+    gained: list[Injury] = []
+    lost: list[Injury] = []
+    afflicted: list[Affliction] = []
+    cured: list[str] = []
+    shots: dict[str, int] = {}
 
 
 class Character(Struct, omit_defaults=True, gc=False):
@@ -65,6 +93,8 @@ class Character(Struct, omit_defaults=True, gc=False):
     harm: Harm
     universe: str = ""
     """The name of the Universe that it was made in."""
+    server: int = 0
+    """Where it was made, and so where to find that Universe."""
 
 
 class Library(Struct, omit_defaults=True, gc=False):
@@ -72,3 +102,5 @@ class Library(Struct, omit_defaults=True, gc=False):
 
     adversaries: dict[str, Sheet] = {}
     weapons: dict[str, Weapon] = {}
+    glossaries: list[Glossary] = []
+    """Of each Universe that these things may have been saved under. Filled in on reading, and never stored."""

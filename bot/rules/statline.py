@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from bot.rules.errors import Refusal
 from bot.rules.sheet import Sheet
-from bot.rules.universe import MAX_LINE
+from bot.rules.universe import MAX_LINE, MAX_STAT_LINE
 from bot.rules.words import MAX_NAME, pick, suggestion, tidy
 
 MAX_STATS = 60
@@ -39,8 +39,8 @@ class UnknownWord(Refusal):
 
 
 class Reader:
-    def __init__(self, text: str, example: str) -> None:
-        text = tidy(text, "stat line", MAX_LINE)
+    def __init__(self, text: str, example: str, limit: int = MAX_LINE) -> None:
+        text = tidy(text, "stat line", limit)
         limits_only = _FRESH_GAUGE.sub("", text)
         self.words = tokens(limits_only)
         self.example = example
@@ -134,7 +134,7 @@ class Grammar:
         self.flags = phrases([*self.tags, *self.kinds])
 
     def read(self, name: str, text: str) -> Sheet:
-        reader = Reader(text, self.example)
+        reader = Reader(text, self.example, MAX_STAT_LINE)
         stats: dict[str, int] = {}
         links: dict[str, str] = {}
         tags: list[str] = []

@@ -1,6 +1,6 @@
 """A Universe: all the game data that a table may replace. Dice are written as pool text."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, StringConstraints
 
@@ -10,9 +10,11 @@ from bot.rules.words import MAX_NAME, tidy
 MAX_ENTRIES = 500
 MAX_RULES = 100
 MAX_LINE = 500
+MAX_STAT_LINE = 4000
 MAX_NOTES = 1000
 MAX_WEAPONS = 10
 MAX_SAVED_ROLLS = 25
+_PRONE = "harder to shoot, easier to hit in melee"
 
 _ONE_LINE = BeforeValidator(lambda value: tidy(value, limit=len(value)) if isinstance(value, str) else value)
 _ANY_CASE = BeforeValidator(lambda value: value.strip().lower() if isinstance(value, str) else value)
@@ -117,7 +119,7 @@ class InjuryRow(Data):
 class Entry(Data):
     """A character or adversary, in the stat lines that the commands take."""
 
-    stats: Line = ""
+    stats: Annotated[str, StringConstraints(strip_whitespace=True, max_length=MAX_STAT_LINE)] = ""
     weapons: list[Line] = Field([], max_length=MAX_WEAPONS)
     armor: Line = ""
     portrait: Line = ""
@@ -166,6 +168,10 @@ class Universe(Data):
         """What this Universe calls one of the game's own skills, conditions or qualities."""
         return self.rename.get(name, name)
 
+    def own_name(self, name: str) -> str:
+        """What the game itself calls something that this Universe may have renamed."""
+        return next((old for old, new in self.rename.items() if new == name), name)
+
     @property
     def former_skills(self) -> dict[str, str]:
         """Each renamed skill, under the game's own name for it."""
@@ -176,3 +182,12 @@ class Universe(Data):
 
     def symbol_name(self, symbol: Symbol) -> str:
         return self.symbol_names.get(symbol) or symbol.title()
+
+
+def renew_prone(document: dict[str, Any]) -> None:
+    """Format 1 wrote out the game's own Prone, which barred moving. An untouched copy of it follows today's rule."""
+    conditions = document.get("conditions")
+    for rule in conditions.values() if isinstance(conditions, dict) else ():
+        if isinstance(rule, dict) and rule.get("summary") == f"{_PRONE}; must stand to move":
+            rule["summary"] = _PRONE
+            rule.pop("no_movement", None)

@@ -10,6 +10,7 @@ from bot.rules.errors import Refusal
 
 MAX_NAME = 40
 MAX_LABEL = 200
+_ACCENTS = re.compile(r"[\u0300-\u036f]")
 
 # Controls and direction overrides would let one person's text rearrange the line around it.
 _LAYOUT_BREAKERS = re.compile(r"[\x00-\x1f\x7f-\x9f\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069\ufeff]")
@@ -33,11 +34,30 @@ def fold(text: str) -> str:
     return " ".join(text.casefold().replace("-", " ").replace("_", " ").split())
 
 
-def matches(typed: str, names: Iterable[str]) -> list[str]:
-    """The names equal to what was typed or, failing that, those that start with it."""
-    wanted, index = fold(one_line(typed)).replace(" ", ""), _index(tuple(names))
-    found = index.get(wanted) or [name for key in index if wanted and key.startswith(wanted) for name in index[key]]
-    return list(found)
+def matches(typed: str, names: Iterable[str], whole: bool = False) -> list[str]:
+    """The names equal to what was typed or, failing that, those that start with it. Accents only break ties."""
+    typed = one_line(typed)
+    wanted, index = _key(typed), _index(tuple(names))
+    if equal := index.get(wanted):
+        return [name for name in equal if fold(name) == fold(typed)] or list(equal)
+    return [] if whole else [name for key in index if wanted and key.startswith(wanted) for name in index[key]]
+
+
+def resembling(typed: str, names: Iterable[str]) -> list[str]:
+    """The names that a slip, a plural, a number or a missing word could have turned into what was typed."""
+    wanted, index = _key(typed), _index(tuple(names))
+    words = set(_unaccented(fold(typed)).split())
+    keys = get_close_matches(wanted, index, n=5, cutoff=0.78)
+    keys += [key for key, found in index.items() if words <= set(_unaccented(fold(found[0])).split())]
+    return list(dict.fromkeys([*matches(typed, names), *(name for key in keys for name in index[key])]))
+
+
+def _key(name: str) -> str:
+    return _unaccented(fold(name)).replace(" ", "")
+
+
+def _unaccented(text: str) -> str:
+    return text if text.isascii() else _ACCENTS.sub("", unicodedata.normalize("NFD", text))
 
 
 @lru_cache(maxsize=64)
@@ -45,7 +65,7 @@ def _index(names: tuple[str, ...]) -> dict[str, list[str]]:
     """A file may look up thousands of names in the same list."""
     index: dict[str, list[str]] = {}
     for name in names:
-        index.setdefault(fold(name).replace(" ", ""), []).append(name)
+        index.setdefault(_key(name), []).append(name)
     return index
 
 

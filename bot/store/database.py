@@ -3,7 +3,7 @@
 import asyncio
 import logging
 import sqlite3
-from collections.abc import Callable
+from collections.abc import AsyncIterator, Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
@@ -12,7 +12,7 @@ from typing import Concatenate, ParamSpec, TypeVar, cast
 
 import aiosqlite
 
-from bot.store import backups
+from bot.store import backups, steps
 from bot.store.errors import StoreError, explained
 from bot.store.loss import LossWatch
 from bot.store.migrate import migrate
@@ -23,6 +23,7 @@ Work = Callable[Concatenate[sqlite3.Connection, P], T]
 
 BUSY_SECONDS = 1.5
 LARGEST_BATCH = 64
+STRETCH = 2000
 log = logging.getLogger(__name__)
 
 
@@ -79,6 +80,7 @@ class Database:
         self._drain: asyncio.Task[None] | None = None
         self._busy = False
         self._open = False
+        self._log_holds_erased = False
 
     async def open(self) -> None:
         if not self._open:
@@ -148,6 +150,31 @@ class Database:
                 job.error = explained(error) if isinstance(error, sqlite3.Error) else error
             if riders and not failed_to_store and not isinstance(error, StoreError):
                 self._flush_soon()
+
+    async def stretches(self) -> AsyncIterator[tuple[int, int]]:
+        """The bounds of all step ids, so few at a time that other work never waits long."""
+        after = 0
+        while up_to := await self.run(steps.stretch_end, after, STRETCH):
+            yield after, up_to
+            after = up_to
+
+    async def empty_log(self) -> None:
+        """Deleted text stays in the write-ahead log until this. If a backup holds it up, tidy tries again."""
+        self._log_holds_erased = True
+        await self.tidy()
+
+    async def tidy(self) -> None:
+        """Checks that the file is still there, and empties the log if that is owed."""
+        await self.run(lambda connection: None)
+        if self._log_holds_erased:
+            try:
+                busy = await self._connection.call(
+                    lambda db: db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]
+                )
+            except sqlite3.Error as error:
+                log.warning("The write-ahead log could not be emptied, and will be later: %s", error)
+            else:
+                self._log_holds_erased = bool(busy)
 
     def later(self, work: Work[P, object], *args: P.args, **kwargs: P.kwargs) -> None:
         """Bookkeeping that is safe to lose. It rides with the next transaction, to save a disk sync."""

@@ -8,6 +8,9 @@ from msgspec import Struct, json
 
 from bot.rules.sheet import Character, Library
 
+MAX_CHANNELS = 1000
+"""For how many channels a player's choice of character is remembered."""
+
 
 class Document(Struct, omit_defaults=True):
     table: ClassVar[str]
@@ -25,7 +28,8 @@ class Player(Document):
 
     def play(self, character: int, channel_id: int) -> None:
         self.characters.sort(key=lambda other: other.id != character)
-        self.playing[channel_id] = character
+        self.playing.pop(channel_id, None)
+        self.playing = dict(list(self.playing.items())[1 - MAX_CHANNELS :]) | {channel_id: character}
 
     def for_game(self, game: str, *channels: int) -> list[Character]:
         """Their characters for a game, the one chosen for the nearest of these channels first."""
@@ -39,6 +43,8 @@ class Server(Document):
     gm_role: int = 0
     universes: dict[str, str] = {}
     """A digest for each name."""
+    retired: dict[str, str] = {}
+    """The same for deleted Universes, of which the rules are kept for the sheets that were made in them."""
     defaults: dict[int, str] = {}
     """A Universe's name for each channel, and under 0 for the whole server."""
     libraries: dict[str, Library] = {}

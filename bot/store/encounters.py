@@ -4,9 +4,7 @@ from sqlite3 import Connection
 
 from msgspec import DecodeError, Struct, field, json
 
-from bot.rules import carry
 from bot.rules.encounter.state import Encounter
-from bot.store import documents
 
 UNDO_STEPS = 100
 _RING = UNDO_STEPS + 1
@@ -37,14 +35,8 @@ class Record(Struct):
     board: Board = field(default_factory=Board)
 
 
-class Carried(Struct):
-    due: carry.Change
-    applied: carry.Change
-    by: int
-
-
 def latest(db: Connection, channel_id: int) -> Record | None:
-    return next(iter(_select(db, "channel_id = ? ORDER BY id DESC LIMIT 1", channel_id)), None)
+    return next(iter(in_channel(db, channel_id, 1)), None)
 
 
 def get(db: Connection, encounter_id: int) -> Record | None:
@@ -56,7 +48,7 @@ def unshown(db: Connection) -> list[Record]:
 
 
 def in_channel(db: Connection, channel_id: int, most: int) -> list[Record]:
-    return _select(db, "channel_id = ? ORDER BY id DESC LIMIT ?", channel_id, most)
+    return _select(db, "channel_id = ? AND NOT withdrawn ORDER BY id DESC LIMIT ?", channel_id, most)
 
 
 def mentioning(db: Connection, guild_id: int, user_id: int) -> list[Record]:
@@ -71,6 +63,15 @@ def earliest_due(db: Connection) -> float | None:
 
 def due(db: Connection, now: float) -> list[tuple[int, int, int, float]]:
     return db.execute("SELECT id, guild_id, channel_id, due_at FROM encounters WHERE due_at <= ?", (now,)).fetchall()
+
+
+def set_ahead_of(db: Connection, time: float) -> list[tuple[int, int, int]]:
+    """Those with a running clock whose channel's latest step bears a later time than this."""
+    return db.execute(
+        "SELECT id, guild_id, channel_id FROM encounters e WHERE due_at > ?1"
+        " AND (SELECT at FROM steps WHERE channel_id = e.channel_id ORDER BY id DESC LIMIT 1) > ?1",
+        (time,),
+    ).fetchall()
 
 
 def drop_alarm(db: Connection, encounter_id: int, due_at: float) -> None:
@@ -118,37 +119,9 @@ def mark_shown(db: Connection, encounter_id: int, up_to_step: int) -> None:
     db.execute("UPDATE encounters SET unshown = 0 WHERE id = ? AND unshown <= ?", (encounter_id, up_to_step))
 
 
-def carry_harm(db: Connection, encounter: Encounter) -> set[int]:
-    """Brings saved characters in line with what is due to them, and says whose changed.
-
-    A moved encounter shares the first one's record, in which the latest copy to settle has the last word.
-    """
-    rows = db.execute(
-        "SELECT id, carried FROM encounters WHERE id IN (?, ?) ORDER BY id", (encounter.first_id, encounter.id)
-    )
-    holder, stored = rows.fetchone()
-    carried, due, keepers = json.decode(stored, type=dict[int, Carried]), carry.due(encounter), set()
-    for who, earlier in list(carried.items()):
-        taken_over = earlier.by < encounter.id and who in due
-        if taken_over or (earlier.by == encounter.id and due.get(who) != earlier.due):
-            _apply(db, carried.pop(who).applied.reverse)
-            keepers.add(earlier.due.keeper)
-    for who, change in due.items():
-        if who not in carried:
-            carried[who] = Carried(change, _apply(db, change), encounter.id)
-            keepers.add(change.keeper)
-    db.execute("UPDATE encounters SET carried = ? WHERE id = ?", (json.encode(carried), holder))
-    return keepers
-
-
-def _apply(db: Connection, change: carry.Change) -> carry.Change:
-    player = documents.load(db, documents.Player, change.keeper)
-    for character in player.characters:
-        if character.id == change.character:
-            applied = carry.apply(character.harm, change)
-            documents.save(db, change.keeper, player)
-            return applied
-    return carry.Change(change.keeper, change.character)
+def withdraw(db: Connection, record: Record, step_id: int) -> None:
+    save(db, record, step_id, ended=True, due_at=None)
+    db.execute("UPDATE encounters SET withdrawn = 1 WHERE id = ?", (record.id,))
 
 
 def _select(db: Connection, where: str, *values: object) -> list[Record]:

@@ -1,17 +1,41 @@
 """Taking a user or a server out of the database.
 
-Steps have no index by user or server, so these go through them a stretch of ids at a time, between other work.
+Steps have no index by user or server, so these go through them a stretch of ids at a time, between other work. Each
+part can be done twice, and a row in `erasures` stands until the last is done.
 """
 
-from collections.abc import Collection
+from itertools import count
 from sqlite3 import Connection
-from typing import Any
+from typing import Any, Literal
 
-from msgspec import json
+from msgspec import DecodeError, json
+
+from bot.rules.words import fold
+from bot.store import calls, documents, prompts
+from bot.store.documents import Player
+
+Scope = Literal["me", "server"]
+Names = dict[int, str]
+"""What each of a user's combatants is called from now on."""
 
 NOBODY = "Someone"
 _OWNING = ("owner", "keeper", "delegate", "user", "asker", "answers")
-_LISTING = ("gms", "users", "players")
+_LISTING = ("gms", "users", "players", "readers")
+_KEPT_OF_A_COMBATANT = ("id", "side", "delegate", "place", "engagement", "turn", "acted", "late", "down", "reactions")
+_ERASED = {"event": "Did", "deed": "A step was erased."}
+
+
+def begin(db: Connection, scope: Scope, id: int, prompt: int) -> None:
+    prompts.use(db, prompt)
+    db.execute("INSERT OR IGNORE INTO erasures VALUES (?, ?, '{}')", (scope, id))
+
+
+def unfinished(db: Connection) -> list[tuple[Scope, int]]:
+    return db.execute("SELECT scope, id FROM erasures").fetchall()
+
+
+def finish(db: Connection, scope: Scope, id: int) -> None:
+    db.execute("DELETE FROM erasures WHERE scope = ? AND id = ?", (scope, id))
 
 
 def encounters_of_user(db: Connection, user_id: int, after: int, up_to: int) -> list[tuple[int, int]]:
@@ -23,45 +47,56 @@ def encounters_of_user(db: Connection, user_id: int, after: int, up_to: int) -> 
     ).fetchall()
 
 
-def leave_encounter(db: Connection, encounter_id: int, user_id: int) -> set[int]:
-    """Their characters stay, nameless, for the GM to play or remove. Returns those combatants' ids."""
+def leave_encounter(db: Connection, encounter_id: int, user_id: int) -> None:
+    """Their characters stay, nameless and blank, for the GM to play or remove."""
     rows = db.execute("SELECT rowid, state FROM snapshots WHERE encounter_id = ?", (encounter_id,)).fetchall()
-    states = [(rowid, json.decode(state)) for rowid, state in rows]
+    states = [(rowid, _decoded(state, {})) for rowid, state in rows]
     everyone = [who for _, state in states for who in state.get("combatants", []) + state.get("departed", [])]
-    theirs = {who["id"] for who in everyone if user_id in (who.get("owner"), who.get("keeper"))}
+    theirs = [who for who in everyone if user_id in (who.get("owner"), who.get("keeper"))]
+    taken = {fold(who["sheet"]["name"]) for who in everyone}
+    free = (name for number in count(1) if fold(name := f"{NOBODY} {number}") not in taken)
+    names = dict(zip(sorted({who["id"] for who in theirs}), free, strict=False))
+    groups = {fold(who.get("group", "")) for who in theirs}
     for rowid, state in states:
         state.pop("turn_log", None)
+        state["numbered"] = {name: n for name, n in state.get("numbered", {}).items() if name not in groups}
+        for roll in state.get("rolls", []):
+            if roll["roller"] in names:
+                roll.pop("hit", None)
         db.execute(
-            "UPDATE snapshots SET state = ? WHERE rowid = ?", (json.encode(_scrubbed(state, user_id, theirs)), rowid)
+            "UPDATE snapshots SET state = ? WHERE rowid = ?", (json.encode(_scrubbed(state, user_id, names)), rowid)
         )
-    (stored,) = db.execute("SELECT carried FROM encounters WHERE id = ?", (encounter_id,)).fetchone()
-    carried = {who: change for who, change in json.decode(stored).items() if int(who) not in theirs}
-    db.execute("UPDATE encounters SET carried = ? WHERE id = ?", (json.encode(carried), encounter_id))
-    return theirs
+    for id in names:
+        db.execute(
+            "DELETE FROM prompts WHERE instr(data, ?) AND instr(data, ?)", (b'"fight":%d' % encounter_id, b"%d" % id)
+        )
+    found = _combatants(db, user_id) | ({encounter_id: names} if names else {})
+    db.execute("UPDATE erasures SET combatants = ? WHERE scope = 'me' AND id = ?", (json.encode(found), user_id))
 
 
-def leave_steps(db: Connection, user_id: int, after: int, up_to: int, characters: dict[int, set[int]]) -> None:
-    """What they did is blanked but for their rolls' numbers, so that the log has no silent gaps."""
+def leave_steps(db: Connection, user_id: int, after: int, up_to: int) -> None:
+    """What they and their characters did is blanked but for the rolls' numbers, so that the log has no silent gaps."""
+    combatants = _combatants(db, user_id)
     rows = db.execute(
         "SELECT id, user_id, encounter_id, events FROM steps WHERE id > ?1 AND id <= ?2 AND (user_id = ?3"
         " OR instr(events, ?4) OR instr(replay, ?4) OR encounter_id IN (SELECT value FROM json_each(?5)))",
-        (after, up_to, user_id, str(user_id).encode(), json.encode(list(characters)).decode()),
+        (after, up_to, user_id, str(user_id).encode(), json.encode(list(combatants)).decode()),
     ).fetchall()
     for id, author, encounter_id, stored in rows:
-        events = json.decode(stored)
-        if author == user_id:
-            events = _blanked(events)
-        events = _scrubbed(events, user_id, characters.get(encounter_id, set()))
+        own, names = author == user_id, combatants.get(encounter_id, {})
+        events = _scrubbed(_blanked(_decoded(stored, []), user_id, names, own), user_id, names)
         db.execute(
-            "UPDATE steps SET events = ?, replay = NULL, user_id = ?, message_id = coalesce(message_id, 0)"
-            " WHERE id = ?",
-            (json.encode(events), 0 if author == user_id else author, id),
+            "UPDATE steps SET events = ?1, replay = NULL, user_id = iif(?2, 0, user_id),"
+            " message_id = iif(?2, coalesce(message_id, 0), message_id) WHERE id = ?3",
+            (json.encode(events), own, id),
         )
+        calls.refresh(db, id)
 
 
 def drop_user(db: Connection, user_id: int) -> None:
     db.execute("DELETE FROM players WHERE id = ?", (user_id,))
-    db.execute("DELETE FROM prompts WHERE user_id = ?", (user_id,))
+    db.execute("DELETE FROM ledger WHERE keeper = ?", (user_id,))
+    db.execute("DELETE FROM prompts WHERE user_id = ? OR instr(data, ?)", (user_id, str(user_id).encode()))
 
 
 def encounters_of_server(db: Connection, guild_id: int) -> list[tuple[int, int]]:
@@ -80,39 +115,78 @@ def drop_steps(db: Connection, guild_id: int, after: int, up_to: int) -> set[int
     return channels
 
 
-def drop_server(db: Connection, guild_id: int) -> None:
+def drop_server(db: Connection, guild_id: int) -> list[int]:
+    """Returns the players whose characters no longer say that they were made there."""
+
+    def disown(player: Player) -> None:
+        for character in player.characters:
+            character.server = 0 if character.server == guild_id else character.server
+
+    players = [id for (id,) in db.execute("SELECT id FROM players WHERE instr(data, ?)", (b'"server":%d' % guild_id,))]
+    for id in players:
+        documents.change(db, Player, id, disown)
     db.execute("DELETE FROM servers WHERE id = ?", (guild_id,))
     db.execute("DELETE FROM prompts WHERE guild_id = ?", (guild_id,))
     drop_unused_universes(db)
+    return players
 
 
 def drop_unused_universes(db: Connection) -> None:
     db.execute(
         "DELETE FROM universes WHERE digest NOT IN (SELECT universe FROM encounters)"
         " AND digest NOT IN (SELECT value FROM servers, json_each(CAST(data AS TEXT), '$.universes'))"
+        " AND digest NOT IN (SELECT value FROM servers, json_each(CAST(data AS TEXT), '$.retired'))"
     )
 
 
-def _blanked(events: list[Any]) -> list[Any]:
-    rolls = [event for event in events if event["event"] == "Rolled"]
-    traces = [{"event": "Rolled", "number": r["number"], "user": 0, "result": None, "roller": NOBODY} for r in rolls]
-    return traces or [{"event": "Did", "deed": "A step was erased by its author."}]
+def _combatants(db: Connection, user_id: int) -> dict[int, Names]:
+    (stored,) = db.execute("SELECT combatants FROM erasures WHERE scope = 'me' AND id = ?", (user_id,)).fetchone()
+    return json.decode(stored, type=dict[int, Names])
 
 
-def _scrubbed(value: Any, user_id: int, characters: Collection[int]) -> Any:
+def _decoded(stored: bytes, blank: Any) -> Any:
+    """What is too damaged to be searched goes whole."""
+    try:
+        return json.decode(stored)
+    except DecodeError:
+        return blank
+
+
+def _blanked(events: list[Any], user_id: int, names: Names, all_theirs: bool) -> list[Any]:
+    left = []
+    about_them = any(event.get("who", {}).get("id") in names for event in events)
+    for event in events:
+        kind, who = event["event"], event.get("who", {})
+        theirs = all_theirs or event.get("user") == user_id or who.get("id") in names
+        if kind == "Undone":
+            left.append(event | {"events": _blanked(event["events"], user_id, names, all_theirs=False)})
+        elif not theirs and kind == "Ruled" and (about_them or (names and event["deed"].startswith("says no"))):
+            # What the GM overruled or denied quotes the objection, which may name their gear and conditions.
+            left.append(event | {"detail": ""})
+        elif not theirs or (kind in ("TurnBegan", "TurnEnded", "RoundBegan") and not all_theirs):
+            left.append(event)
+        elif kind == "Rolled":
+            trace = {"event": kind, "number": event["number"], "user": 0, "result": None, "roller": NOBODY}
+            left.append(trace | ({"who": who} if who.get("concealed") else {}))
+        elif kind == "Amended":
+            left.append(event | {"modifiers": ""})
+    return left or [_ERASED]
+
+
+def _scrubbed(value: Any, user_id: int, names: Names) -> Any:
     if isinstance(value, list):
-        return [_scrubbed(item, user_id, characters) for item in value]
+        return [_scrubbed(item, user_id, names) for item in value]
     if not isinstance(value, dict):
         return value
-    if value.get("event") == "Undone" and str(user_id).encode() in json.encode(value):
-        value["events"] = _blanked(value["events"])
-    value = {key: _scrubbed(inner, user_id, characters) for key, inner in value.items()}
+    if value.get("id") in names and "sheet" in value:
+        value = {key: value[key] for key in _KEPT_OF_A_COMBATANT if key in value} | {
+            "sheet": {"name": names[value["id"]]}
+        }
+    elif value.get("id") in names and "name" in value:
+        value = value | {"name": names[value["id"]]}
+    value = {key: _scrubbed(inner, user_id, names) for key, inner in value.items()}
     if value.get("user") == user_id:
         value |= {key: NOBODY for key in ("by", "roller") if key in value}
-    if value.get("id") in characters and "sheet" in value:
-        value["sheet"] |= {"name": NOBODY, "portrait": ""}
-        value |= {"standing_order": "", "character": 0, "brought": None, "group": ""}
-    elif value.get("id") in characters:
-        value["name"] = NOBODY
     value |= {key: 0 for key in _OWNING if value.get(key) == user_id}
-    return value | {key: [user for user in value[key] if user != user_id] for key in _LISTING if key in value}
+    lists = [key for key in _LISTING if isinstance(value.get(key), list)]
+    return value | {key: [user for user in value[key] if user != user_id] for key in lists}

@@ -4,8 +4,10 @@ import sqlite3
 from importlib.resources import files
 from pathlib import Path
 
-from bot.store import backups
+from bot.store import backups, format_1
 from bot.store.errors import StoreError
+
+_AFTER_SCRIPT = {2: format_1.convert_json}
 
 
 def migrations() -> list[str]:
@@ -29,4 +31,7 @@ def migrate(connection: sqlite3.Connection, path: Path) -> None:
         backups.take(path, backups.new_path(path, f"before-format-{len(scripts)}"))
     for number, script in enumerate(scripts[version:], version + 1):
         marks = f"PRAGMA application_id = {backups.APPLICATION_ID}; PRAGMA user_version = {number};"
-        connection.executescript(f"BEGIN;\n{script}\n{marks}\nCOMMIT;")
+        connection.executescript(f"BEGIN;\n{script}\n{marks}")
+        if convert := _AFTER_SCRIPT.get(number):
+            convert(connection)
+        connection.execute("COMMIT")

@@ -1,14 +1,19 @@
-"""The log of steps. What happened is never rewritten; only its delivery and whether it stands are marked."""
+"""The log of steps. What happened is never rewritten, only marked: as delivered, undone, amended or revealed."""
 
+from collections.abc import Iterable
 from sqlite3 import Connection
 from typing import Any
 
 from msgspec import DecodeError, Struct, json
 
-from bot.rules.events import Did, Event, Injured, Rolled
+from bot.rules.events import Did, Event, Injured, Rolled, Ruled
 from bot.rules.history import Replay
 
-_COLUMNS = "id, guild_id, channel_id, encounter_id, user_id, at, events, last_roll, about, undone, message_id"
+_COLUMNS = "id, guild_id, channel_id, encounter_id, user_id, at, events, last_roll, about, undone, message_id, amended"
+_STANDS = "NOT undone AND NOT amended"
+_BY_USER = "(?2 IN (0, user_id) OR instr(events, '\"user\":' || ?2 || ','))"
+"""An amendment by the GM still holds the player's roll."""
+_HOLDS_ROLL = "channel_id = ?1 AND rolled = 1 AND last_roll >= ?2 AND instr(events, '\"number\":' || ?2 || ',')"
 _decode_events = json.Decoder(list[Event]).decode
 
 
@@ -24,6 +29,11 @@ class Step(Struct):
     about: int = 0
     undone: bool = False
     message_id: int | None = None
+    amended: bool = False
+
+    @property
+    def stands(self) -> bool:
+        return not self.undone and not self.amended
 
     @property
     def rolls(self) -> list[Rolled]:
@@ -36,7 +46,7 @@ class AlreadyApplied(Exception):
 
 def insert(db: Connection, step: Step, interaction_id: int | None, replay: Replay | None) -> None:
     inserted = db.execute(
-        f"INSERT INTO steps ({_COLUMNS}, interaction_id, rolled, replay) VALUES (?,?,?,?,?,?,?,?,?,0,NULL,?,?,?)"
+        f"INSERT INTO steps ({_COLUMNS}, interaction_id, rolled, replay) VALUES (?,?,?,?,?,?,?,?,?,0,NULL,0,?,?,?)"
         " ON CONFLICT (interaction_id) DO NOTHING",
         (
             step.id, step.guild_id, step.channel_id, step.encounter_id, step.user_id, step.at,
@@ -74,6 +84,37 @@ def mark_undone(db: Connection, step_id: int, undone: bool) -> None:
     db.execute("UPDATE steps SET undone = ? WHERE id = ?", (undone, step_id))
 
 
+def mark_amended(db: Connection, step_ids: list[int], amended: bool) -> None:
+    db.executemany("UPDATE steps SET amended = ? WHERE id = ?", [(amended, id) for id in step_ids])
+
+
+def mark_revealed(db: Connection, channel_id: int, shown: Rolled) -> None:
+    """In each step that tells the roll, so also as it stood before an amendment."""
+    for step in _select(db, f"WHERE {_HOLDS_ROLL}", channel_id, shown.number):
+        for roll in step.rolls:
+            if roll.number == shown.number:
+                roll.revealed, roll.who = True, shown.who
+                db.execute("UPDATE steps SET events = ? WHERE id = ?", (json.encode(step.events), step.id))
+
+
+def revealed_in(db: Connection, channel_id: int, step_ids: Iterable[int]) -> set[int]:
+    found = [get(db, channel_id, id) for id in step_ids]
+    return {roll.number for step in found if step for roll in step.rolls if roll.revealed}
+
+
+def showing(found: Iterable[Step]) -> set[int]:
+    """The steps whose messages show these: a roll's own, and that of the roll or request that one is about."""
+    return {id for step in found for id in (step.id if step.rolls else 0, step.about) if id}
+
+
+def mark_stale(db: Connection, step_ids: Iterable[int], stale: bool) -> None:
+    db.executemany("UPDATE steps SET stale = ?1 WHERE id = ?2 AND stale != ?1", [(stale, id) for id in step_ids])
+
+
+def stale(db: Connection) -> list[tuple[int, int, int]]:
+    return db.execute("SELECT guild_id, channel_id, id FROM steps INDEXED BY steps_stale WHERE stale").fetchall()
+
+
 def undelivered_channels(db: Connection) -> list[tuple[int, int]]:
     return db.execute("SELECT DISTINCT guild_id, channel_id FROM steps WHERE message_id IS NULL").fetchall()
 
@@ -91,7 +132,7 @@ def get(db: Connection, channel_id: int, step_id: int) -> Step | None:
 def with_spends(db: Connection, channel_id: int, step_id: int) -> list[Step]:
     """A step that rolled, then the standing steps that are about it."""
     first = get(db, channel_id, step_id)
-    return [first, *_select(db, "WHERE about != 0 AND about = ? AND NOT undone ORDER BY id", step_id)] if first else []
+    return [first, *_select(db, f"WHERE about != 0 AND about = ? AND {_STANDS} ORDER BY id", step_id)] if first else []
 
 
 def any_about(db: Connection, subject: int) -> bool:
@@ -111,22 +152,26 @@ def batch_of(db: Connection, channel_id: int, encounter_id: int, after: int) -> 
 
 
 def with_dice(db: Connection, channel_id: int, user_id: int, before: int, most: int) -> list[Step]:
-    where = "WHERE channel_id = ? AND id < ? AND rolled AND ? IN (0, user_id) ORDER BY id DESC LIMIT ?"
-    return _select(db, where, channel_id, before or 2**62, user_id, most)
+    where = f"WHERE channel_id = ?1 AND id < ?3 AND rolled AND {_BY_USER} ORDER BY id DESC LIMIT ?4"
+    return _select(db, where, channel_id, user_id, before or 2**62, most)
 
 
 def with_roll(db: Connection, channel_id: int, number: int) -> Step | None:
-    """The roll as it last stood, which is after any amendment."""
-    where = (
-        "WHERE channel_id = ?1 AND rolled = 1 AND replay NOT NULL"
-        " AND ?2 BETWEEN json_extract(CAST(replay AS TEXT), '$.last_roll') + 1 AND last_roll ORDER BY id DESC LIMIT 1"
-    )
-    return next(iter(_select(db, where, channel_id, number)), None)
+    """The step that tells the roll as it stands or, if it has been taken back, as it last stood."""
+    found = _select(db, f"WHERE {_HOLDS_ROLL} ORDER BY id DESC", channel_id, min(abs(number), 2**62))
+    # A reveal repeats its roll, after the step that made it.
+    found = [step for step in found if any(roll.number == number for roll in step.rolls) and not _repeats(step)]
+    return next((step for step in found if step.stands), next(iter(found), None))
 
 
-def latest_roll(db: Connection, channel_id: int, user_id: int = 0) -> Step | None:
-    where = "WHERE channel_id = ? AND ? IN (0, user_id) AND rolled = 1 AND replay NOT NULL AND NOT undone"
-    return next(iter(_select(db, f"{where} ORDER BY id DESC LIMIT 1", channel_id, user_id)), None)
+def _repeats(step: Step) -> bool:
+    return isinstance(first := step.events[0], Ruled) and first.deed.startswith("reveals roll #")
+
+
+def latest_rolls(db: Connection, channel_id: int, user_id: int, most: int) -> list[Step]:
+    """Those that stand, newest first."""
+    where = f"WHERE channel_id = ?1 AND {_BY_USER} AND rolled = 1 AND replay NOT NULL AND {_STANDS}"
+    return _select(db, f"{where} ORDER BY id DESC LIMIT ?3", channel_id, user_id, most)
 
 
 def stretch_end(db: Connection, after: int, size: int) -> int | None:
@@ -136,14 +181,30 @@ def stretch_end(db: Connection, after: int, size: int) -> int | None:
     return end
 
 
-def of_user_or_server(db: Connection, user_id: int, guild_id: int, after: int, up_to: int) -> list[Step]:
-    column = "user_id" if user_id else "guild_id"
-    return _select(db, f"WHERE id > ? AND id <= ? AND {column} = ? ORDER BY id", after, up_to, user_id or guild_id)
+def of_server(db: Connection, guild_id: int, after: int, up_to: int) -> list[Step]:
+    return _select(db, "WHERE id > ? AND id <= ? AND guild_id = ? ORDER BY id", after, up_to, guild_id)
+
+
+def around_user(db: Connection, user_id: int, encounter_ids: Iterable[int], after: int, up_to: int) -> list[Step]:
+    """Their own steps, those that mention them, and all of these encounters'."""
+    where = (
+        "WHERE id > ?1 AND id <= ?2 AND (user_id = ?3 OR instr(events, ?4) OR instr(replay, ?4)"
+        " OR encounter_id IN (SELECT value FROM json_each(?5))) ORDER BY id"
+    )
+    ids = json.encode(list(encounter_ids)).decode()
+    return _select(db, where, after, up_to, user_id, str(user_id).encode(), ids)
 
 
 def replay(db: Connection, step_id: int) -> Replay | None:
-    row = db.execute("SELECT replay FROM steps WHERE id = ?", (step_id,)).fetchone()
-    return json.decode(row[0], type=Replay) if row and row[0] else None
+    row = db.execute("SELECT replay, last_roll FROM steps WHERE id = ?", (step_id,)).fetchone()
+    if not row or not row[0]:
+        return None
+    found = json.decode(row[0], type=Replay)
+    # Left out of the stored form wherever the row itself says them.
+    found.tape.numbers = found.tape.numbers or list(range(found.last_roll + 1, row[1] + 1))
+    for each in (found, *found.then):
+        each.told_by = each.told_by or step_id
+    return found
 
 
 def _select(db: Connection, clause: str, *values: object) -> list[Step]:
@@ -152,7 +213,7 @@ def _select(db: Connection, clause: str, *values: object) -> list[Step]:
 
 def _step(row: Any) -> Step:
     step = Step(*row)
-    step.undone = bool(step.undone)
+    step.undone, step.amended = bool(step.undone), bool(step.amended)
     try:
         step.events = _decode_events(row[6])
     except DecodeError:

@@ -29,7 +29,7 @@ async def test_base_difficulty_by_range(table):
 async def test_unarmed_needs_no_set_up(table):
     await table.fight()
     table.dice.load(mastery=["S"])
-    reply = await table.play("Kael: /attack target:Raider 1 range:engaged")
+    reply = await table.play("Kael: /attack target:Raider 1 close:True")
     assert reply.pool == {"mastery": 1, "ability": 2, "trial": 2}
     assert "HIT · 2 Wounds" in reply and "3 Might − 1 Resistance" in reply
 

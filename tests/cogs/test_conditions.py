@@ -41,7 +41,7 @@ async def test_staggered_costs_exactly_one_action(table):
     await table.play(SHOOT)
 
 
-@pytest.mark.parametrize("condition", ["Immobilized", "Restrained", "Prone"])
+@pytest.mark.parametrize("condition", ["Immobilized", "Restrained"])
 async def test_some_conditions_stop_movement_but_not_acting_in_place(table, condition):
     await table.fight()
     await table.play(add("Rana", condition))
@@ -55,7 +55,7 @@ async def test_prone_is_harder_to_shoot_and_easier_to_hit(table):
     await table.fight()
     await table.play(add("Raider 1", "Prone"))
     assert "1 Bane (target Prone)" in await table.play(SHOOT)
-    assert "1 Boon (target Prone)" in await table.play("GM: /undo", f"{SHOOT} weapon:unarmed range:engaged")
+    assert "1 Boon (target Prone)" in await table.play("GM: /undo", f"{SHOOT} weapon:unarmed close:True")
 
 
 async def test_standing_is_a_maneuver_that_the_immobilized_cannot_take(table):

@@ -85,7 +85,7 @@ async def test_checks_succeed_on_meeting_their_target_and_naturals_do_not_matter
     table.dice.load(d20=[10, 9, 20, 1, 3])
     for difficulty, verdict in ((15, "SUCCESS · 15"), (15, "FAILURE · 14"), (30, "FAILURE · 25"), (5, "SUCCESS · 6")):
         assert verdict in await table.play(f"Rana: /check skill:stealth difficulty:{difficulty}")
-    assert "(3, ~~1~~) + 0 Brawn + 2 = 5" in await table.play("Rana: /roll dice:brawn adv +2")
+    assert "(3, ~~1~~) + 1 Strength + 2 = 6" in await table.play("Rana: /roll dice:brawn adv +2")
 
 
 async def test_an_attack_hits_on_meeting_armour_class_and_damage_has_no_ability_modifier(table):
@@ -126,12 +126,13 @@ async def test_advantage_and_disadvantage(table, modifiers, faces):
 async def test_help_grants_advantage_once_and_lapses_with_the_receivers_next_turn(table):
     await fight(table)
     await table.play("Rana: /act do:help", "Rana: /init next")
-    assert "Advantage (from Rana)" in await table.play("Kael: /check skill:brawn")
     assert (await table.play("Kael: /check skill:brawn")).pool == {"d20": 1}
+    assert "Advantage (from Rana)" in await table.play("Kael: /act do:skill detail:brawn")
+    assert "waiting" not in table.tracker
     await table.next_round()
     await table.play("Rana: /act do:help")
     await table.next_round()
-    assert (await table.play("Kael: /check skill:brawn")).pool == {"d20": 1}
+    assert (await table.play("Rana: /init next", "Kael: /act do:skill detail:brawn")).pool == {"d20": 1}
 
 
 async def test_a_natural_20_always_hits_and_rolls_damage_twice(table):

@@ -1,4 +1,5 @@
 import json
+from contextlib import suppress
 
 import discord
 import pytest
@@ -108,3 +109,54 @@ async def test_an_error_reply_carries_a_reference_to_its_log_line(table, caplog)
     table.dice.loaded["d6"].append("not a number")
     reply = await table.refused("Rana: /roll dice:d6", "Something went wrong")
     assert f"roll failed in channel {table.channel.id}, reference {reply.text.split('`')[1]}" in caplog.text
+
+
+async def type_a_sheet(table):
+    await table.play("GM: /init begin", "GM: /init add name:Wolf")
+    sheet = (
+        "stats:zyxlore (savvy) 2 wounds 424 weapon:Zyxgun damage 5 range long limited ammo 3 armor:Zyxmail defense 1"
+    )
+    await table.play(f"Private: /init join name:Zyxana {sheet}", "Kael: /init join", "GM: /init start")
+    await table.play("GM: /damage target:Zyxana wounds:3", "GM: /condition add target:Zyxana condition:Zyxcurse")
+    table.dice.load(ability=["SB"])
+    await table.play("GM: /attack who:Zyxana", "GM: /amend modifiers:+1 boon", "GM: /undo")
+
+
+async def test_an_export_holds_a_typed_sheet_and_the_harm_of_a_running_fight(table):
+    await type_a_sheet(table)
+    exported = json.loads(await table.download("Private: /data export"))
+    (character,) = exported["encounters"][0]["characters"]
+    assert character["sheet"]["stats"]["wounds"] == 424 and character["harm"]["wounds"] == 3
+    assert "zyxlore" in exported["steps"][0]["typed"]["stats"] and "Zyxcurse" in json.dumps(exported["steps"])
+    assert b"Zyxgun" not in await table.download("Kael: /data export")
+
+
+def on_disk(table):
+    return b"".join(file.read_bytes() for file in table.folder.glob("boonbane.db*")).lower()
+
+
+async def test_an_erased_sheet_is_in_no_file_and_two_erased_players_stay_apart(table):
+    await type_a_sheet(table)
+    assert b"zyx" in on_disk(table)
+    for name in ("Private", "Kael"):
+        await table(f"{name}: /data erase")
+        await table(f"{name}: [Erase]")
+    assert b"zyx" not in on_disk(table) and "Zyx" not in table.tracker
+    assert [who.name for who in (await table.state()).combatants] == ["Wolf", "Someone 1", "Someone 2"]
+    await table.play("GM: /init next", "GM: /attack who:Someone 2 target:Wolf close:True", *["GM: /undo"] * 3)
+
+
+async def test_an_erasure_that_is_cut_short_is_finished_at_the_next_start(table, monkeypatch):
+    await type_a_sheet(table)
+    await table("Private: /data erase")
+    with monkeypatch.context() as patch:
+        patch.setattr("bot.store.erasure.leave_steps", stop)
+        with suppress(AssertionError):
+            await table("Private: [Erase]")
+    assert b"zyx" in on_disk(table)
+    await table.club.restart()
+    assert b"zyx" not in on_disk(table) and str(table.club.member("Private").id).encode() not in on_disk(table)
+
+
+def stop(*arguments):
+    raise OSError("stopped")

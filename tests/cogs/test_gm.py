@@ -86,7 +86,7 @@ async def test_undo_restores_ammunition_and_spends(table):
     await table.refused("Rana: /undo", "rolled dice")
     await table.play("GM: /undo")
     assert "ammo 2/2" in table.tracker
-    await table.refused("Rana: [Set up an ally]", "nothing left")
+    await table.refused("Rana: /spend on:setup", "nothing to spend")
 
 
 async def test_a_player_undoes_only_their_own_latest_step(table):
@@ -108,7 +108,7 @@ async def test_undo_reaches_a_hundred_steps_across_a_restart(table):
     await table.refused("GM: /undo", "reaches back 100 steps")
 
 
-async def test_a_forgotten_die_keeps_the_faces_takes_back_spends_and_works_it_out_again(table):
+async def test_a_forgotten_die_keeps_the_faces_and_the_spends_and_works_it_out_again(table):
     await table.fight()
     table.dice.load(mastery=["SB"], ability=["SB"], trial=["N"], bane=["F", "F"])
     await table.play(SHOOT, "Rana: /spend on:setup", "Rana: /act do:cover")
@@ -116,9 +116,9 @@ async def test_a_forgotten_die_keeps_the_faces_takes_back_spends_and_works_it_ou
     await table.refused("Rana: /amend modifiers:+1 boon", "Only the GM")
     reply = await table.play("GM: /amend modifiers:+1 bane")
     assert reply.pool == {"bane": 1} and "(mastery_sb)(ability_sb)(ability_blank)(trial_n)(bane_f)" in reply
-    assert "#5" in reply and "taken back" in reply and "To spend: 1 Boon" in text_of(table.seen("Rana")[-1])
+    assert "#5" in reply and "Rana spends 1 Boon" in text_of(table.seen("Rana")[-1]) and "taken back" not in reply
     assert (await table.of("Raider 1"))["wounds"] == 4
-    assert "waiting" not in table.tracker and "light cover" in table.tracker
+    assert "waiting" in table.tracker and "light cover" in table.tracker
     assert "MISS" in await table.play("GM: /amend modifiers:+1 bane")
     assert (await table.of("Raider 1"))["wounds"] == 0 and "light cover" in table.tracker
     await table.play("GM: /undo")

@@ -116,7 +116,7 @@ async def test_the_deadline_shows_in_each_readers_time_and_a_reminder_does_not_b
 @pytest.mark.parametrize("game", ["exodus", "d20"])
 async def test_consecutive_player_turns_open_together_each_with_its_own_budget(table, game):
     await party(table, f"pace:post universe:{game}")
-    await table.play("Kael: /attack range:" + ("2" if game == "d20" else "engaged"))
+    await table.play("Kael: /attack close:True")
     await table.play("Rana: /act do:" + ("dash" if game == "d20" else "hide"))
     assert (await table.export())["acting"] == ["Rana", "Kael"]
     await table.play("Kael: /init next")

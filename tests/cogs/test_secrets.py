@@ -130,3 +130,102 @@ async def test_naming_a_concealed_adversary_stays_private_even_if_it_never_gets_
     reply = await table.play(f"GM: /attack who:{who} target:Rana")
     assert reply.result.response.flags.ephemeral
     assert "Raider 1 attacks Rana" in reply.public and "Wyrm" not in reply.public
+
+
+def as_the_table_saw_it(table):
+    """Each public message, and whether it answers a command, without what differs between any two channels."""
+    told = [(bool(m.interaction_metadata), text_of(m)) for m in table.seen("Onlooker")]
+    return [(typed, re.sub(r"#[0-9]+", "#", text)) for typed, text in told]
+
+
+@pytest.mark.parametrize("game", KITS)
+@pytest.mark.parametrize("pace", ["live", "post", "sides"])
+@pytest.mark.parametrize("rank", [1, 3, 9])
+async def test_the_table_sees_the_same_with_a_lurker_and_without(table, game, pace, rank):
+    result = "" if game == "d20" else " success"
+    script = [
+        f"GM: /init begin universe:{game} pace:{pace}",
+        f"GM: /init add name:Rana player:Rana result:4{result}",
+        f"? GM: /init add name:Wolf count:2 concealed:True result:{rank}{result}",
+        f"GM: /init add name:Kael player:Kael result:2{result}",
+        f"GM: /init add name:Wolf result:2{result}",
+        "GM: /init start",
+        "? GM: /condition add target:Wolf 2 condition:Prone amount:1",
+        "? GM: /check who:Wolf 2 skill:stealth",
+        *["GM: /init next who:" + name for name in ("Rana", "Kael", "Wolf")],
+        "? GM: /move who:Wolf 2 toward:Rana",
+        "? GM: /undo",
+        "? GM: /redo",
+        f"GM: /init add name:Wolf result:1{result}",
+        "? GM: /init remove who:Wolf 3",
+        "Rana: /attack target:Wolf close:True end:True",
+        "Kael: /init next",
+        "GM: /attack who:all target:Rana",
+        "GM: /init show",
+    ]
+    views = []
+    for lurking in (False, True):
+        table.go_to(f"lurking-{lurking}")
+        for line in script:
+            if lurking or not line.startswith("?"):
+                await table.play(line.removeprefix("? ")) if "show" not in line else await table(line)
+        asked = [(await table(f"Rana: {line}")).text for line in ("/recap", "/log", "/condition list")]
+        story = (await table.download("Rana: /init story")).decode()
+        views.append((as_the_table_saw_it(table), re.sub(r"#[0-9]+|[0-9]{10,}", "", "\n".join([*asked, story]))))
+    assert views[0] == views[1]
+
+
+async def test_a_lurker_acts_when_the_gm_likes_and_then_takes_its_place_in_the_order(table):
+    await table.fight()
+    await table.play("GM: /init add name:Wyrm weapon:Spit damage 1 range long concealed:True result:blank")
+    await table.refused("GM: /attack who:Wyrm target:Rana", "has not come yet")
+    await table.next_round()
+    await table.play("GM: /condition add target:Wyrm condition:Burning")
+    assert "Act: Wyrm" in (await table("GM: [GM view]")).labels
+    await table.play("GM: /attack who:Wyrm target:Rana")
+    assert "Someone unseen's turn" in text_of(table.card) and not {"Put out Burning", "Aim"} & set(table.offered)
+    await table.play("GM: /init next", "Rana: /init next")
+    await table.next_round()
+    await table.play(*["GM: /init next"] * 4)
+    assert "Claim" in table.offered
+
+
+async def test_a_revealed_adversary_takes_the_next_number_and_still_gets_its_turn(table):
+    await table.fight()
+    await table.play("GM: /init add name:Wyrm count:3 concealed:True result:9 success")
+    await table.next_round()
+    assert "reveals Wyrm\n" in (await table.play("GM: /init reveal who:Wyrm 3")).public + "\n"
+    await table.play("GM: /init reveal what:presence", "Rana: /init next")
+    assert [who.name for who in (await table.state()).combatants[4:]] == ["Wyrm 2", "Wyrm 3", "Wyrm"]
+    assert [who.name for who in (await table.state()).combatants if who.delayed] == ["Wyrm 2", "Wyrm 3", "Wyrm"]
+    await table.play(*(f"GM: /init next who:{name}" for name in ("Wyrm", "Wyrm 2", "Wyrm 3", "Raider 1")))
+
+
+@pytest.mark.parametrize("gone", ["GM: /init remove who:Wyrm", "GM: /roll dice:d6"])
+async def test_any_roll_of_a_concealed_adversary_can_be_revealed(table, gone):
+    await table.fight()
+    await table.play("GM: /init add name:Wyrm concealed:True", "GM: /check who:Wyrm skill:stealth", gone)
+    await table.refused("Rana: /reveal roll:6", "no such roll")
+    for number in (5, 6):
+        await table.refused(f"GM: /reveal roll:{number}", "concealed adversary")
+        assert "Wyrm" not in (await table.play("GM: [Show it with no name]")).public
+    assert "Someone unseen makes a check · FAILURE" in await table("Rana: /log")
+
+
+async def test_a_revealed_roll_is_revealed_everywhere_and_once(table):
+    await table.fight()
+    await table.play("GM: /request skill:stealth secret:blind")
+    table.dice.load(ability=["SS", "SS", "SS"])
+    await table.play("Rana: [Roll]")
+    receipt = table.seen("Onlooker")[-1]
+    assert (await table.play("GM: /reveal roll:5")).public.count("6 Successes") == 3
+    await table.refused("GM: /reveal roll:5", "already been revealed")
+    assert (
+        "6 Successes" in (await table.club.member("Kael").slash(table.channel, "recap")).response.embeds[0].description
+    )
+    assert "6 Successes" in (await table("Kael: /log")).text.splitlines()[2]
+    assert (await table.download("Kael: /init story")).count(b"6 Successes") == 2
+    stored = table.env.backend.get_message(receipt.channel.id, receipt.id)
+    stored.components = [row.to_dict() for row in receipt.components]
+    assert "6 Successes" in text_of((await table.club.press("Kael", "View", receipt)).response.message)
+    assert "7 Successes" in (await table.play("GM: /amend modifiers:+1 success")).public

@@ -72,15 +72,18 @@ async def test_the_three_triggers_of_a_critical_injury_with_earlier_ones_and_vic
     await table.refused("Rana: /spend on:critical", "already done that")
 
 
-async def test_a_critical_injury_needs_a_hit_even_of_no_wounds(table):
+async def test_a_critical_injury_needs_a_hit_of_at_least_one_wound(table):
     await table.fight(raider="might 5 armor 9")
     await table.play(shot("1 breakthrough 1 failure 3 boons"))
     await table.refused("Rana: /spend on:critical", "needs a hit")
     await table.play("Rana: /spend on:breakthrough detail:the lights die", "Rana: /spend on:condition detail:prone")
     await table.next_round()
-    await table.play(shot("1 success 3 boons"), "Rana: /spend on:crit")
+    assert "Critical Injury" not in await table.play(shot("1 breakthrough 3 boons"))
+    await table.refused("Rana: /spend on:crit", "at least 1 Wound")
+    await table.refused("Rana: /spend on:crit breakthrough:True", "at least 1 Wound")
+    await table.play("GM: /undo", shot("9 success 3 boons"), "Rana: /spend on:crit")
     raider = await table.of("Raider 1")
-    assert raider["wounds"] == 0 and len(raider["critical_injuries"]) == 1
+    assert raider["wounds"] == 1 and len(raider["critical_injuries"]) == 1
 
 
 async def test_injuries_by_hand_and_the_table_reaches_past_150(table):
@@ -100,7 +103,8 @@ async def test_the_gm_spends_banes_until_ending_a_turn_of_their_own(table):
     await table.play("GM: /spend on:condition detail:prone", "GM: /spend on:expose target:Raider 2")
     await table.play("GM: /spend on:setback detail:an alarm sounds")
     assert (await table.of("Rana"))["strain"] == 1 and await table.conditions("Rana") == ["Prone"]
-    assert "1 Boon (from Rana)" in await table.play("GM: /attack who:Raider 2 target:Kael end:True")
+    assert "1 Boon (from Rana)" in await table.play("GM: /attack who:Raider 2 target:Kael")
+    await table.play("GM: /init next")
     await table.refused("GM: /spend on:setback detail:late")
     await table.next_round()
     assert "the floor gives" in (await table.play("GM: /spend on:calamity detail:the floor gives")).public
@@ -112,7 +116,7 @@ async def test_accurate_inaccurate_and_defensive(table):
     )
     reply = await table.play("Rana: /attack target:Raider 1")
     assert (reply.pool["boon"], reply.pool["bane"]) == (2, 1)
-    punch = "Rana: /attack target:Raider 1 weapon:unarmed range:engaged"
+    punch = "Rana: /attack target:Raider 1 weapon:unarmed close:True"
     assert "2 Bane (Defensive)" in await table.play("GM: /undo", punch)
     await table.play("GM: /undo", "GM: /init edit who:Raider 1 weapon:Gun damage 1 range long")
     assert "bane" not in (await table.play(punch)).pool
@@ -128,10 +132,8 @@ async def test_pierce_never_takes_resistance_below_zero(table, pierce, expected)
 async def test_blast_hits_everyone_else_in_the_engagement_less_each_ones_resistance(table):
     await table.fight(weapon=f"{PISTOL} blast 4")
     await table.play("GM: /init edit who:Kael range:engaged to:Raider 1", "Rana: /move toward:Raider 1")
-    await table.play(
-        "GM: /damage target:Kael wounds:14", shot("1 success 4 boons"), "Rana: [Blast 4: Rana and Kael · 2]"
-    )
-    assert [await wounds(table, name) for name in ("Rana", "Kael", "Raider 1", "Raider 2")] == [3, 16, 4, 0]
+    await table.play("GM: /damage target:Kael wounds:14", shot("1 success 4 boons"), "Rana: [Blast 4: Kael · 2]")
+    assert [await wounds(table, name) for name in ("Rana", "Kael", "Raider 1", "Raider 2")] == [0, 16, 4, 0]
     assert len((await table.of("Kael"))["critical_injuries"]) == 1
     await table.refused("Rana: /spend on:blast", "already done that")
 
@@ -213,6 +215,7 @@ async def test_armor_adds_resistance_and_defense_and_keeps_its_tags(table):
 
 async def test_a_blast_catches_those_who_were_there_at_the_hit_and_a_condition_can_be_any_words(table):
     await table.fight(weapon=f"{PISTOL} blast 4")
-    await table.play("Rana: /move toward:Raider 1", shot("1 success 4 boons"), "Rana: /move away:Raider 1")
+    await table.play("GM: /init edit who:Kael range:engaged to:Raider 1", shot("1 success 4 boons"))
+    await table.play("GM: /init edit who:Kael range:long to:Raider 1")
     await table.play("Rana: /spend on:blast", "Rana: /spend on:condition detail:Disarmed")
-    assert await wounds(table, "Rana") == 3 and await table.conditions("Raider 1") == ["Disarmed"]
+    assert await wounds(table, "Kael") == 2 and await table.conditions("Raider 1") == ["Disarmed"]

@@ -53,8 +53,8 @@ async def test_the_card_offers_only_what_is_legal(table):
     )
     assert not {"Stand", "Reload", "Escape", "Treat Bleeding", "Put out Burning", "Clear jam"} & set(table.offered)
     await table.play("GM: /condition add target:Rana condition:Prone", SHOOT)
-    assert {"Stand", "Reload"} < set(table.offered)
-    assert not {"Attack", "Move", "Aim", "Hide", "Drop prone"} & set(table.offered)
+    assert {"Stand", "Reload", "Move"} < set(table.offered)
+    assert not {"Attack", "Aim", "Hide", "Drop prone"} & set(table.offered)
 
 
 async def test_a_turn_by_buttons_is_one_card_and_one_message_for_each_roll(table):
@@ -65,7 +65,9 @@ async def test_a_turn_by_buttons_is_one_card_and_one_message_for_each_roll(table
     for label in ("Rana", "Aim", "Attack", "Raider 1", "Set up an ally", "Inflict a condition", "Prone", "End turn"):
         await table(f"Rana: [{label}]")
     roll, next_card = [message for message in table.seen("Onlooker") if message.id not in before]
-    assert "Raider 1 is Prone" in text_of(roll) and "next check of Kael" in text_of(roll) and not roll.components
+    assert (
+        "Raider 1 is Prone" in text_of(roll) and "against that target for Kael" in text_of(roll) and not roll.components
+    )
     assert next_card.id == table.card.id and table.pings() == [["Rana", "Kael"], ["GM"]]
     posted = [r for r in table.env.http_requests[requests:] if r.method == "POST" and r.path.startswith("/channels")]
     assert not posted
@@ -105,15 +107,17 @@ async def test_a_bare_pool_can_be_built_with_buttons(table):
     assert (await table.play("Rana: [Roll]")).pool == {"mastery": 2, "ability": 1, "trial": 2, "bane": 1}
 
 
-async def test_aid_arrives_in_the_next_check_once_and_lapses_after_the_next_turn(table):
+async def test_aid_arrives_in_the_check_of_the_next_action_once_and_lapses_after_the_next_turn(table):
     await table.fight()
     await table.play("Kael: /act do:aid")
-    assert "1 Boon (from Kael)" in await table.play("Rana: /check skill:Stealth")
     assert "boon" not in (await table.play("Rana: /check skill:Stealth")).pool
+    await table.play("Kael: /init next", "GM: /init next")
+    assert "1 Boon (from Kael)" in await table.play("Rana: /act do:check detail:Stealth")
+    assert "waiting" not in table.tracker
     await table.next_round()
     await table.play("Kael: /act do:aid")
     await table.next_round()
-    assert "boon" not in (await table.play("Rana: /check skill:Stealth")).pool
+    assert "boon" not in (await table.play("Rana: /act do:check detail:Stealth")).pool
 
 
 async def test_burning_is_put_out_by_oneself_or_an_engaged_ally_with_a_check_if_the_gm_asks(table):

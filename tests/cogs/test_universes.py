@@ -133,10 +133,11 @@ def test_the_samples_weapons_use_every_quality():
     }  # fmt: skip
 
 
-async def test_a_character_keeps_a_renamed_skill_and_is_told_what_means_nothing_here(table):
+async def test_a_character_keeps_a_renamed_skill_and_one_that_this_universe_lacks(table):
     await table("Rana: /character create name:Rana stats:agility 3 ranged 2 piloting 1 weapon:Bow damage 4 range long")
     await table.play("GM: /init begin universe:emberfall")
-    assert "no Piloting" in await table.play("Rana: /init join")
+    await table.play("Rana: /init join")
+    assert "Agility 3, Piloting 1" in await table.play("Rana: /check skill:piloting")
     assert "Archery 2" in await table.play("Rana: /check skill:archery")
 
 
@@ -193,7 +194,9 @@ async def test_a_player_who_begins_an_encounter_gets_the_universe_without_its_ad
 
 async def test_a_whole_word_of_a_saved_name_is_asked_about_and_an_export_can_be_imported(table):
     await table("GM: /adversary save name:Guard Captain stats:elite gunnery 3 universe:driftward")
+    await table("GM: /adversary save name:Mage stats:spark 3 universe:emberfall")
     assert "1 more follow another Universe" in await table("GM: /adversary export")
+    assert b"ranged" in await table.download("GM: /adversary export")
     await table.play("GM: /init begin")
     await table.refused("GM: /init add name:Guard", "Which")
     assert "Captain" not in (await table.play("GM: [A new]")).public

@@ -29,17 +29,17 @@ THUG = Sheet(
     ],
 )
 def test_spreadsheets_as_people_save_them(saved):
-    assert read_adversaries(decode_text(saved), D20, Library()) == [THUG]
+    assert read_adversaries(decode_text(saved), D20, Library()) == ([THUG], None)
 
 
 def test_utf_8_in_any_script_and_a_column_to_ignore():
-    (sheet,) = read_adversaries(decode_text("name,hp,# cost\n练扒钙啊 Zoë,3,x\n".encode()), D20, Library())
+    (sheet,), _ = read_adversaries(decode_text("name,hp,# cost\n练扒钙啊 Zoë,3,x\n".encode()), D20, Library())
     assert sheet == Sheet("练扒钙啊 Zoë", {"hp": 3})
 
 
 def test_weapon_columns():
     text = "Name;Damage;Crit;Range;Pierce;Overheat;Qualities\nAxe;Might+2;3;;0;no;\nGun;5;-;short-long;1;x;burn 2, rare"
-    assert read_weapons(text, EXODUS) == [
+    assert read_weapons(text, EXODUS)[0] == [
         Weapon("Axe", "+2", True, 3, ["Engaged"]),
         Weapon(
             "Gun",

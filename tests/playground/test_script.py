@@ -52,7 +52,7 @@ def test_a_bad_line_is_named(tmp_path, line, words):
             "example-attack",
             [
                 "HIT · 3 Wounds", "1 Mastery, 2 Ability (Agility 3, Ranged 1) · 1 Trial (Easy) · 1 Bane (light cover)",
-                "5 + 1 extra Success − 3 Resistance", "next check of Kael", "1 Boon (from Rana)",
+                "5 + 1 extra Success − 3 Resistance", "against that target for Kael", "1 Boon (from Rana)",
             ],
         ),
     ],

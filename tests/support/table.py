@@ -158,6 +158,21 @@ class Table:
             "GM: /init start",
         )
 
+    async def end(self, gm="GM"):
+        await self(f"{gm}: /init end")
+        return await self.play(f"{gm}: [End encounter]")
+
+    async def sheet(self, name):
+        """The user's first saved character, as /data export has it."""
+        return json.loads(await self.download(f"{name}: /data export"))["saved"]["characters"][0]
+
+    async def state(self):
+        return (await self.club.bot.tables.fight(self.channel.id)).state
+
+    def go_to(self, name):
+        self.channel = self.club.guild.create_text_channel(name)
+        return self.channel
+
     async def next_round(self):
         round = (await self.export())["round"]
         while (await self.export())["round"] == round:

@@ -5,17 +5,18 @@ from msgspec.structs import replace
 from bot.rules.d20 import checks, movement
 from bot.rules.dice.numeric import roll_numeric
 from bot.rules.dice.numeric_notation import parse_numeric
-from bot.rules.encounter import conditions, harm, position
+from bot.rules.encounter import conditions, deeds, harm, position
 from bot.rules.encounter.state import Combatant, Turn
-from bot.rules.events import D20Roll, Rolled, Term
+from bot.rules.events import D20Roll, Did, Rolled, Term
 from bot.rules.questions import Choice
-from bot.rules.requests import Attack, Move
+from bot.rules.requests import Act, Attack, Move
 from bot.rules.scene import Scene
 from bot.rules.sheet import Sheet, Weapon
 
 DEFAULT_AC = 10
 STAY_UPRIGHT = 10
 FALL_DIE = 4
+OPPORTUNITY = "Attack of Opportunity"
 
 
 def armour_class(sheet: Sheet) -> int:
@@ -34,6 +35,9 @@ def modifiers(
 ) -> list[tuple[str, str]]:
     universe = scene.universe
     found = conditions.own_modifiers(universe, who, ability(scene, who.sheet, weapon.melee).reason, first_strike=True)
+    # Help is for an Action, which an Attack of Opportunity is not.
+    if not isinstance(scene.request, Act) or deeds.named(scene.game, scene.request.do).label != OPPORTUNITY:
+        found += conditions.use_grants(who, target.id)
     armed_for_melee = weapon.melee and weapon is not scene.game.profiles.unarmed
     if armed_for_melee and distance == position.ENGAGED and target.weapon and not target.weapon.melee:
         found.append(("melee against a blaster", "advantage"))
@@ -42,7 +46,9 @@ def modifiers(
 
 def attack(scene: Scene, who: Combatant, turn: Turn, target: Combatant, weapon: Weapon, request: Attack) -> None:
     game, encounter = scene.game, scene.encounter
-    distance, notes = position.for_attack(scene, who, target, request.range)
+    distance, notes = position.for_attack(
+        scene, who, target, request.range, lambda distance: (not game.reaches(weapon, distance),)
+    )
     if not who.turn:
         # A readied action is one Action, with no movement of its own.
         turn.metres = movement.speed(scene.universe, who.sheet)
@@ -73,13 +79,15 @@ def strike(
     if result.succeeded:
         harm.wound(scene, target, max(0, sum(damage.total for damage in result.damage)))
     elif result.natural == 1:
-        _stumble(scene, who)
+        _stumble(scene, who.sheet, who)
 
 
 def practise(scene: Scene, sheet: Sheet, weapon: Weapon, request: Attack) -> None:
     rolled = checks.roll(scene, [ability(scene, sheet, weapon.melee)], [("", request.modifiers)], None, request.result)
     result = _with_damage(scene, rolled, weapon)
     scene.emit(Rolled(scene.last_roll, scene.actor.id, result, "attack", weapon.name, roller=sheet.name))
+    if result.natural == 1:
+        _stumble(scene, sheet, None)
 
 
 def _with_damage(scene: Scene, result: D20Roll, weapon: Weapon) -> D20Roll:
@@ -89,12 +97,18 @@ def _with_damage(scene: Scene, result: D20Roll, weapon: Weapon) -> D20Roll:
     return replace(result, succeeded=succeeded, damage=[roll_numeric(dice, scene) for _ in range(times)])
 
 
-def _stumble(scene: Scene, who: Combatant) -> None:
-    dexterity = ability(scene, who.sheet, melee=False)
-    conditions_only = conditions.own_modifiers(scene.universe, who, dexterity.reason, False, uses_grants=False)
-    result = checks.roll(scene, [dexterity], conditions_only, STAY_UPRIGHT, "")
-    label = f"{dexterity.reason}, to stay upright"
-    scene.emit(Rolled(scene.last_roll, scene.actor.id, result, "check", label, follows=True, who=who.ref))
-    if not result.succeeded:
-        conditions.inflict(scene, who, scene.universe.current("Prone"), turns=0)
-        harm.wound(scene, who, scene.roll(1, FALL_DIE, f"d{FALL_DIE}")[0], f"the fall, 1d{FALL_DIE}")
+def _stumble(scene: Scene, sheet: Sheet, who: Combatant | None) -> None:
+    dexterity = ability(scene, sheet, melee=False)
+    suffered = conditions.own_modifiers(scene.universe, who, dexterity.reason, first_strike=False) if who else []
+    result = checks.roll(scene, [dexterity], suffered, STAY_UPRIGHT, "")
+    label, (roller, ref) = f"{dexterity.reason}, to stay upright", ("", who.ref) if who else (sheet.name, None)
+    scene.emit(Rolled(scene.last_roll, scene.actor.id, result, "check", label, roller=roller, follows=True, who=ref))
+    if result.succeeded:
+        return
+    prone, (damage,) = scene.universe.current("Prone"), scene.roll(1, FALL_DIE, f"d{FALL_DIE}")
+    if who:
+        conditions.inflict(scene, who, prone, turns=0)
+        harm.wound(scene, who, damage, f"the fall, 1d{FALL_DIE}")
+    else:
+        fall = f"{sheet.name} falls {prone} and takes {damage} damage (1d{FALL_DIE})"
+        scene.emit(Did(fall, detail="outside an encounter, /damage puts it on the sheet"))

@@ -55,9 +55,9 @@ def roll(scene: Scene, base: list[Term], modifiers: list[tuple[str, str]], targe
     """Starts the next numbered roll."""
     scene.allow_entered(entered)
     scene.next_roll()
-    terms, edges = read_modifiers(scene.game, [*modifiers, ("added by the GM", scene.forgotten_dice)])
+    terms, edges = read_modifiers(scene.game, [*modifiers, *scene.forgotten_dice])
     edge = edge_of(edges)
-    if entered and read_modifiers(scene.game, [("", scene.forgotten_dice)])[1]:
+    if entered and read_modifiers(scene.game, scene.forgotten_dice)[1]:
         raise Refusal("That roll was entered from a real die. Undo it and enter the new result.")
     faces = [_read_natural(scene.game, entered)] if entered else scene.roll(2 if edge else 1, 20, "d20")
     natural = max(faces) if edge > 0 else min(faces)
@@ -78,8 +78,10 @@ def check(scene: Scene, trial: Trial) -> bool | None:
     fixed_target = bool(_TARGET.fullmatch(trial.fixed))
     modifiers = [*trial.modifiers, ("", "" if fixed_target else trial.fixed)]
     target = read_target(scene.game, trial.difficulty or (trial.fixed if fixed_target else ""))
-    modifiers += conditions.own_modifiers(universe, who, ability, trial.escape) if who else []
-    result = roll(scene, [Term(sheet.stats.get(name, 0), name)], modifiers, target, trial.result)
+    modifiers += conditions.trial_modifiers(universe, trial, ability)
+    stated = next((stat for stat in (name, ability) if stat in sheet.stats), "")
+    bonus = Term(sheet.stats[stated], stated) if stated else Term(0, f"{name}, assumed")
+    result = roll(scene, [bonus], modifiers, target, trial.result)
     label = f"{name}: {trial.label}" if trial.label else name
     roller, ref = ("", who.ref) if who else (sheet.name, None)
     scene.emit(

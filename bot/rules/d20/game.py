@@ -12,7 +12,7 @@ from bot.rules.requests import Act, Adjust, Attack, Entering, Move, Pay
 from bot.rules.scene import Scene
 from bot.rules.sheet import Harm, Sheet, Weapon
 from bot.rules.universe import Cost, Universe
-from bot.rules.words import leading, listed
+from bot.rules.words import leading, listed, matches
 
 
 class D20(Game):
@@ -70,7 +70,8 @@ class D20(Game):
         return f"AC {attack.armour_class(who.sheet)}"
 
     def tags(self, encounter: Encounter, who: Combatant) -> list[str]:
-        return [f"readied: {who.readied}"] * bool(who.readied) + ["reaction used"] * (encounter.round in who.reactions)
+        readied = [f"{'must now' if who.triggered else 'readied:'} {who.readied}"] * bool(who.readied)
+        return readied + ["reaction used"] * (encounter.round in who.reactions)
 
     def initiative(self, scene: Scene, group: list[Combatant], request: Entering) -> list[int]:
         if request.modifiers or scene.tape.extras:
@@ -85,7 +86,8 @@ class D20(Game):
         return leading(text, skills)
 
     def check(self, scene: Scene, trial: Trial) -> bool | None:
-        self.refuse_foreign(trial.skill)
+        if not matches(trial.skill, trial.sheet.links):
+            self.refuse_foreign(trial.skill)
         return checks.check(scene, trial)
 
     def check_dice_text(self, text: str) -> None:
@@ -93,6 +95,9 @@ class D20(Game):
             checks.read_target(self, text)
         else:
             checks.read_modifiers(self, [("", text)])
+
+    def check_difficulty(self, text: str) -> None:
+        checks.read_target(self, text)
 
     def cost_obstacle(self, who: Combatant, turn: Turn, cost: Cost) -> str:
         if cost == "action":
@@ -102,7 +107,7 @@ class D20(Game):
 
     def pay(self, scene: Scene, who: Combatant, turn: Turn, cost: Cost, pay: Pay) -> str:
         # When turns open together, a trigger can come before its owner's own turn has ended.
-        if cost == "action" and turn.action and self.acts_out_of_turn(scene, who):
+        if cost == "action" and (turn.action or who.triggered) and self.acts_out_of_turn(scene, who):
             return ""
         if not scene.encounter.options.light:
             scene.forbid(self.cost_obstacle(who, turn, cost))
@@ -156,19 +161,28 @@ class D20(Game):
     def adjust(self, scene: Scene, who: Combatant, request: Adjust) -> None:
         harm.wound(scene, who, -request.hp if request.heal else request.hp)
 
-    def standing_choices(self, encounter: Encounter, since_step: int = 0) -> list[Choice]:
-        return reactions.choices(encounter, since_step)
+    def standing_choices(self, encounter: Encounter, since_step: int = 0, gm: bool = False) -> list[Choice]:
+        return reactions.choices(encounter, since_step, gm)
 
     def acts_out_of_turn(self, scene: Scene, who: Combatant) -> bool:
         request = scene.request
         triggered = isinstance(request, Act) and deeds.named(self, request.do) is self.deeds["trigger"]
-        return (triggered or reactions.may_be_readied(scene, request)) and reactions.fire_readied(scene, who)
+        return (triggered or reactions.may_be_readied(self, request)) and reactions.fire_readied(scene, who)
+
+    def readied_choices(self, who: Combatant) -> list[Choice]:
+        return reactions.ways_to_act(self, who) if who.triggered else []
 
     def turn_began(self, scene: Scene, who: Combatant) -> None:
-        reactions.turn_began(scene, who)
+        reactions.lapse(scene, who)
 
     def turn_ended(self, scene: Scene, who: Combatant) -> None:
+        reactions.require_taken(scene, who)
         reactions.turn_ended(scene.encounter, who)
+
+    def turn_missed(self, scene: Scene, who: Combatant) -> None:
+        if who.down:
+            reactions.lapse(scene, who)
+            reactions.turn_ended(scene.encounter, who)
 
 
 def _dash(scene: Scene, who: Combatant, request: Act, paid: str) -> None:

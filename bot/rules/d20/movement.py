@@ -59,13 +59,22 @@ def move(scene: Scene, who: Combatant, turn: Turn, other: Combatant, request: Mo
     if counted and cost > available:
         scene.forbid(f"That move takes {cost:g} m, and {who.label} has {available:g} m left.")
     turn.metres += cost
-    if prone := who.condition(scene.universe.current("Prone")):
+    if who.turn and (prone := who.condition(scene.universe.current("Prone"))):
         conditions.lift(scene, who, prone)
-    near = position.engaged_with(encounter, who)
-    position.place(scene, who, other, end)
+
+    def follow(third: Combatant, was: float, on_the_line: float) -> float:
+        if on_the_line == position.ENGAGED:
+            return on_the_line
+        return max(NEAREST_UNENGAGED, metres(was) - travelled, min(metres(was) + travelled, on_the_line))
+
+    near, origin = position.engaged_with(encounter, who), who.place
+    position.move(scene, who, other, end, follow)
     deed = "closes with" if end == position.ENGAGED else "moves toward" if request.toward else "moves away from"
-    scene.did(who, deed, other, detail=f"{cost:g} m moved, now {game.range_name(end)}")
-    for enemy in near:
+    position.tell_move(scene, who, deed, other, f"{cost:g} m moved, now {game.range_name(end)}")
+    low, high = sorted((origin, who.place))
+    passed = [c for c in encounter.combatants if c is not other and low < c.place < high and c not in near]
+    # Nobody can strike at someone whom they have not noticed.
+    for enemy in [] if who.lurking else near + passed:
         left_behind = enemy.side != who.side and position.distance(encounter, who, enemy) != position.ENGAGED
         if left_behind and not enemy.down and encounter.round not in enemy.reactions:
             _offer(scene, enemy, who)

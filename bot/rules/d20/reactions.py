@@ -6,7 +6,8 @@ from bot.rules.d20 import attack
 from bot.rules.encounter import attacks, conditions, deeds, people, position, projection
 from bot.rules.encounter.state import IDS_PER_STEP, Combatant, Encounter
 from bot.rules.errors import Refusal
-from bot.rules.game import Deed
+from bot.rules.events import Triggered
+from bot.rules.game import Deed, Game
 from bot.rules.questions import Choice, Question
 from bot.rules.requests import Act, Attack, Move, Request
 from bot.rules.scene import Scene
@@ -16,20 +17,19 @@ def fire_readied(scene: Scene, who: Combatant) -> bool:
     if not who.readied:
         return False
     scene.did(who, f"takes the readied action: {who.readied}")
-    who.readied = ""
+    who.readied, who.triggered = "", False
     return True
 
 
-def may_be_readied(scene: Scene, request: Request) -> bool:
+def may_be_readied(game: Game, request: Request) -> bool:
     if isinstance(request, Act):
-        deed = deeds.named(scene.game, request.do)
-        return deed.cost == "action" and deed not in (DEEDS["ready"], scene.game.deeds["dash"])
+        deed = deeds.named(game, request.do)
+        return deed.cost == "action" and deed not in (DEEDS["ready"], game.deeds["dash"])
     return isinstance(request, Attack | Move)
 
 
-def choices(encounter: Encounter, since_step: int) -> list[Choice]:
-    """Buttons for the table, so they leave out concealed combatants, whom the GM calls on by command."""
-    seen = {who.id: who for who in encounter.combatants if not who.concealed and not who.down}
+def choices(encounter: Encounter, since_step: int, gm: bool) -> list[Choice]:
+    seen = {who.id: who for who in projection.visible(encounter, gm) if not who.down}
     found = []
     for offer in encounter.offers:
         target = encounter.combatant(offer.target)
@@ -40,10 +40,34 @@ def choices(encounter: Encounter, since_step: int) -> list[Choice]:
     return found + [Choice(f"Trigger: {who.name}", Act(who.id, do="trigger"), major=True) for who in readied]
 
 
-def turn_began(scene: Scene, who: Combatant) -> None:
-    if who.readied:
+def ways_to_act(game: Game, who: Combatant) -> list[Choice]:
+    """How a readied action whose trigger has been called can be carried out."""
+    others = [
+        Choice(deed.label, Act(who.id, do=key)) for key, deed in game.deeds.items() if may_be_readied(game, Act(do=key))
+    ]
+    waive = Choice("GM: waive it", Act(who.id, do="waive"), major=True)
+    return [Choice("Attack", Attack(who.id), major=True), Choice("Dash", Move(who.id), major=True), waive, *others]
+
+
+def lapse(scene: Scene, who: Combatant) -> None:
+    """One whose trigger has been called is still owed."""
+    if who.readied and (who.down or not who.triggered):
         scene.did(who, f"lets the readied action lapse: {who.readied}")
-        who.readied = ""
+        who.readied, who.triggered = "", False
+
+
+def require_taken(scene: Scene, who: Combatant) -> None:
+    if who.triggered and not who.down:
+        _waive(scene, who, Act(), "")
+
+
+def _waive(scene: Scene, who: Combatant, request: Act, paid: str) -> None:
+    if not who.readied:
+        raise Refusal(f"{who.label} has no readied action.")
+    if scene.actor.id and not scene.is_gm:
+        scene.forbid(f"{who.label} readied an action, which must happen once its trigger is called.")
+    scene.ruled("waives the readied action of", who, who.readied)
+    who.readied, who.triggered = "", False
 
 
 def turn_ended(encounter: Encounter, who: Combatant) -> None:
@@ -67,6 +91,7 @@ def _use_reaction(scene: Scene, who: Combatant, round: int) -> None:
 
 
 def _ready(scene: Scene, who: Combatant, request: Act, paid: str) -> None:
+    require_taken(scene, who)
     who.readied = deeds.own_words(scene, request.detail, "What will you do, and when?")
     scene.did(who, f"readies an action: {who.readied}")
 
@@ -79,9 +104,10 @@ def _trigger(scene: Scene, who: Combatant, request: Act, paid: str) -> None:
         shot = Attack(who.id, target=request.target, modifiers=request.modifiers, result=request.result)
         attacks.attack(scene, shot)
         return
-    others = [(key, deed) for key, deed in scene.game.deeds.items() if may_be_readied(scene, Act(do=key))]
-    ways = [Choice("Attack", Attack(who.id)), *(Choice(deed.label, Act(who.id, do=key)) for key, deed in others)]
-    raise Question(f"{who.name} readied: {who.readied}", [*ways, Choice("Dash", Move(who.id))])
+    if who.triggered:
+        raise Question(f"{who.name} readied: {who.readied}", ways_to_act(scene.game, who))
+    who.triggered = True
+    scene.emit(Triggered(who.readied, [who.delegate or who.owner] * bool(who.owner), who=who.ref))
 
 
 def _react(scene: Scene, who: Combatant, request: Act, paid: str) -> None:
@@ -109,9 +135,7 @@ def _opportunity(scene: Scene, who: Combatant, request: Act, paid: str) -> None:
     _use_reaction(scene, who, offers[0].round if offers else encounter.round)
     weapon = who.weapon if who.weapon and who.weapon.melee else scene.game.profiles.unarmed
     target.attacked = True
-    attack.strike(
-        scene, who, target, weapon, position.ENGAGED, request.modifiers, request.result, ["Attack of Opportunity"]
-    )
+    attack.strike(scene, who, target, weapon, position.ENGAGED, request.modifiers, request.result, [attack.OPPORTUNITY])
     conditions.after_attack(scene, who)
 
 
@@ -120,9 +144,12 @@ DEEDS = {
     "trigger": Deed(
         "Trigger a readied action", "free", _trigger, in_turn=False, able=lambda encounter, who: bool(who.readied)
     ),
+    "waive": Deed(
+        "Waive a readied action", "free", _waive, in_turn=False, able=lambda encounter, who: bool(who.readied)
+    ),
     "reaction": Deed("Reaction…", "free", _react, in_turn=False),
     "opportunity": Deed(
-        "Attack of Opportunity", "free", _opportunity, in_turn=False,
+        attack.OPPORTUNITY, "free", _opportunity, in_turn=False,
         able=lambda encounter, who: any(offer.reactor == who.id for offer in encounter.offers),
     ),
 }  # fmt: skip

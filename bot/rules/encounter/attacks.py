@@ -5,14 +5,16 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
+from bot.rules import rollers
 from bot.rules.encounter import conditions, deeds, order, people, position, turns
 from bot.rules.encounter.state import Combatant, Encounter, Turn
 from bot.rules.errors import Refusal
+from bot.rules.events import Did
 from bot.rules.game import Game
 from bot.rules.requests import Attack
 from bot.rules.scene import Scene
 from bot.rules.sheet import Sheet, Weapon
-from bot.rules.words import MAX_NAME, fold, listed, matches, pick
+from bot.rules.words import MAX_NAME, fold, listed, pick, tidy
 
 EVERYONE = "all"
 MAX_AT_ONCE = 20
@@ -47,12 +49,9 @@ def choose_weapon(scene: Scene, sheet: Sheet, usual: Weapon, typed: str) -> Weap
     profiles = scene.game.profiles
     if not typed:
         return usual
-    name, stats = profiles.split_weapon(typed)
     own = {weapon.name: weapon for weapon in [profiles.unarmed, *sheet.weapons]}
     own.setdefault("Unarmed", profiles.unarmed)
-    if not stats and matches(name, own):
-        return own[pick(name, own, "weapon")]
-    return profiles.weapon(typed, scene.context.library)
+    return profiles.weapon(typed, scene.context.library, own)
 
 
 def choose_target(scene: Scene, who: Combatant, typed: str | int) -> Combatant:
@@ -115,12 +114,14 @@ def _group(scene: Scene, request: Attack) -> list[Combatant]:
     if any(fold(c.name) == fold(request.who) for c in seen):
         return []
     if fold(request.who) == EVERYONE:
-        found = [c for c in seen if c.side == "gm"]
+        found = [c for c in seen if c.side == "gm" and not c.lurking]
     else:
         found = []
         names = [name for name in re.split(r"\s*,\s*", request.who[: MAX_AT_ONCE * MAX_NAME]) if name]
         for name in names:
             members = [c for c in seen if c.group and fold(name) in (fold(c.group), fold(c.group) + "s")]
+            # A lurker acts only when it can't be anyone else that the GM means.
+            members = [people.meant(scene, c) for c in [c for c in members if not c.lurking] or members]
             if not members and len(names) > 1:
                 members = [people.find(scene, pick(name, [c.name for c in seen], "combatant"), "who")]
             found += [c for c in members if c not in found]
@@ -183,7 +184,9 @@ def _attack_or_advance(scene: Scene, who: Combatant, request: Attack) -> None:
 
 
 def _practise(scene: Scene, request: Attack) -> None:
-    characters, profiles = scene.context.characters, scene.game.profiles
-    sheet = profiles.adopted(characters[0].sheet) if characters else Sheet(scene.actor.name)
-    usual = sheet.weapons[0] if sheet.weapons else profiles.unarmed
+    sheet = rollers.saved(scene, request.who).sheet
+    usual = sheet.weapons[0] if sheet.weapons else scene.game.profiles.unarmed
+    rollers.narrate(scene, sheet, request.say)
     scene.game.practice_attack(scene, sheet, choose_weapon(scene, sheet, usual, request.weapon), request)
+    if target := tidy(str(request.target), "name", MAX_NAME):
+        scene.emit(Did(f"There is no encounter here, so nothing is applied to {target}."))

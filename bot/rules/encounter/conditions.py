@@ -1,6 +1,7 @@
 """Conditions and granted dice: their durations, ongoing Wounds, and what they add to a roll."""
 
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Iterable
 from difflib import get_close_matches
 
 from msgspec.structs import replace
@@ -63,6 +64,12 @@ def inflict(scene: Scene, who: Combatant, name: str, turns: int | None = None, a
     return condition
 
 
+def needless(who: Combatant, name: str) -> str:
+    """Why inflicting it would change nothing."""
+    condition = who.condition(name)
+    return f"{who.label} is already {name}, until something ends it." if condition and not condition.turns else ""
+
+
 def lift(scene: Scene, who: Combatant, condition: Condition) -> None:
     who.conditions.remove(condition)
     scene.did(who, f"is no longer {condition.name}")
@@ -85,28 +92,46 @@ def count_down(scene: Scene, who: Combatant) -> None:
     who.grants = [replace(grant, fresh=False) for grant in who.grants if grant.fresh]
 
 
-def grant(source: Combatant, receiver: Combatant, modifiers: str) -> None:
+def grant(source: Combatant, receiver: Combatant, modifiers: str, against: int = 0) -> None:
     if len(receiver.grants) >= MAX_GRANTS:
         raise Refusal(f"{receiver.label} already has {MAX_GRANTS} grants of dice waiting, which is the limit.")
-    receiver.grants.append(Grant(modifiers, source.ref, fresh=receiver.turn is not None))
+    receiver.grants.append(Grant(modifiers, source.ref, receiver.turn is not None, against))
 
 
-def own_modifiers(
-    universe: Universe, who: Combatant, characteristic: str, first_strike: bool, uses_grants: bool = True
-) -> list[tuple[str, str]]:
-    """The reason and dice text of all that they bring to a roll. What works once is used up."""
-    found = []
-    for condition in who.conditions:
-        data = rule(universe, condition.name)
-        if data.checks and (not data.characteristics or characteristic in data.characteristics):
-            found.append((condition.name, data.checks))
-        if first_strike and data.first_strike and not condition.used:
-            found.append((condition.name, data.first_strike))
+def use_grants(who: Combatant, target: int) -> list[tuple[str, str]]:
+    """The reason and text of the granted dice that count on an Action against this target, which uses them up."""
+    used = [grant for grant in who.grants if grant.against in (0, target)]
+    who.grants = [grant for grant in who.grants if grant.against not in (0, target)]
+    return [("granted" if g.source.concealed else f"from {g.source.name}", g.modifiers) for g in used]
+
+
+def check_modifiers(universe: Universe, names: Iterable[str], characteristic: str = "") -> list[tuple[str, str]]:
+    """What these conditions add to a check with this characteristic or, given none, may add to any."""
+    rules = [(name, rule(universe, name)) for name in names]
+    return [
+        (name, data.checks)
+        for name, data in rules
+        if data.checks and (not characteristic or not data.characteristics or characteristic in data.characteristics)
+    ]
+
+
+def own_modifiers(universe: Universe, who: Combatant, characteristic: str, first_strike: bool) -> list[tuple[str, str]]:
+    """The reason and dice text of what their conditions bring to a roll. What works once is used up."""
+    if not who.conditions:
+        return []
+    found = check_modifiers(universe, [condition.name for condition in who.conditions], characteristic)
+    for condition in having(universe, who, lambda rule: first_strike and rule.first_strike):
+        if not condition.used:
+            found.append((condition.name, rule(universe, condition.name).first_strike))
             condition.used = True
-    if uses_grants:
-        found += [("granted" if g.source.concealed else f"from {g.source.name}", g.modifiers) for g in who.grants]
-        who.grants = []
     return found
+
+
+def trial_modifiers(universe: Universe, trial: Trial, characteristic: str) -> list[tuple[str, str]]:
+    if not trial.who:
+        return check_modifiers(universe, trial.afflictions, characteristic)
+    found = own_modifiers(universe, trial.who, characteristic, trial.escape)
+    return found if trial.free else found + use_grants(trial.who, trial.target)
 
 
 def target_modifiers(universe: Universe, target: Combatant, melee: bool) -> list[tuple[str, str]]:
@@ -137,7 +162,7 @@ def add(scene: Scene, request: AddCondition) -> None:
         raise Refusal(f"Turns run from 0 (until removed) to {MAX_TURNS}, and the amount up to {MAX_AMOUNT}.")
     if request.difficulty:
         scene.require_gm("set the check that ends a condition")
-        scene.game.check_dice_text(request.difficulty)
+        scene.game.check_difficulty(request.difficulty)
     name = _named(scene, who, request)
     new = not who.condition(name)
     scene.ruled("adds a condition to", who)
@@ -151,27 +176,47 @@ def remove(scene: Scene, request: RemoveCondition) -> None:
     who = people.controlled(scene, request.target, "target")
     if not who.conditions:
         raise Refusal(f"{who.label} has no conditions.")
-    name = pick(request.condition, [condition.name for condition in who.conditions], f"condition on {who.label}")
+    suffered = [condition.name for condition in who.conditions]
+    typed = request.condition if matches(request.condition, suffered) else bare(scene.universe, request.condition)
+    name = pick(typed, suffered, f"condition on {who.label}")
     scene.ruled("removes a condition from", who)
     lift(scene, who, next(condition for condition in who.conditions if condition.name == name))
 
 
+def suggested(name: str, data: ConditionRule) -> str:
+    return f"{name}: {data.summary}" if data.summary else name
+
+
+def bare(universe: Universe, typed: str) -> str:
+    """A listed condition's name, if the text is its suggestion as shown, which may have been cut short."""
+    start = fold(typed.removesuffix("…"))
+    shown = [name for name, data in universe.conditions.items() if fold(suggested(name, data)).startswith(start)]
+    return next((name for name in shown if start.startswith(f"{fold(name)}:")), typed)
+
+
+def recognise(universe: Universe, who: Combatant, typed: str) -> tuple[str, list[str]]:
+    """The known condition that the text names or, failing that, the text itself and those that it resembles."""
+    typed = clean_name(bare(universe, typed))
+    known = list(dict.fromkeys([*universe.conditions, *(condition.name for condition in who.conditions)]))
+    former = [new for old, new in universe.rename.items() if new in known and fold(old) == fold(typed)]
+    found = matches(typed, known, whole=True) or former or matches(typed, known)
+    if len(found) == 1:
+        return found[0], []
+    words = re.findall(r"\w+", typed.title())
+    near = [
+        name for text in [typed.title(), *words] for name in get_close_matches(text, universe.conditions, cutoff=0.8)
+    ]
+    return typed, found or list(dict.fromkeys(near))
+
+
 def _named(scene: Scene, who: Combatant, request: AddCondition) -> str:
     """A known condition or free text. A near miss is asked about, since as free text it would do nothing."""
-    typed = clean_name(request.condition)
-    known = list(dict.fromkeys([*scene.universe.conditions, *(condition.name for condition in who.conditions)]))
-    former = {fold(old): new for old, new in scene.universe.rename.items() if new in known}
-    if exact := [name for name in known if fold(name) == fold(typed)]:
-        return exact[0]
     if request.as_typed:
-        return typed
-    found = [former[fold(typed)]] if fold(typed) in former else matches(typed, known)
-    if len(found) == 1:
-        return found[0]
-    if near := found or get_close_matches(typed.title(), scene.universe.conditions, cutoff=0.8):
-        choices = [Choice(name, replace(request, condition=name)) for name in near]
+        return clean_name(request.condition)
+    name, near = recognise(scene.universe, who, request.condition)
+    if near:
+        choices = [Choice(known, replace(request, condition=known)) for known in near]
         raise Question(
-            f"Which condition is “{typed}”?",
-            [*choices, Choice(f"“{typed}”, as typed", replace(request, as_typed=True))],
+            f"Which condition is “{name}”?", [*choices, Choice(f"“{name}”, as typed", replace(request, as_typed=True))]
         )
-    return typed
+    return name

@@ -25,7 +25,15 @@ def narrate(scene: Scene, who: Combatant, text: str) -> None:
         scene.emit(Said(text, who.sheet.portrait, who=who.ref))
 
 
+def suggested(key: str, deed: Deed) -> str:
+    return f"{key}: {deed.label.rstrip('…')}"
+
+
 def named(game: Game, typed: str) -> Deed:
+    if typed in game.deeds:
+        return game.deeds[typed]
+    # A suggestion may arrive as it was shown.
+    typed = next((key for key, deed in game.deeds.items() if fold(typed) == fold(suggested(key, deed))), typed)
     game.refuse_foreign(typed)
     by_label = {deed.label: key for key, deed in game.deeds.items()}
     labelled = [] if matches(typed, game.deeds) else matches(typed, by_label)
@@ -115,8 +123,10 @@ def skill_check(label: str, choices: Callable[[Universe, Sheet], list[str]] = sk
                 "How hard does the GM say it is?", "difficulty", [(d, d) for d in scene.game.difficulties]
             )
         modifiers = [("", request.modifiers)]
+        target = people.find(scene, request.target, "target").id if request.target else 0
         scene.game.check(
-            scene, Trial(who.sheet, who, request.detail, "", request.difficulty, modifiers, request.result)
+            scene,
+            Trial(who.sheet, who, request.detail, "", request.difficulty, modifiers, request.result, target=target),
         )
 
     return Deed(label, "action", run)
@@ -193,6 +203,7 @@ def _run(rule: ActionRule, scene: Scene, who: Combatant, request: Act, paid: str
         trial = Trial(
             who.sheet, who, rule.skill or rule.characteristic, rule.characteristic, asked,
             [("", request.modifiers)], request.result, escape=rule.escape, fixed=rule.dice,
+            binding=bool(rule.dice or (ending and ending.difficulty)),
         )  # fmt: skip
         if game.check(scene, trial) is False:
             return

@@ -8,7 +8,8 @@ MOST_PINGS = 50
 def play_order(encounter: Encounter) -> list[Slot]:
     slots = encounter.slots
     if encounter.options.pace == "sides" and slots:
-        leader = slots[0].side
+        lurkers = encounter.lurkers
+        leader = next((slot.side for slot in slots if slot.rolled_by not in lurkers), "")
         return sorted(slots, key=lambda slot: slot.side != leader)
     return slots
 
@@ -20,8 +21,8 @@ def insert(encounter: Encounter, new: Slot) -> bool:
         i for i, slot in enumerate(slots) if (slot.rank, slot.side == "player") >= (new.rank, new.side == "player")
     ]
     slots.insert(ahead[-1] + 1 if ahead else 0, new)
-    order = play_order(encounter)
-    return all(slot.status == "waiting" for slot in order[order.index(new) :])
+    order, lurkers = play_order(encounter), encounter.lurkers
+    return all(slot.status == "waiting" or slot.rolled_by in lurkers for slot in order[order.index(new) :])
 
 
 def yet_to_act(who: Combatant) -> bool:
@@ -30,11 +31,15 @@ def yet_to_act(who: Combatant) -> bool:
 
 def eligible(encounter: Encounter, slot: Slot, owned: bool) -> list[Combatant]:
     """Who a slot is waiting for, in the order they joined."""
-    ready = [c for c in encounter.combatants if c.side == slot.side and yet_to_act(c)]
+    ready = _ready(encounter, slot.side)
     if owned:
         return [c for c in ready if c.id == slot.rolled_by]
-    reserved = {other.taker for other in encounter.slots if other.status in ("waiting", "open")}
+    reserved = {s.taker for s in encounter.slots if s.side == slot.side and s.status in ("waiting", "open")}
     return [c for c in ready if c.id == slot.taker] or [c for c in ready if c.id not in reserved]
+
+
+def _ready(encounter: Encounter, side: str) -> list[Combatant]:
+    return [c for c in encounter.combatants if c.side == side and yet_to_act(c) and not c.lurking]
 
 
 def claimants(encounter: Encounter, owned: bool) -> list[Combatant]:
@@ -57,15 +62,30 @@ def awaited_users(encounter: Encounter, owned: bool) -> list[int]:
 
 
 def slot_for(encounter: Encounter, who: Combatant, owned: bool) -> Slot | None:
-    """The open slot that they would take. Reserving a later one doesn't bar them from a free one now."""
+    """The slot that they could take now."""
     if not yet_to_act(who):
         return None
+    if who.lurking:
+        in_time = who.delayed or (encounter.phase == "running" and not owned and open_side(encounter) != "player")
+        return own_slot(encounter, who) if in_time else None
+    if slot := _open_slot_for(encounter, who, owned):
+        return slot
+    own = own_slot(encounter, who) if who.delayed else None
+    return own if own and own.status == "waiting" else None
+
+
+def _open_slot_for(encounter: Encounter, who: Combatant, owned: bool) -> Slot | None:
+    """Reserving a later slot doesn't bar them from a free one now."""
     slots = [slot for slot in encounter.open_slots if slot.side == who.side]
     if owned:
         return next((slot for slot in slots if slot.rolled_by == who.id), None)
-    held = {c.id for c in encounter.combatants if yet_to_act(c)}
+    held = {c.id for c in _ready(encounter, who.side)}
     theirs = [slot for slot in slots if slot.taker == who.id]
     return next(iter(theirs or [slot for slot in slots if slot.taker not in held]), None)
+
+
+def own_slot(encounter: Encounter, who: Combatant) -> Slot | None:
+    return next((slot for slot in encounter.slots if slot.rolled_by == who.id), None)
 
 
 def open_side(encounter: Encounter) -> str:

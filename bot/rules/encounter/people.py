@@ -8,7 +8,7 @@ from bot.rules.encounter import order
 from bot.rules.encounter.projection import visible
 from bot.rules.encounter.state import Combatant
 from bot.rules.errors import Refusal
-from bot.rules.requests import TurnRequest, Who
+from bot.rules.requests import Who
 from bot.rules.scene import Scene
 from bot.rules.words import MAX_LABEL, listed, matches, suggestion, tidy
 
@@ -34,8 +34,14 @@ def choose(scene: Scene, message: str, option: str, typed: Who, among: list[Comb
         return find(scene, typed, option)
     among = [combatant for combatant in among if scene.is_gm or not combatant.concealed]
     if len(among) == 1:
-        return among[0]
+        return meant(scene, among[0])
     raise ask(scene, message, option, among)
+
+
+def meant(scene: Scene, who: Combatant) -> Combatant:
+    if who.concealed:
+        scene.unseen = who.ref
+    return who
 
 
 def find(scene: Scene, who: Who, option: str) -> Combatant:
@@ -44,13 +50,13 @@ def find(scene: Scene, who: Who, option: str) -> Combatant:
         found = [combatant for combatant in seen if combatant.id == who]
         if not found:
             raise Refusal("That combatant is no longer in the encounter.")
-        return found[0]
+        return meant(scene, found[0])
     who = tidy(who, "name", MAX_LABEL)
     names = [combatant.name for combatant in seen]
     matched = set(matches(who, names))
     found = [combatant for combatant in seen if combatant.name in matched]
     if len(found) == 1:
-        return found[0]
+        return meant(scene, found[0])
     if found:
         raise ask(scene, f"Which one is “{who}”?", option, found)
     hint = suggestion(who, names) or (f" There is {listed(names)}." if names else "")
@@ -70,9 +76,9 @@ def require_control(scene: Scene, who: Combatant) -> None:
 
 def controlled(scene: Scene, who: Who, option: str = "who") -> Combatant:
     """The combatant named, or the default one, if the actor may speak for them."""
-    combatant = find(scene, who, option) if who else _default(scene, option)
+    combatant = find(scene, who, option) if who else meant(scene, _default(scene, option))
     require_control(scene, combatant)
-    if not who and isinstance(scene.request, TurnRequest):
+    if not who and hasattr(scene.request, "who"):
         # A follow-up question, or a replay after an amendment, must mean the same combatant.
         scene.request = replace(scene.request, who=combatant.id)
     return combatant
@@ -94,7 +100,8 @@ def _default(scene: Scene, option: str) -> Combatant:
     choices = [[c for c in mine if c.turn], [c for c in mine if c in waiting]]
     if scene.is_gm:
         adversaries = [c for c in waiting if c.side == "gm"]
-        among = next(filter(None, [choices[0], acting, adversaries[:1], choices[1]]), None)
+        in_mid_turn = [c for c in acting if c.side == "gm"] or acting
+        among = next(filter(None, [choices[0], in_mid_turn, adversaries[:1], choices[1]]), None)
         if not among:
             raise ask(scene, "For whom?", option, waiting or encounter.combatants)
     else:

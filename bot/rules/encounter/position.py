@@ -1,10 +1,16 @@
-"""Where combatants stand: a place on one line, and at most one engagement."""
+"""Where combatants stand: a place on one line, at most one engagement, and the pairs that differ from the line."""
+
+from collections.abc import Callable
 
 from bot.rules.encounter.state import Combatant, Encounter
 from bot.rules.scene import Scene
 
 ENGAGED = -1.0
 """The distance between members of an engagement, which is nearer than any gap on the line."""
+
+
+Follow = Callable[[Combatant, float, float], float]
+"""The range to a third combatant after a move, given what it was and what the line would make it."""
 
 
 def distance(encounter: Encounter, one: Combatant, other: Combatant) -> float:
@@ -21,12 +27,25 @@ def engaged_with(encounter: Encounter, who: Combatant) -> list[Combatant]:
     return [c for c in encounter.combatants if c is not who and distance(encounter, who, c) == ENGAGED]
 
 
+def engagements(encounter: Encounter, among: list[Combatant]) -> list[list[Combatant]]:
+    """The groups of these in which each is Engaged with every other."""
+    groups: dict[int, list[Combatant]] = {}
+    for who in among:
+        if who.engagement:
+            members = groups.setdefault(who.engagement, [])
+            if not encounter.ranges or all(distance(encounter, who, other) == ENGAGED for other in members):
+                members.append(who)
+    return [members for members in groups.values() if len(members) > 1]
+
+
 def correct(encounter: Encounter, one: Combatant, other: Combatant, stated: float) -> None:
-    """The GM's word on one pair, which holds until either of them moves."""
+    """One pair's range, which holds until either of them moves."""
     encounter.ranges[_pair(one, other)] = stated
 
 
-def for_attack(scene: Scene, who: Combatant, target: Combatant, stated: str) -> tuple[float, list[str]]:
+def for_attack(
+    scene: Scene, who: Combatant, target: Combatant, stated: str, hardness: Callable[[float], tuple[int, ...]]
+) -> tuple[float, list[str]]:
     """The distance to roll at, with a note if a player's word differs from the record."""
     game, encounter = scene.game, scene.encounter
     recorded = distance(encounter, who, target)
@@ -38,7 +57,34 @@ def for_attack(scene: Scene, who: Combatant, target: Combatant, stated: str) -> 
     if scene.is_gm:
         correct(encounter, who, target, given)
         return given, []
-    return given, [] if encounter.options.light else [f"Range as stated; the tracker has {game.range_name(recorded)}"]
+    if encounter.options.light:
+        return given, []
+    if hardness(given) < hardness(recorded):
+        scene.forbid(f"The tracker has {target.label} at {game.range_name(recorded)}; an easier range needs the GM.")
+    return given, [f"Range as stated; the tracker has {game.range_name(recorded)}"]
+
+
+def move(scene: Scene, who: Combatant, other: Combatant, gap: float, follow: Follow) -> None:
+    """Places them, and then holds each other pair to what the game says that the move can buy."""
+    encounter, name = scene.encounter, scene.game.range_name
+    before = [(c, distance(encounter, who, c)) for c in encounter.combatants if c is not who and c is not other]
+    place(scene, who, other, gap)
+    for third, was in before:
+        on_the_line = distance(encounter, who, third)
+        if name(allowed := follow(third, was, on_the_line)) != name(on_the_line):
+            correct(encounter, who, third, allowed)
+
+
+def tell_move(scene: Scene, who: Combatant, deed: str, other: Combatant, detail: str) -> None:
+    scene.did(who, deed, other, detail=detail)
+    if other.concealed and not who.concealed:
+        scene.did(who, "moves")
+
+
+def corrections(encounter: Encounter, who: Combatant, others: list[Combatant]) -> dict[int, float]:
+    """Their ranges to these others that are not those of the line."""
+    ranges = encounter.ranges
+    return {c.id: ranges[pair] for c in others if (pair := _pair(who, c)) in ranges} if ranges else {}
 
 
 def place(scene: Scene, who: Combatant, other: Combatant, gap: float) -> None:

@@ -6,10 +6,8 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
-from bot.rules.encounter.state import Combatant, Encounter
-from bot.rules.events import Alarm, Did, Event, Harmed, Injured, Ref, Rolled, Ruled, Said, Undone
-from bot.rules.requests import Request
-from bot.rules.words import matches
+from bot.rules.encounter.state import Combatant, Encounter, OpenRoll
+from bot.rules.events import Alarm, Amended, Did, Event, Harmed, Ref, Rolled, Said, Undone
 
 UNSEEN = Ref(0, "Someone unseen", veiled=True)
 
@@ -29,6 +27,27 @@ def viewer(encounter: Encounter | None, user: int) -> Viewer:
 
 def visible(encounter: Encounter, gm: bool) -> list[Combatant]:
     return encounter.combatants if gm else [c for c in encounter.combatants if not c.concealed]
+
+
+def for_table(encounter: Encounter) -> Encounter:
+    """The encounter as it would be without its lurkers. It shares its parts with the real one."""
+    if not (lurkers := encounter.lurkers):
+        return encounter
+    return replace(
+        encounter,
+        combatants=[who for who in encounter.combatants if not who.lurking],
+        slots=[slot for slot in encounter.slots if slot.rolled_by not in lurkers],
+        rolls=[roll for roll in encounter.rolls if roll.roller not in lurkers],
+    )
+
+
+def reads(roll: OpenRoll, viewer: Viewer) -> bool:
+    return not roll.secret or viewer.gm or viewer.user in roll.readers
+
+
+def shows_result(roll: Rolled, user: int = 0) -> bool:
+    seen = _project(roll, user)
+    return isinstance(seen, Rolled) and seen.result is not None
 
 
 def name(who: Combatant, gm: bool) -> str:
@@ -53,23 +72,14 @@ def project(events: Iterable[Event], viewer: Viewer) -> list[Event]:
     return [seen for event in events if (seen := _project(event, viewer.user))]
 
 
-def is_discreet(event: Event, viewer: Viewer) -> bool:
+def is_discreet(event: Event) -> bool:
     """Whether the command behind it could give something away, so that its options must stay private."""
-    if (isinstance(event, Rolled) and _withheld(event, 0)) or (isinstance(event, Did) and event.private):
-        return True
-    others = [event.target] if isinstance(event, Rolled) else event.others if isinstance(event, Did) else []
-    return viewer.gm and any(ref and ref.concealed for ref in [event.who, *others])
-
-
-def names_the_unseen(encounter: Encounter, request: Request, viewer: Viewer) -> bool:
-    """Whether a GM typed a concealed name, even one that then played no part in the step."""
-    unseen = [c for c in encounter.combatants if c.concealed and viewer.gm]
-    hidden = [c.name for c in unseen] + [f"{c.group}s" for c in unseen if c.group]
-    typed = ",".join(str(getattr(request, option, "")) for option in ("who", "target"))
-    return bool(hidden) and any(matches(name, hidden) for name in typed.split(","))
+    return (isinstance(event, Rolled) and _withheld(event, 0)) or (isinstance(event, Did | Amended) and event.private)
 
 
 def _withheld(roll: Rolled, user: int) -> bool:
+    if roll.revealed:
+        return False
     if roll.purpose == "initiative" and roll.who and roll.who.veiled:
         return True
     if user and user == roll.asker:
@@ -86,9 +96,9 @@ def _project(event: Event, user: int) -> Event | None:
     match event:
         case Rolled():
             aimed_at_seen = event.target is not None and not event.target.concealed
-            if unseen and event.purpose == "initiative":
+            if unseen and not aimed_at_seen and not event.revealed:
                 return None
-            if _withheld(event, user) or (unseen and not aimed_at_seen):
+            if _withheld(event, user):
                 label = event.label if event.user == user else ""
                 roller = "" if event.who else event.roller
                 return Rolled(event.number, event.user, None, event.purpose, label, secret=event.secret,
@@ -98,18 +108,19 @@ def _project(event: Event, user: int) -> Event | None:
                 return replace(event, who=UNSEEN, label="", range="", notes=[])
             return replace(event, target=UNSEEN, range="") if event.target and not aimed_at_seen else event
         case Did():
-            if event.private or unseen:
-                return None
             others = [other for other in event.others if not other.concealed]
-            return event if len(others) == len(event.others) else replace(event, others=others or [UNSEEN], detail="")
+            if unseen or (event.private and user not in event.readers) or (event.others and not others):
+                return None
+            return event if len(others) == len(event.others) else replace(event, others=others, detail="")
         case Alarm():
             return replace(event, awaited=[ref for ref in event.awaited if not ref.concealed])
         case Undone():
-            return replace(event, events=project(event.events, Viewer(user)))
+            seen = project(event.events, Viewer(user))
+            return replace(event, events=seen) if seen else None
+        case Amended() if event.private:
+            return None
         case Said() if unseen:
             return Said(event.text, who=UNSEEN)
-        case Harmed() | Injured() | Ruled() if unseen:
-            return None
-        case Harmed() if event.who and event.who.veiled:
+        case Harmed() if event.who and event.who.veiled and not unseen:
             return replace(event, gauge=None)
-    return replace(event, who=UNSEEN) if unseen else event
+    return None if unseen else event

@@ -1,19 +1,18 @@
 """Who is in the encounter: joining, adding and removing."""
 
-from copy import deepcopy
-
 from msgspec.structs import replace
 
-from bot.rules.encounter import harm, order, people, position, turns
+from bot.rules import rollers
+from bot.rules.encounter import harm, lasting, naming, order, people, position, turns
 from bot.rules.encounter.state import MAX_COMBATANTS, Combatant, Slot
 from bot.rules.errors import Refusal
-from bot.rules.events import Did, Side
+from bot.rules.events import Side
 from bot.rules.profiles import clean_name, weapon_lines
 from bot.rules.questions import Choice, Question
 from bot.rules.requests import Add, Entering, Join, Remove
-from bot.rules.scene import Scene
-from bot.rules.sheet import Character, Harm, Sheet
-from bot.rules.words import MAX_NAME, fold, listed, matches, pick
+from bot.rules.scene import OtherGame, Scene
+from bot.rules.sheet import Character, Sheet
+from bot.rules.words import MAX_NAME, fold, listed, matches, pick, resembling
 
 MAX_SLOTS = 3 * MAX_COMBATANTS
 
@@ -37,18 +36,19 @@ def join(scene: Scene, request: Join) -> None:
     if character:
         _link(scene, who, character)
     _enter(scene, [who], request)
+    if character and (request.stats or request.weapon or request.armor):
+        scene.did(who, "follows their saved sheet; what was typed here holds for this fight only")
 
 
 def _link(scene: Scene, who: Combatant, character: Character) -> None:
-    saved, since = character.harm, who.harm
-    who.character, who.keeper, who.brought = character.id, scene.actor.id, deepcopy(saved)
-    who.harm = Harm(saved.wounds + since.wounds, saved.strain + since.strain, saved.injuries + since.injuries)
+    who.character, who.keeper = character.id, scene.actor.id
+    lasting.bring(scene.universe, who, character.harm)
 
 
 def _bring_sheet(scene: Scene, who: Combatant, character: Character, sheet: Sheet) -> None:
     """The GM added them by name. Only their player can let a fight touch the saved sheet."""
-    _link(scene, who, character)
     who.sheet, who.held = sheet, sheet.weapons[0].name if sheet.weapons else ""
+    _link(scene, who, character)
     scene.did(who, "now follows their saved sheet")
     harm.review(scene, who)
 
@@ -62,14 +62,18 @@ def add(scene: Scene, request: Add) -> None:
     _require_room(scene, request.count)
     sheet = _laid_over(scene, _stat_block(scene, request), request)
     side: Side = "player" if request.player else "gm"
+    hidden = request.concealed
+    names = (naming.provisional_names if hidden else naming.public_names)(scene.encounter, sheet.name, request.count)
     group = [
         Combatant(
-            scene.new_id(), replace(sheet, name=name), side, owner=request.player, concealed=request.concealed,
-            group=sheet.name,
+            scene.new_id(), replace(sheet, name=name), side, owner=request.player, group=sheet.name, concealed=hidden,
+            lurking=hidden, unnumbered=hidden,
         )
-        for name in _numbered(scene, sheet.name, request.count)
+        for name in names
     ]  # fmt: skip
     _enter(scene, group, request)
+    if hidden:
+        scene.did(group[0], "lurks: play never waits for it. Once its place has come, name it in any command to act")
     if request.player and not request.stats:
         scene.did(group[0], "has no saved sheet here until their player uses /init join")
 
@@ -80,10 +84,12 @@ def remove(scene: Scene, request: Remove) -> None:
     who = people.controlled(scene, request.who)
     turns.vacate(scene, who)
     position.leave(encounter, who)
+    if who.character:
+        lasting.leave(scene, who)
     encounter.combatants.remove(who)
     encounter.rolls = [roll for roll in encounter.rolls if roll.roller != who.id]
     encounter.offers = [offer for offer in encounter.offers if who.id not in (offer.reactor, offer.target)]
-    if encounter.phase == "gathering":
+    if encounter.phase == "gathering" or who.lurking:
         encounter.slots = [slot for slot in encounter.slots if slot.rolled_by != who.id]
     if who.character:
         encounter.departed.append(who)
@@ -94,13 +100,13 @@ def _require_room(scene: Scene, count: int) -> None:
     encounter = scene.encounter
     if len(encounter.combatants) + count > MAX_COMBATANTS:
         raise Refusal(f"An encounter holds at most {MAX_COMBATANTS} combatants.")
-    if len(encounter.slots) + count > MAX_SLOTS:
+    if max(len(encounter.slots), len(encounter.departed)) + count > MAX_SLOTS:
         raise Refusal(f"An encounter holds at most {MAX_SLOTS} slots, counting those of removed combatants.")
 
 
 def _laid_over(scene: Scene, sheet: Sheet, request: Entering) -> Sheet:
     lines = weapon_lines(request.weapon)
-    edited = scene.game.profiles.edited(sheet, request.stats, lines, request.armor, scene.context.library)
+    edited = scene.game.profiles.typed_over(sheet, request.stats, lines, request.armor, scene.context.library)
     # Notes and saved rolls stay with the saved sheet, out of every snapshot.
     return replace(edited, notes="", rolls={})
 
@@ -108,56 +114,60 @@ def _laid_over(scene: Scene, sheet: Sheet, request: Entering) -> Sheet:
 def _joining_sheet(scene: Scene, request: Join) -> tuple[Character | None, Sheet]:
     saved = {character.sheet.name: character for character in scene.context.characters}
     ready_made, profiles = scene.universe.characters, scene.game.profiles
-    name = ""
-    if request.character:
-        name = pick(request.character, {**ready_made, **saved}, "character of yours for this game")
-    elif not request.stats:
-        same = [known for known in saved if not request.name or fold(known) == fold(request.name)]
-        name = same[0] if same else ""
+    name = "" if request.new else _character_meant(scene, request, list(saved))
     if name in saved:
-        sheet = profiles.adopted(saved[name].sheet)
+        sheet = scene.sheet_of(saved[name])
     elif name:
         sheet = profiles.sheet(name, ready_made[name], scene.context.library)
     else:
         sheet = Sheet(clean_name(request.name or scene.actor.name[:MAX_NAME]))
     if request.name and request.character:
         sheet = replace(sheet, name=clean_name(request.name))
-    if name in saved and (foreign := scene.game.profiles.unknown_words(sheet)):
-        scene.emit(Did(f"This Universe has no {listed(foreign, 'or')}, so that has no effect on {sheet.name}."))
     return saved.get(name), _laid_over(scene, sheet, request)
 
 
+def _character_meant(scene: Scene, request: Join, saved: list[str]) -> str:
+    """The name of a saved or ready-made character, or none for a new sheet. Asks if it could be either."""
+    ready_made = [name for name in scene.universe.characters if name not in saved]
+    if request.character:
+        if not matches(request.character, ready_made):
+            rollers.refuse_other_game(scene, request.character)
+        return pick(request.character, ready_made + saved, "character of yours")
+    if saved and not request.name and not request.stats:
+        return saved[0]
+    name = clean_name(request.name or scene.actor.name[:MAX_NAME])
+    known = saved + (ready_made if request.name and not request.stats else [])
+    if len(same := matches(name, known, whole=True)) == 1:
+        return same[0]
+    new = Choice(f"A new “{name}”, with no saved sheet", replace(request, new=True))
+    if near := resembling(name, known) if request.name else saved[:1]:
+        choices = [Choice(match, replace(request, name="", character=match)) for match in near]
+        raise Question("Who joins?", [*choices, new])
+    for other in scene.context.other_characters:
+        if matches(name, [other.sheet.name], whole=True) or not (request.name or request.stats):
+            raise Question(OtherGame(other, scene.game.title).cause, [new])
+    return ""
+
+
 def _stat_block(scene: Scene, request: Add) -> Sheet:
-    """The saved adversary of that name, or a blank sheet. A prefix counts only when no stats are typed."""
-    name, library = clean_name(request.name), scene.context.library
-    known = {**scene.universe.adversaries, **library.adversaries}
-    found = [match for match in matches(name, known) if not request.stats or fold(match) == fold(name)]
+    """The saved adversary of that name, or a blank sheet. With stats typed, only its whole name counts."""
+    name, library, profiles = clean_name(request.name), scene.context.library, scene.game.profiles
+    known = list({**scene.universe.adversaries, **library.adversaries})
+    found = [] if request.new else matches(name, known, whole=bool(request.stats))
+    new = Choice(f"A new “{name}”", replace(request, new=True))
+    unsure = not found and not request.stats and not request.new and not request.player
     # A guard is not the Guard Captain, whose name may be a secret.
-    if len(found) > 1 or (found and fold(found[0]).startswith(f"{fold(name)} ")):
-        choices = [Choice(match, replace(request, name=match)) for match in found]
-        raise Question(
-            f"Which adversary is “{name}”?", [*choices, Choice(f"A new “{name}”", replace(request, stats=" "))]
-        )
+    if len(found) > 1 or (found and fold(found[0]).startswith(f"{fold(name)} ")) or unsure:
+        if near := found or resembling(name, known):
+            choices = [Choice(match, replace(request, name=match)) for match in near]
+            raise Question(f"Which adversary is “{name}”?", [*choices, new])
+        if elsewhere := matches(name, scene.context.other_adversaries, whole=True):
+            raise Question(f"{elsewhere[0]} belongs to another game or Universe than this encounter's.", [new])
     if not found:
         return Sheet(name)
     if found[0] in library.adversaries:
-        return scene.game.profiles.adopted(library.adversaries[found[0]])
-    return scene.game.profiles.sheet(found[0], scene.universe.adversaries[found[0]], library)
-
-
-def _numbered(scene: Scene, name: str, count: int) -> list[str]:
-    """Names that no combatant has or, within this group, ever had."""
-    encounter, key = scene.encounter, fold(name)
-    taken = {fold(combatant.name) for combatant in encounter.combatants}
-    number = encounter.numbered.get(key, int(key in taken))
-    names = [name] if count == 1 and not number else []
-    while len(names) < count:
-        number += 1
-        candidate = f"{name[: MAX_NAME - len(str(number)) - 1].rstrip()} {number}"
-        if fold(candidate) not in taken:
-            names.append(candidate)
-    encounter.numbered[key] = number or 1
-    return names
+        return profiles.adopted(library.adversaries[found[0]], library.glossaries)
+    return profiles.sheet(found[0], scene.universe.adversaries[found[0]], library)
 
 
 def _enter(scene: Scene, group: list[Combatant], request: Entering) -> None:
@@ -174,5 +184,11 @@ def _enter(scene: Scene, group: list[Combatant], request: Entering) -> None:
         if not order.insert(encounter, slot):
             slot.status, who.late = "done", True
             scene.did(who, "first acts next round")
-    if assumed := game.assumptions(group[0].sheet):
-        scene.did(group[0], assumed, private=group[0].side == "gm")
+    first, private = group[0], group[0].side == "gm"
+    if assumed := game.assumptions(first.sheet):
+        scene.did(first, assumed, private=private)
+    if foreign := game.profiles.unknown_words(first.sheet):
+        scene.did(first, f"has {listed(foreign)}, of no effect since this Universe has no such thing", private=private)
+    if still := lasting.describe(scene.universe, first.harm):
+        scene.did(first, f"enters with {listed(still, most=40)}")
+    naming.make_way(scene)

@@ -8,13 +8,23 @@ from typing import Literal
 from msgspec import Struct, field, msgpack
 
 from bot.rules.events import Event, Ref, Side
-from bot.rules.requests import Pace
-from bot.rules.sheet import Harm, Sheet, Weapon
+from bot.rules.requests import Pace, Surprise
+from bot.rules.sheet import Change, Harm, Sheet, Weapon
+from bot.rules.universe import Symbol, Universe
+from bot.rules.words import counted
 
 MAX_COMBATANTS = 100
 MAX_CONDITIONS = 20
 MAX_AMOUNT = 9999
 IDS_PER_STEP = 1024
+
+Currency = Literal["boons", "banes", "breakthroughs", "calamities"]
+SYMBOL: dict[Currency, Symbol] = {
+    "boons": "boon",
+    "banes": "bane",
+    "breakthroughs": "breakthrough",
+    "calamities": "calamity",
+}
 
 
 class Condition(Struct, omit_defaults=True, gc=False):
@@ -36,6 +46,8 @@ class Grant(Struct, omit_defaults=True, gc=False):
     modifiers: str
     source: Ref
     fresh: bool = False
+    against: int = 0
+    """The only combatant against whom they count, if there is one."""
 
 
 class Gear(Struct, omit_defaults=True, gc=False):
@@ -55,6 +67,13 @@ class Turn(Struct, omit_defaults=True, gc=False):
     dashed: bool = False
 
 
+class Stretch(Struct, omit_defaults=True, gc=False):
+    """What a saved character had been through in an encounter by the time that it was exported."""
+
+    combatant: int
+    change: Change
+
+
 class Combatant(Struct, omit_defaults=True, gc=False):
     id: int
     sheet: Sheet
@@ -64,10 +83,10 @@ class Combatant(Struct, omit_defaults=True, gc=False):
     character: int = 0
     keeper: int = 0
     """Whose saved character it is, even if the GM hands it to someone else."""
-    first_id: int = 0
-    """Its id in the encounter where it joined, if that has since been moved."""
+    earlier: list[Stretch] = []
+    """One for each encounter that this one was imported from."""
     brought: Harm | None = None
-    """The saved character's harm on joining, from which the change is worked out."""
+    """The saved character's harm on entering this encounter, from which the change is worked out."""
     group: str = ""
     conditions: list[Condition] = []
     grants: list[Grant] = []
@@ -85,7 +104,17 @@ class Combatant(Struct, omit_defaults=True, gc=False):
     reactions: list[int] = []
     """The rounds whose reaction is used, for as long as that can matter."""
     readied: str = ""
+    triggered: bool = False
+    """The readied action's trigger has been called, so it has to happen."""
     concealed: bool = False
+    noticed: bool = False
+    """Concealed, but the table has seen what it did."""
+    lurking: bool = False
+    """Concealed and outside the order of turns, so that nothing shows that it is there."""
+    delayed: bool = False
+    """Its slot passed while it lurked, and it may still take that turn."""
+    unnumbered: bool = False
+    """Its number is provisional, so that it leaves no gap among those that the table sees."""
     revealed: bool = False
     attacked: bool = False
     delegate: int = 0
@@ -145,6 +174,21 @@ class OpenRoll(Struct, omit_defaults=True, gc=False):
     spends: int = 0
     free: bool = False
     """A check that cost no Action."""
+    held: bool = False
+    """Its Boons have outlasted the roller's turn, and lapse when their next one begins."""
+    last_round: int = 0
+    """For initiative: the round with which its Boons and Banes lapse."""
+    secret: bool = False
+    readers: list[int] = []
+    """Who may see a secret roll, besides the GMs."""
+
+    @property
+    def balance(self) -> int:
+        return self.boons + self.banes + self.breakthroughs + self.calamities
+
+    def balance_words(self, universe: Universe) -> str:
+        counts = [(getattr(self, currency), symbol) for currency, symbol in SYMBOL.items()]
+        return ", ".join(counted(count, universe.symbol_name(symbol)) for count, symbol in counts if count)
 
 
 class Offer(Struct, omit_defaults=True, gc=False):
@@ -166,6 +210,7 @@ class Options(Struct, omit_defaults=True, gc=False):
     player_results: bool = False
     convert: bool = False
     terrain: int = 0
+    surprised: Surprise = "nobody"
 
 
 class Encounter(Struct, omit_defaults=True, gc=False):
@@ -194,8 +239,8 @@ class Encounter(Struct, omit_defaults=True, gc=False):
     skips: int = 0
     """Automatic skips in a row."""
     last_id: int = 0
-    first_id: int = 0
-    """The encounter that this one was moved from at first, whose record of carried harm it shares."""
+    moved_to: int = 0
+    """The channel where an export of it has been taken up."""
 
     def copy(self) -> "Encounter":
         return _decode(msgpack.encode(self))
@@ -214,7 +259,12 @@ class Encounter(Struct, omit_defaults=True, gc=False):
 
     @property
     def acting(self) -> list[Combatant]:
-        return [combatant for combatant in self.combatants if combatant.turn]
+        """Those whose turn the table is waiting on."""
+        return [combatant for combatant in self.combatants if combatant.turn and not combatant.lurking]
+
+    @property
+    def lurkers(self) -> set[int]:
+        return {combatant.id for combatant in self.combatants if combatant.lurking}
 
     @property
     def open_slots(self) -> list[Slot]:

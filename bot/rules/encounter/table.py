@@ -4,12 +4,13 @@ import re
 
 from msgspec.structs import replace
 
-from bot.rules.encounter import harm, order, people, position, turns
+from bot.rules.encounter import harm, lasting, lurking, order, people, position, turns
 from bot.rules.encounter.state import Combatant, Encounter, Gear, Options
 from bot.rules.errors import Refusal
+from bot.rules.events import Did, Moved
 from bot.rules.profiles import clean_name, weapon_lines
 from bot.rules.questions import Choice, Question
-from bot.rules.requests import Begin, Configure, Edit, End, NameGm, Reorder, Reveal, TakeOver
+from bot.rules.requests import Begin, Configure, Edit, End, NameGm, Relocate, Reorder, Reveal, TakeOver
 from bot.rules.scene import Scene
 from bot.rules.words import MAX_NAME, counted, fold, tidy
 
@@ -20,6 +21,12 @@ PACES = {
     "live": "one slot at a time",
     "post": "play-by-post: consecutive player slots open together",
     "sides": "a whole side at a time (house rule)",
+}
+SURPRISES = {
+    "nobody": "nobody is surprised",
+    "players": "the players are surprised",
+    "adversaries": "the adversaries are surprised",
+    "both": "both sides are surprised",
 }
 _SWITCHES = {
     "light": "initiative list only",
@@ -57,7 +64,18 @@ def configure(scene: Scene, request: Configure) -> None:
     if request.clock is not None or request.paused is not None:
         encounter.skips = 0
         turns.restart_clock(scene)
+    if request.paused is False:
+        encounter.moved_to = 0
     scene.ruled("changes the options", detail=changes)
+    if request.surprised and any(not who.lurking for who in encounter.combatants):
+        scene.emit(Did("Those who have already rolled initiative keep their roll."))
+
+
+def relocate(scene: Scene, request: Relocate) -> None:
+    scene.require_gm("move the encounter")
+    scene.encounter.moved_to, scene.encounter.options.paused = request.channel, True
+    turns.restart_clock(scene)
+    scene.emit(Moved(request.channel))
 
 
 def end(scene: Scene, request: End) -> None:
@@ -67,8 +85,11 @@ def end(scene: Scene, request: End) -> None:
         raise Question(f"End “{encounter.name}”? /undo can bring it back.", [Choice("End encounter", End(sure=True))])
     scene.game.encounter_ended(scene)
     scene.ruled("ends the encounter", detail=f"{encounter.name}, after {counted(encounter.round, 'round')}")
-    for who in encounter.acting:
+    for who in encounter.combatants:
         turns.vacate(scene, who)
+        lasting.leave(scene, who)
+    if any(who.character and (who.harm.afflictions or who.harm.shots) for who in encounter.combatants):
+        scene.emit(Did("Between fights, /condition remove ends a condition and /act do:reload reloads."))
     encounter.phase, encounter.window, encounter.deadline = "ended", 0, 0
     encounter.rolls, encounter.offers = [], []
 
@@ -86,7 +107,11 @@ def reveal(scene: Scene, request: Reveal) -> None:
     if not changed:
         raise Refusal("That is already so.")
     deed = {"numbers": "reveals the numbers of", "veil": "hides the numbers of", "presence": "reveals"}
+    if what == "presence":
+        lurking.reveal(scene, changed)
     for who in changed:
+        if what == "conceal":
+            lurking.conceal(scene.encounter, who)
         setattr(who, field, value)
         scene.ruled(deed.get(what, "conceals"), who)
 
@@ -102,6 +127,8 @@ def edit(scene: Scene, request: Edit) -> None:
             who.reactions = [round + shift for round in who.reactions]
         for offer in encounter.offers:
             offer.round += shift
+        for roll in encounter.rolls:
+            roll.last_round = roll.last_round and max(1, roll.last_round + shift)
         scene.ruled(f"sets the round to {request.round}")
     if replace(request, who="", round=None, fight=0) != Edit():
         _edit_combatant(scene, request)
@@ -113,9 +140,9 @@ def _edit_combatant(scene: Scene, request: Edit) -> None:
     encounter, game = scene.encounter, scene.game
     who = people.controlled(scene, request.who)
     lines = weapon_lines(request.weapon)
-    who.sheet = game.profiles.edited(who.sheet, request.stats, lines, request.armor, scene.context.library)
+    who.sheet = game.profiles.typed_over(who.sheet, request.stats, lines, request.armor, scene.context.library)
     if lines:
-        who.held = game.profiles.weapon(lines[0], scene.context.library).name
+        who.held = game.profiles.weapon(lines[0], scene.context.library, {w.name: w for w in who.sheet.weapons}).name
     changes = [text for text in (request.stats, request.weapon, request.armor) if text]
     if request.name:
         name = clean_name(request.name)
@@ -123,6 +150,8 @@ def _edit_combatant(scene: Scene, request: Edit) -> None:
             raise Refusal(f"{name} is already in this encounter.")
         changes.append(f"was {who.name}")
         who.sheet = replace(who.sheet, name=name)
+        if who.unnumbered:
+            who.group = name
     if request.player:
         if who.side != "player":
             raise Refusal("An adversary can't be given to a player. Add them again with the player option.")
@@ -165,13 +194,19 @@ def reorder(scene: Scene, request: Reorder) -> None:
     slots = order.play_order(encounter)
     if not (1 <= request.slot <= len(slots) and 1 <= request.to <= len(slots)):
         raise Refusal(f"The tracker's slots run from 1 to {len(slots)}.")
-    moved = slots.pop(request.slot - 1)
-    slots.insert(request.to - 1, moved)
+    moved, lurkers = slots[request.slot - 1], encounter.lurkers
+    before = [slot for slot in slots if slot.rolled_by not in lurkers or slot is moved]
+    slots.insert(request.to - 1, slots.pop(request.slot - 1))
+    # Lurkers' slots are left out of the numbers that are told, and give no rank.
+    after = [slot for slot in slots if slot.rolled_by not in lurkers or slot is moved]
+    place = after.index(moved)
     # Taking a neighbour's rank keeps the list ranked, so latecomers still find their place.
-    neighbours = slots[max(0, request.to - 2) : request.to + 1]
-    moved.rank = next((slot.rank for slot in neighbours if slot is not moved), moved.rank)
+    moved.rank = next((slot.rank for slot in after[max(0, place - 1) : place + 2] if slot is not moved), moved.rank)
     encounter.slots = slots
-    scene.ruled(f"moves slot {request.slot} to place {request.to}")
+    if moved.rolled_by in lurkers:
+        scene.ruled(f"moves to place {request.to} the slot of", encounter.combatant(moved.rolled_by))
+    else:
+        scene.ruled(f"moves slot {before.index(moved) + 1} to place {place + 1}")
 
 
 def name_gm(scene: Scene, request: NameGm) -> None:
@@ -227,6 +262,9 @@ def _set_options(options: Options, request: Configure) -> str:
             raise Refusal(f"Terrain runs from 0 to {MAX_TERRAIN}.")
         options.terrain = request.terrain
         changes.append(f"terrain adds {request.terrain} to each move")
+    if request.surprised:
+        options.surprised = request.surprised
+        changes.append(SURPRISES[request.surprised])
     for option, words in _SWITCHES.items():
         if (value := getattr(request, option)) is not None:
             setattr(options, option, value)

@@ -1,56 +1,106 @@
 """Taking up an exported encounter. The file may have been edited, so nothing in it is trusted."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sized
+from copy import deepcopy
 from typing import Any
 
 from msgspec import to_builtins
 from msgspec.structs import replace
 
-from bot.rules.encounter import table, turns
+from bot.rules import carry
+from bot.rules.encounter import lasting, naming, table, turns
+from bot.rules.encounter.conditions import MAX_GRANTS
 from bot.rules.encounter.roster import MAX_SLOTS
-from bot.rules.encounter.state import MAX_COMBATANTS, MAX_CONDITIONS, Combatant, Encounter
+from bot.rules.encounter.state import MAX_COMBATANTS, MAX_CONDITIONS, Combatant, Encounter, Stretch
 from bot.rules.errors import Problems, Refusal
 from bot.rules.game import Game
 from bot.rules.profiles import clean_name, portrait
 from bot.rules.requests import Request
 from bot.rules.scene import Scene
+from bot.rules.sheet import MAX_INJURIES
+from bot.rules.statline import MAX_STATS
 from bot.rules.universe import MAX_LINE, MAX_WEAPONS
 from bot.rules.words import MAX_NAME
 
 _LARGEST = 1_000_000
 _IDS = {"id", "owner", "character", "keeper", "delegate", "gms", "slot", "rolled_by", "taker", "target", "engagement",
-        "window", "last_id", "first_id",
+        "window", "last_id", "moved_to", "readers", "against", "combatant",
         "step", "roller", "reactor", "deadline", "clock", "number", "caught"}  # fmt: skip
 _SIGNED = {"place", "rank", "total", "stats", "ranges", "id", "reactions", "round", "ready_round"}
+_MOST_KEYS = {"ranges": MAX_COMBATANTS**2 // 2, "numbered": naming.MAX_NAMES}
 
 
 class Resume(Request, kw_only=True):
     state: Encounter
     original: Encounter | None = None
     """As the bot holds it, if the importer is its GM. A file alone must not be able to harm a saved character."""
+    users: list[int] = []
+    """The file's user ids, from where it has them as text."""
+
+
+def users_of(state: Encounter) -> list[int]:
+    """Each place where the state names a user, in order."""
+    players = [user for who in state.combatants for user in (who.owner, who.delegate) if user]
+    return [*state.gms, *players, *(user for roll in state.rolls for user in roll.readers)]
+
+
+def is_copy(state: Encounter, original: Encounter) -> bool:
+    """Another bot's encounter can have the same id by chance."""
+    known = {who.id for who in original.combatants + original.departed} | {slot.id for slot in original.slots}
+    ids = {who.id for who in state.combatants} | {slot.id for slot in state.slots}
+    return state.name == original.name and bool(ids & known or not ids)
 
 
 def resume(scene: Scene, request: Resume) -> None:
     table.require_none(scene)
-    state = replace(request.state, turn_log=[], departed=[], skips=0)
+    combatants = [replace(who, earlier=[], brought=None) for who in request.state.combatants]
+    state = replace(request.state, combatants=combatants, turn_log=[], departed=[], skips=0, moved_to=0)
     if state.phase == "ended":
         raise Refusal("That encounter had ended. Undo its end, then export it again.")
     if problems := [*_out_of_bounds(to_builtins(state), "state", ""), *_contradictions(scene.game, state)]:
         raise Problems(problems)
     state = state.copy()
-    state.id, state.gms, state.last_id = scene.context.step, [scene.actor.id], 0
+    state.id, state.last_id, original = scene.context.step, 0, request.original
     scene.state = state
-    original = request.original
-    state.first_id = (original.first_id or original.id) if original else 0
+    _restore_users(state, request.users or (users_of(original) if original else []))
+    state.gms = list(dict.fromkeys([scene.actor.id, *filter(None, (original or state).gms)]))[: table.MAX_GMS]
+    scene.ruled("takes up the encounter", detail=state.name)
+    known = {who.id: who for who in original.departed + original.combatants} if original else {}
     for who in state.combatants:
         who.down = scene.game.is_down(who)
-        known = (original.combatant(who.id) if original else None) or Combatant(0, who.sheet, who.side)
-        who.character, who.keeper, who.brought = known.character, known.keeper, known.brought
-        who.first_id = known.first_id or known.id
+        _relink(scene, who, known.get(who.id))
     _renumber(scene, state)
     turns.restart_clock(scene)
-    scene.ruled("takes up the encounter", detail=state.name)
+
+
+def _restore_users(state: Encounter, users: list[int]) -> None:
+    """JavaScript and many JSON tools round numbers as long as a Discord id."""
+    left = list(users)
+
+    def restored(user: int) -> int:
+        exact = user if user in users else next((other for other in left if float(other) == float(user)), user)
+        if exact in left:
+            left.remove(exact)
+        return exact
+
+    state.gms = [restored(user) for user in state.gms]
+    for who in state.combatants:
+        who.owner, who.delegate = restored(who.owner), restored(who.delegate)
+    for roll in state.rolls:
+        roll.readers = [restored(user) for user in roll.readers]
+
+
+def _relink(scene: Scene, who: Combatant, known: Combatant | None) -> None:
+    """What they suffer from here on is this encounter's to hand back. What came before is shared with the original."""
+    if known and known.brought:
+        lasting.pack(scene.universe, who)
+        who.earlier = [*known.earlier, Stretch(known.id, carry.difference(known.brought, who.harm))]
+        who.character, who.keeper, who.brought = known.character, known.keeper, deepcopy(who.harm)
+        return
+    if who.character:
+        scene.did(who, "is not linked to a saved character here, so this fight's harm will reach no sheet")
+    who.character = who.keeper = 0
 
 
 def _renumber(scene: Scene, state: Encounter) -> None:
@@ -64,8 +114,11 @@ def _renumber(scene: Scene, state: Encounter) -> None:
 
     for who in state.combatants:
         who.id, who.target, who.engagement = new(who.id), new(who.target), new(who.engagement)
+    for who in state.combatants:
         if who.turn:
             who.turn.slot = new(who.turn.slot)
+        for grant in who.grants:
+            grant.source, grant.against = replace(grant.source, id=new(grant.source.id)), new(grant.against)
     for slot in state.slots:
         slot.id, slot.rolled_by, slot.taker = new(slot.id), new(slot.rolled_by), new(slot.taker)
     for roll in state.rolls:
@@ -85,7 +138,9 @@ def _renumber(scene: Scene, state: Encounter) -> None:
 
 
 def _out_of_bounds(value: Any, where: str, field: str) -> Iterator[str]:
-    if isinstance(value, dict):
+    if isinstance(value, dict) and len(value) > (most := _MOST_KEYS.get(field, MAX_SLOTS)):
+        yield f"{where}: there are more than {most}."
+    elif isinstance(value, dict):
         for key, inner in value.items():
             yield from _out_of_bounds(key, where, "")
             yield from _out_of_bounds(
@@ -114,14 +169,34 @@ def _contradictions(game: Game, state: Encounter) -> Iterator[str]:
     if not all(len(ends := pair.split(":")) == 2 and all(end.isdecimal() for end in ends) for pair in state.ranges):
         yield "state.ranges: each key is two ids with a colon between them."
     taken = sorted(slot.id for slot in state.slots if slot.status == "taken")
-    if taken != sorted(who.turn.slot for who in state.combatants if who.turn):
+    if taken != sorted(who.turn.slot for who in state.acting if who.turn):
         yield "state.slots: the taken slots don't match those who are acting."
+    if state.phase == "gathering" and any(slot.status != "waiting" for slot in state.slots):
+        yield "state.slots: a slot has been opened, although the fight has not started."
+    sides, lurkers = {who.id: who.side for who in state.combatants}, state.lurkers
+    for index, slot in enumerate(state.slots):
+        if slot.status in ("waiting", "open") and sides.get(slot.taker, slot.side) != slot.side:
+            yield f"state.slots[{index}].taker: the slot is reserved for someone on the other side."
+        if slot.status in ("open", "taken") and slot.rolled_by in lurkers:
+            yield f"state.slots[{index}]: a lurker's slot is never open."
     for index, who in enumerate(state.combatants):
         try:
             if not any((slot.rolled_by, slot.side) == (who.id, who.side) for slot in state.slots):
                 raise Refusal("no slot was rolled by this combatant.")
-            if len(who.conditions) > MAX_CONDITIONS or len(who.sheet.weapons) > MAX_WEAPONS:
-                raise Refusal("there are too many conditions or weapons.")
+            lists: dict[str, tuple[Sized, int]] = {
+                "conditions": (who.conditions, MAX_CONDITIONS),
+                "weapons": (who.sheet.weapons, MAX_WEAPONS),
+                "grants": (who.grants, MAX_GRANTS),
+                "injuries": (who.harm.injuries, MAX_INJURIES),
+                "stats": (who.sheet.stats, MAX_STATS),
+            }
+            for what, (items, limit) in lists.items():
+                if len(items) > limit:
+                    raise Refusal(f"there are more than {limit} {what}.")
+            if (who.concealed and who.side != "gm") or ((who.lurking or who.unnumbered) and not who.concealed):
+                raise Refusal("only an adversary can be concealed, and only a concealed one can lurk.")
+            if who.unnumbered:
+                clean_name(who.group)
             for name in (who.name, *(item.name for item in (*who.conditions, *who.sheet.weapons, *who.harm.injuries))):  # type: ignore[attr-defined]
                 clean_name(name)
             portrait(who.sheet.portrait)

@@ -1,7 +1,10 @@
 """Rounds and turns: opening slots, claiming them, and what happens as a turn begins and ends."""
 
+from collections.abc import Iterator
+from itertools import repeat
+
 from bot.rules.encounter import conditions, order, people
-from bot.rules.encounter.state import Combatant, Slot, Turn
+from bot.rules.encounter.state import Combatant, Encounter, Slot, Turn
 from bot.rules.errors import Refusal
 from bot.rules.events import Did, RoundBegan, TurnBegan, TurnEnded
 from bot.rules.requests import Claim, EndTurn, Start
@@ -9,12 +12,18 @@ from bot.rules.scene import Scene
 from bot.rules.words import listed
 
 
+def bounded(encounter: Encounter) -> Iterator[None]:
+    """Passes for a loop that uses up a slot or a round in each. No sound encounter needs them all."""
+    yield from repeat(None, 2 * len(encounter.slots) + 8)
+    raise Refusal("The order of turns is stuck, so nothing has changed. The GM can undo, or remove someone.")
+
+
 def start(scene: Scene, request: Start) -> None:
     scene.require_gm("start the fight")
     encounter = scene.encounter
     if encounter.phase == "running":
         raise Refusal("The fight has already started. To see where it stands:", "/init show")
-    if not encounter.combatants:
+    if all(who.lurking for who in encounter.combatants):
         raise Refusal("Nobody is in the encounter yet. Players use /init join, and you add adversaries:", "/init add")
     encounter.phase = "running"
     _begin_round(scene)
@@ -29,9 +38,11 @@ def claim(scene: Scene, request: Claim) -> None:
     encounter = scene.encounter
     if slot := order.slot_for(encounter, who, scene.game.owned_slots):
         begin(scene, who, slot)
-    elif encounter.open_slots and not who.down:
+    elif not who.down and (
+        slot := order.own_slot(encounter, who) if who.lurking else next(iter(encounter.open_slots), None)
+    ):
         scene.forbid(_why_not(scene, who))
-        begin(scene, who, encounter.open_slots[0])
+        begin(scene, who, slot)
     else:
         raise Refusal(_why_not(scene, who))
 
@@ -59,10 +70,12 @@ def end_turn(scene: Scene, request: EndTurn) -> None:
         side, round = order.open_side(encounter), encounter.round
         if not side:
             raise Refusal("Nobody is able to act.")
-        while order.open_side(encounter) == side and encounter.round == round:
-            pass_turn(scene, order.awaited(encounter, scene.game.owned_slots)[0])
+        for _ in bounded(encounter):
+            if order.open_side(encounter) != side or encounter.round != round:
+                return
+            for who in order.awaited(encounter, scene.game.owned_slots)[:1]:
+                pass_turn(scene, who)
             settle(scene)
-        return
     awaited = order.awaited(encounter, scene.game.owned_slots)
     if not awaited:
         raise Refusal("Nobody is able to act. The GM can heal or add someone, or end the encounter.")
@@ -70,7 +83,7 @@ def end_turn(scene: Scene, request: EndTurn) -> None:
         who = awaited[0]
     else:
         who = people.controlled(scene, request.who)
-    if who not in awaited and not order.slot_for(encounter, who, scene.game.owned_slots):
+    if not who.turn and not order.slot_for(encounter, who, scene.game.owned_slots):
         raise Refusal(_why_not(scene, who))
     people.note_stand_in(scene, who)
     pass_turn(scene, who)
@@ -87,8 +100,9 @@ def begin(scene: Scene, who: Combatant, slot: Slot) -> None:
     for other in scene.encounter.slots:
         if other.taker == who.id and other.status != "done":
             other.taker = 0
-    slot.status, slot.taker = "taken", who.id
-    who.turn, who.acted = Turn(slot.id), True
+    # A lurker's turn runs beside the others and holds nobody up.
+    slot.status, slot.taker = "done" if who.lurking else "taken", who.id
+    who.turn, who.acted, who.delayed = Turn(slot.id), True, False
     scene.emit(TurnBegan(who=who.ref))
     scene.game.turn_began(scene, who)
     conditions.strike(scene, who, at_end=False)
@@ -116,26 +130,32 @@ def vacate(scene: Scene, who: Combatant) -> None:
 def settle(scene: Scene) -> None:
     """Moves play on until somebody can act, or nobody at all is able to."""
     encounter, owned = scene.fight, scene.game.owned_slots
-    while encounter and encounter.phase == "running":
-        for who in encounter.acting:
-            if who.down:
+    if not encounter or encounter.phase != "running":
+        return
+    for _ in bounded(encounter):
+        for who in encounter.combatants:
+            if who.turn and who.down:
                 end(scene, who)
         for slot in encounter.open_slots:
             if not order.eligible(encounter, slot, owned):
                 slot.status = "done"
         if order.open_side(encounter):
+            if not encounter.window:
+                _open_window(scene)
             return
-        if all(who.down for who in encounter.combatants):
+        if all(who.down or who.lurking for who in encounter.combatants):
             if encounter.window:
                 scene.emit(Did("Nobody is able to act. The encounter waits for the GM."))
             encounter.window, encounter.deadline = 0, 0
             return
         if not _open_next(scene):
-            for who in encounter.combatants:
-                if who.down and not who.acted:
-                    conditions.strike(scene, who, at_end=False)
-                    conditions.strike(scene, who, at_end=True)
+            _end_round(scene)
             _begin_round(scene)
+
+
+def _open_window(scene: Scene) -> None:
+    scene.encounter.window = scene.new_id()
+    restart_clock(scene)
 
 
 def restart_clock(scene: Scene) -> None:
@@ -149,8 +169,13 @@ def _open_next(scene: Scene) -> bool:
     encounter, owned = scene.encounter, scene.game.owned_slots
     together = encounter.options.pace != "live"
     opened: list[Slot] = []
+    lurkers = {who.id: who for who in encounter.combatants if who.lurking}
     for slot in order.play_order(encounter):
         if slot.status != "waiting":
+            continue
+        if lurker := lurkers.get(slot.rolled_by):
+            if not opened or (together and opened[0].side == "player"):
+                slot.status, lurker.delayed = "done", order.yet_to_act(lurker)
             continue
         usable = bool(order.eligible(encounter, slot, owned))
         if opened and not (together and opened[0].side == "player" and (slot.side == "player" or not usable)):
@@ -160,12 +185,23 @@ def _open_next(scene: Scene) -> bool:
             opened.append(slot)
     if not opened:
         return False
-    encounter.window = scene.new_id()
-    restart_clock(scene)
+    _open_window(scene)
     if owned:
         for slot in opened:
             begin(scene, order.eligible(encounter, slot, owned)[0], slot)
     return True
+
+
+def _end_round(scene: Scene) -> None:
+    """Time passes for those who had no turn, too."""
+    for who in scene.encounter.combatants:
+        end(scene, who)
+        if (who.down or who.lurking) and not who.acted:
+            scene.game.turn_missed(scene, who)
+            conditions.strike(scene, who, at_end=False)
+            conditions.strike(scene, who, at_end=True)
+            conditions.count_down(scene, who)
+    scene.game.round_ended(scene)
 
 
 def _begin_round(scene: Scene) -> None:
@@ -175,6 +211,7 @@ def _begin_round(scene: Scene) -> None:
         slot.status, slot.taker = "waiting", 0
     for who in encounter.combatants:
         who.acted = who.late = False
+        who.lurking = who.concealed and not who.noticed
     scene.emit(RoundBegan(encounter.round))
 
 
@@ -193,6 +230,8 @@ def _why_not(scene: Scene, who: Combatant) -> str:
         return f"{who.label} has already had a turn this round."
     if who.late:
         return f"{who.label} joined after their place had passed, and first acts next round."
+    if who.lurking:
+        return f"{who.label}'s place in the order has not come yet."
     if acting := encounter.acting:
         return f"It is {listed(other.label for other in acting)}'s turn, not {who.label}'s."
     if order.open_side(encounter) == who.side:

@@ -6,7 +6,7 @@ from bot.rules.dice.pool import Part, PoolRoll, difficulty
 from bot.rules.encounter import conditions, position
 from bot.rules.encounter.state import Combatant, Hit, Turn
 from bot.rules.events import Did, Term
-from bot.rules.exodus import checks, economy, health, weapons
+from bot.rules.exodus import checks, economy, health, open_rolls, weapons
 from bot.rules.exodus.ranges import Bands
 from bot.rules.questions import Choice
 from bot.rules.requests import Attack, Move
@@ -18,8 +18,10 @@ from bot.rules.words import counted, listed
 CRITICAL = "critical"
 
 
-def skill_of(universe: Universe, weapon: Weapon) -> str:
-    return universe.current(weapon.skill or ("Melee" if weapon.melee else "Ranged"))
+def skill_of(universe: Universe, sheet: Sheet, weapon: Weapon) -> str:
+    """A weapon whose skill only another Universe knows is used like any other of its kind."""
+    known = weapon.skill in universe.skills or weapon.skill in sheet.links
+    return weapon.skill if known else universe.current("Melee" if weapon.melee else "Ranged")
 
 
 def damage_terms(universe: Universe, sheet: Sheet, weapon: Weapon, successes: int) -> list[Term]:
@@ -38,7 +40,7 @@ def damage_terms(universe: Universe, sheet: Sheet, weapon: Weapon, successes: in
 def weapon_parts(scene: Scene, sheet: Sheet, weapon: Weapon, band: int) -> tuple[list[Part], str]:
     """The attacker's dice, the base difficulty and the weapon's own dice; and the characteristic used."""
     universe = scene.universe
-    characteristic, skill = checks.pairing(universe, sheet, skill_of(universe, weapon))
+    characteristic, skill = checks.pairing(universe, sheet, skill_of(universe, sheet, weapon))
     parts = [checks.base_part(sheet, characteristic, skill)]
     if weapon.difficulty:
         parts.append(difficulty(weapon.difficulty))
@@ -75,7 +77,11 @@ def range_parts(scene: Scene, bands: Bands, weapon: Weapon, band: int, request: 
 def attack_band(
     scene: Scene, bands: Bands, who: Combatant, target: Combatant, weapon: Weapon, stated: str
 ) -> tuple[int, list[str]]:
-    distance, notes = position.for_attack(scene, who, target, stated)
+    def hardness(distance: float) -> tuple[int, ...]:
+        band = bands.at(distance)
+        return bands_outside(bands, weapon, band), *checks.opposition(weapon_parts(scene, who.sheet, weapon, band)[0])
+
+    distance, notes = position.for_attack(scene, who, target, stated, hardness)
     band = bands.at(distance)
     if scene.encounter.options.light and not stated:
         # Nobody is tracking range, so the target is wherever the weapon works.
@@ -94,8 +100,11 @@ def pool_parts(
         who.turn.aims = 0
     parts += defense_parts(scene, target, weapon.melee, request.flanking)
     modifiers = conditions.own_modifiers(universe, who, characteristic, first_strike=True)
-    modifiers += conditions.target_modifiers(universe, target, weapon.melee)
-    return parts + checks.parts_of(game, [*modifiers, ("added", request.modifiers)])
+    modifiers += conditions.use_grants(who, target.id) + conditions.target_modifiers(universe, target, weapon.melee)
+    parts += checks.parts_of(game, modifiers)
+    typed = checks.parts_of(game, [("added", request.modifiers)])
+    checks.require_no_easier(scene, parts, typed)
+    return parts + typed
 
 
 def attack(
@@ -128,9 +137,9 @@ def attack(
         wounds, injured = health.strike(scene, target, weapon, damage)
         hit = Hit(weapon, wounds, [CRITICAL] if injured else [])
         if weapons.rating(scene.universe, weapon, "blast"):
-            hit.caught = [other.id for other in position.engaged_with(encounter, target)]
+            hit.caught = [other.id for other in position.engaged_with(encounter, target) if other is not who]
     weapons.after_firing(scene, who, weapon, result.net)
-    checks.keep_open(scene, who, result, target.id, hit)
+    open_rolls.keep(scene, who, result, target.id, hit)
 
 
 def practise(scene: Scene, bands: Bands, sheet: Sheet, weapon: Weapon, request: Attack) -> PoolRoll:

@@ -3,21 +3,19 @@
 import re
 from functools import lru_cache
 
-from bot.rules.dice.pool import DIFFICULTIES, Part, PoolRoll, build, difficulty, roll_pool, trained
+from bot.rules.dice.pool import DIFFICULTIES, POSITIVE, Part, PoolRoll, build, difficulty, roll_pool, trained
 from bot.rules.dice.pool_notation import parse_modifiers, parse_symbols
 from bot.rules.encounter import conditions, deeds
-from bot.rules.encounter.state import Combatant, Hit, OpenRoll
+from bot.rules.encounter.state import Combatant
 from bot.rules.errors import Refusal
 from bot.rules.events import Purpose, Rolled, Secrecy
+from bot.rules.exodus import open_rolls
+from bot.rules.exodus.profiles import DEFAULT_CHARACTERISTIC
 from bot.rules.game import Game, Trial
-from bot.rules.requests import Check, Roll, RollPost
 from bot.rules.scene import Scene
 from bot.rules.sheet import Sheet
 from bot.rules.universe import Universe
 from bot.rules.words import matches, pick
-
-DEFAULT_CHARACTERISTIC = 2
-MAX_OPEN_ROLLS = 50
 
 
 @lru_cache(maxsize=512)
@@ -70,7 +68,7 @@ def roll_parts(
     if forgotten := scene.forgotten_dice:
         if entered:
             raise Refusal("That roll was entered from real dice. Undo it and enter the new result.")
-        parts = [*parts, *modifier_parts(game, "added by the GM", forgotten)]
+        parts = [*parts, *parts_of(game, forgotten)]
     pool = build(_latest_word(parts), fight.options.convert if fight else scene.universe.convert_excess)
     if re.fullmatch(r" *[1-9][0-9]* *", entered):
         raise Refusal("A natural number belongs to the d20 game. For a pool, enter its symbols.", "2 success 1 boon")
@@ -93,29 +91,28 @@ def _latest_word(parts: list[Part]) -> list[Part]:
     if len(named) > 1:
         parts = [part for part in parts if part.reason not in DIFFICULTIES or part is named[-1]]
     from_sheet = parts and parts[0].reason and parts[0].reason not in DIFFICULTIES
-    return parts[1:] if from_sheet and any(part.reason.startswith("characteristic ") for part in parts[1:]) else parts
+    return parts[1:] if from_sheet and any(map(_is_ratings, parts[1:])) else parts
 
 
-def keep_open(scene: Scene, who: Combatant, result: PoolRoll, target: int = 0, hit: Hit | None = None) -> None:
-    """Records the latest roll's symbols for spending."""
-    net, rolls = result.net, scene.encounter.rolls
-    if net.boons or net.breakthroughs or net.calamities:
-        boons, banes = max(0, net.boons), max(0, -net.boons)
-        rolls.append(
-            OpenRoll(
-                scene.last_roll,
-                scene.context.step,
-                who.id,
-                boons,
-                banes,
-                net.breakthroughs,
-                net.calamities,
-                target,
-                hit,
-            )
+def opposition(parts: list[Part]) -> tuple[int, int, int]:
+    """Difficulty dice, how many of them are upgraded, and Bane Dice."""
+    dice = build(_latest_word(parts)).dice
+    return dice.get("trial", 0) + dice.get("crisis", 0), dice.get("crisis", 0), dice.get("bane", 0)
+
+
+def require_no_easier(scene: Scene, by_the_rules: list[Part], typed: list[Part]) -> None:
+    """A player may add dice in the open, but not replace or take away what the rules have set."""
+    if not typed or scene.is_gm or scene.encounter.options.light:
+        return
+    eased = any(new < old for old, new in zip(opposition(by_the_rules), opposition(by_the_rules + typed), strict=True))
+    if eased or any(_is_ratings(part) for part in typed):
+        scene.forbid(
+            "Adding dice is up to the player, but replacing or removing those that the rules set needs the GM."
         )
-        rolls[-1].free = isinstance(scene.request, Roll | Check | RollPost)
-        del rolls[:-MAX_OPEN_ROLLS]
+
+
+def _is_ratings(part: Part) -> bool:
+    return part.reason.startswith("characteristic ")
 
 
 def difficulty_parts(game: Game, text: str) -> list[Part]:
@@ -125,19 +122,31 @@ def difficulty_parts(game: Game, text: str) -> list[Part]:
     return [difficulty(named[0])] if len(named) == 1 else list(modifier_parts(game, "difficulty", text))
 
 
+def typed_difficulty(game: Game, text: str) -> list[Part]:
+    """Refuses positive dice, which would join the roller's own or replace them."""
+    parts = difficulty_parts(game, text)
+    crisis, trial = (sum(part.add.get(die, 0) for part in parts) for die in POSITIVE[:2])
+    if crisis or trial:
+        opposed = " ".join(f"{count} {die}" for count, die in ((crisis, "crisis"), (trial, "trial")) if count)
+        raise Refusal(
+            f"“{text}” is a roller's own dice, not a difficulty. To roll against an opponent with that pool:",
+            f"difficulty:{opposed}",
+        )
+    return parts
+
+
 def check_parts(scene: Scene, trial: Trial) -> tuple[list[Part], str]:
     """The pool of a check, and the name it goes by."""
-    game, universe, who = scene.game, scene.universe, trial.who
+    game, universe = scene.game, scene.universe
     characteristic, skill = pairing(universe, trial.sheet, trial.skill, trial.characteristic)
-    parts = [
-        base_part(trial.sheet, characteristic, skill),
-        *difficulty_parts(game, trial.difficulty or trial.fixed),
-        *trial.parts,
-    ]
-    parts += parts_of(game, trial.modifiers)
-    if who and not any(part.simple for part in parts):
-        own = conditions.own_modifiers(universe, who, characteristic, trial.escape, trial.purpose != "initiative")
-        parts += parts_of(game, own)
+    against = typed_difficulty(game, trial.difficulty) if trial.difficulty else difficulty_parts(game, trial.fixed)
+    parts = [base_part(trial.sheet, characteristic, skill), *against, *trial.parts]
+    typed = parts_of(game, trial.modifiers)
+    if trial.binding:
+        require_no_easier(scene, parts, typed)
+    parts += typed
+    if not any(part.simple for part in parts):
+        parts += parts_of(game, conditions.trial_modifiers(universe, trial, characteristic))
     return parts, skill or characteristic
 
 
@@ -152,7 +161,6 @@ def check(scene: Scene, trial: Trial) -> bool:
     result = roll_parts(
         scene, parts, trial.result, who, trial.purpose, label, trial.secret, trial.sheet.name, character=character
     )
-    # Spending would show a secret roll's symbols to the table.
-    if who and not trial.secret:
-        keep_open(scene, who, result)
+    if who:
+        open_rolls.keep(scene, who, result, free=trial.free)
     return result.succeeded

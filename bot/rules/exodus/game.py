@@ -5,15 +5,27 @@ from bot.rules.encounter import deeds, harm
 from bot.rules.encounter.state import Combatant, Encounter, OpenRoll, Turn
 from bot.rules.errors import Refusal
 from bot.rules.events import Gauge, Rolled, Term
-from bot.rules.exodus import attack, checks, economy, health, odds, purchases, ranges, spends, weapons
-from bot.rules.exodus.profiles import LESSER_FOES, ExodusProfiles
+from bot.rules.exodus import (
+    attack,
+    checks,
+    economy,
+    health,
+    lapsing,
+    odds,
+    open_rolls,
+    purchases,
+    ranges,
+    spends,
+    weapons,
+)
+from bot.rules.exodus.profiles import DEFAULT_CHARACTERISTIC, LESSER_FOES, ExodusProfiles
 from bot.rules.game import AttackOdds, Game, Trial
 from bot.rules.questions import Choice
 from bot.rules.requests import Adjust, Attack, Entering, Move, Pay, Spend
 from bot.rules.scene import Scene
 from bot.rules.sheet import Harm, Sheet, Weapon
 from bot.rules.universe import Cost, Universe
-from bot.rules.words import counted, listed
+from bot.rules.words import counted, listed, matches
 
 
 class Exodus(Game):
@@ -56,9 +68,13 @@ class Exodus(Game):
     def assumptions(self, sheet: Sheet) -> str:
         notes = []
         if unstated := [name for name in self.universe.characteristics if name not in sheet.stats]:
-            notes.append(f"is assumed to have {checks.DEFAULT_CHARACTERISTIC} in {listed(unstated)}")
+            notes.append(f"is assumed to have {DEFAULT_CHARACTERISTIC} in {listed(unstated)}")
         if "wounds" not in sheet.stats:
             notes.append("has no Wound limit, so is never declared incapacitated by Wounds")
+        if "strain" not in sheet.stats and sheet.kind not in LESSER_FOES:
+            notes.append("has no Strain limit, so is never declared incapacitated by Strain")
+        if "resistance" in sheet.stats and sheet.protection("armor"):
+            notes.append(f"has Resistance {sheet.stats['resistance']} in all, as stated, to which armor adds nothing")
         return ", and ".join(notes)
 
     def defenses(self, who: Combatant) -> str:
@@ -75,24 +91,35 @@ class Exodus(Game):
         return found + weapons.tags(self.universe, encounter, who)
 
     def initiative(self, scene: Scene, group: list[Combatant], request: Entering) -> list[int]:
-        pairing = self.universe.initiative["surprised" if request.surprised else "prepared"]
+        pairing = self.universe.initiative["surprised" if _surprised(scene, group[0], request) else "prepared"]
         ranks = []
         for who in group:
             modifiers = [("added", request.modifiers)]
             trial = Trial(
-                who.sheet, who, pairing.skill, pairing.characteristic, modifiers=modifiers, purpose="initiative"
+                who.sheet,
+                who,
+                pairing.skill,
+                pairing.characteristic,
+                modifiers=modifiers,
+                purpose="initiative",
+                free=True,
             )
             parts, name = checks.check_parts(scene, trial)
             result = checks.roll_parts(scene, parts, request.result, who, "initiative", name)
+            open_rolls.keep(scene, who, result, free=True)
             ranks.append(max(0, result.net.successes))
         return ranks
 
     def check(self, scene: Scene, trial: Trial) -> bool:
-        self.refuse_foreign(trial.skill)
+        if not matches(trial.skill, trial.sheet.links):
+            self.refuse_foreign(trial.skill)
         return checks.check(scene, trial)
 
     def check_dice_text(self, text: str) -> None:
         checks.difficulty_parts(self, text)
+
+    def check_difficulty(self, text: str) -> None:
+        checks.typed_difficulty(self, text)
 
     def cost_obstacle(self, who: Combatant, turn: Turn, cost: Cost) -> str:
         return economy.obstacle(self.universe, who, turn, cost)
@@ -171,9 +198,23 @@ class Exodus(Game):
     def spend_choices(self, encounter: Encounter, roll: OpenRoll) -> list[Choice]:
         return spends.choices(self, encounter, roll)
 
+    def turn_began(self, scene: Scene, who: Combatant) -> None:
+        lapsing.turn_began(scene, who)
+
     def turn_ended(self, scene: Scene, who: Combatant) -> None:
-        spends.turn_ended(scene, who)
+        lapsing.turn_ended(scene, who)
+
+    def round_ended(self, scene: Scene) -> None:
+        lapsing.round_ended(scene)
 
     def encounter_ended(self, scene: Scene) -> None:
-        for who in scene.encounter.combatants:
-            spends.close_boons(scene, who)
+        lapsing.encounter_ended(scene)
+
+
+def _surprised(scene: Scene, who: Combatant, request: Entering) -> bool:
+    encounter = scene.encounter
+    side = "players" if who.side == "player" else "adversaries"
+    by_the_gm = encounter.round <= 1 and encounter.options.surprised in (side, "both")
+    if by_the_gm and request.surprised is False and not scene.is_gm:
+        scene.forbid("The GM has said that the players are surprised.")
+    return by_the_gm if request.surprised is None else request.surprised

@@ -7,11 +7,10 @@ from bot.rules.events import Gauge, Harmed, Injured, Term
 from bot.rules.exodus import checks, weapons
 from bot.rules.exodus.profiles import LESSER_FOES
 from bot.rules.scene import Scene
-from bot.rules.sheet import Harm, Injury, Sheet, Weapon
+from bot.rules.sheet import MAX_INJURIES, Harm, Injury, Sheet, Weapon
 from bot.rules.universe import Universe
 
 PER_EARLIER_INJURY = 10
-MAX_INJURIES = 100
 
 
 def gauges(sheet: Sheet, suffered: Harm) -> list[Gauge]:

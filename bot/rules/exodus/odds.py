@@ -23,8 +23,9 @@ def attack_odds(
     dropping = sum(weight for net, weight in hits.items() if limit and target.harm.wounds + wounds[net] >= limit)
     critical = None
     if (plain := odds.table(without_breakthroughs=True)) is not None and not pool.simple:
-        unaffordable = sum(w for (net, boons), w in plain.items() if net > 0 and not 0 < weapon.crit <= boons)
-        critical = (sum(hits.values()) - (0 if target.down else unaffordable)) / odds.total
+        wounding = sum(weight for net, weight in hits.items() if wounds[net])
+        unaffordable = sum(w for (net, boons), w in plain.items() if wounds.get(net) and not 0 < weapon.crit <= boons)
+        critical = (sum(hits.values()) if target.down else wounding - unaffordable) / odds.total
     return AttackOdds(
         sum(hits.values()) / odds.total,
         sum(wounds[net] * weight for net, weight in hits.items()) / odds.total,

@@ -13,6 +13,7 @@ from bot.rules.statline import Grammar, Reader, phrases, stat_pattern
 from bot.rules.universe import Universe
 
 LESSER_FOES = ("Minion", "Elite")
+DEFAULT_CHARACTERISTIC = 2
 _DEFENSES = {"defense": (0, 20), "melee defense": (0, 20), "ranged defense": (0, 20)}
 _DEFENCE_SPELLINGS = {name.replace("defense", "defence"): name for name in _DEFENSES} | {"def": "defense"}
 _WEAPON_ALIASES = {"dmg": "damage", "critical": "crit", "critical rating": "crit", "crit rating": "crit"}
@@ -76,6 +77,21 @@ class ExodusProfiles(Profiles):
         if sheet.kind in LESSER_FOES and "strain" in sheet.stats:
             raise Refusal(f"{sheet.kind}s have no Strain Points: their Strain becomes Wounds. Leave “strain” out.")
         return sheet
+
+    def refuse_doubts(self, before: Sheet, after: Sheet) -> None:
+        """A stated Resistance is a total, so armor beside it must be inside it."""
+        total, armor = after.stats.get("resistance"), after.protection("armor")
+        restated, rearmored = total != before.stats.get("resistance"), armor != before.protection("armor")
+        if total is None or not armor or not (restated or rearmored):
+            return
+        usual = (after.stats.get(self.universe.characteristics[0], DEFAULT_CHARACTERISTIC) + 1) // 2 + armor
+        if total < usual or (total > usual and not restated):
+            raise Refusal(
+                f"“resistance {total}” is a total, so the armor's {armor} would not count. Half"
+                f" {self.universe.characteristics[0]} and the armor make {usual}: leave “resistance” out for that,"
+                " state a total that includes the armor, or add to it with:",
+                f"stats:armor {total}",
+            )
 
     def read_weapon(self, name: str, text: str) -> Weapon:
         reader = Reader(self._band_span.sub(r"\1 to ", text), self.weapon_example)

@@ -1,32 +1,23 @@
 """What symbols can buy, and what each purchase does."""
 
 from collections.abc import Callable
-from difflib import get_close_matches
-from typing import Literal
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from bot.rules.encounter import conditions, deeds, harm, people, position
-from bot.rules.encounter.state import Combatant, Encounter, OpenRoll
+from bot.rules.encounter import conditions, deeds, harm, people, position, projection
+from bot.rules.encounter.state import SYMBOL, Combatant, Currency, Encounter, OpenRoll
 from bot.rules.errors import Refusal
-from bot.rules.events import Term
+from bot.rules.events import Did, Term
 from bot.rules.exodus import health
 from bot.rules.exodus.attack import CRITICAL
 from bot.rules.exodus.profiles import LESSER_FOES
 from bot.rules.game import Game
 from bot.rules.requests import Spend
 from bot.rules.scene import Scene
-from bot.rules.universe import Symbol
-from bot.rules.words import counted, listed, matches, pick, tidy
+from bot.rules.sheet import MAX_INJURIES, Weapon
+from bot.rules.words import counted, listed, tidy
 
-Currency = Literal["boons", "banes", "breakthroughs", "calamities"]
-SYMBOL: dict[Currency, Symbol] = {
-    "boons": "boon",
-    "banes": "bane",
-    "breakthroughs": "breakthrough",
-    "calamities": "calamity",
-}
 GM_ONLY = ("banes", "calamities")
 NAMES = (
     CRITICAL, "strain", "setup", "position", "condition", "detail", "blast", "burn", "burst", "stun", "narrate",
@@ -61,7 +52,8 @@ class Sale(Struct, frozen=True):
     def announce(self, what: str, *others: Combatant) -> None:
         price = counted(self.amount, self.scene.universe.symbol_name(SYMBOL[self.purchase.currency]))
         verb = "pays for" if self.purchase.currency in GM_ONLY else "spends"
-        self.scene.did(self.who, f"{verb} {price}: {what}", *others)
+        refs = [other.ref for other in others]
+        self.scene.emit(Did(f"{verb} {price}: {what}", refs, "", self.roll.secret, self.roll.readers, who=self.who.ref))
 
     def victim(self) -> Combatant:
         if not self.target:
@@ -80,14 +72,18 @@ def purchases(game: Game, encounter: Encounter, roll: OpenRoll) -> list[Purchase
     if not who:
         return []
     target = encounter.combatant(roll.target)
-    allies = encounter.allies(who)
+    unaided = "" if encounter.allies(who) else "There is no ally to set up."
+    if roll.target and (not target or target.down):
+        unaided = "The die would count only against that attack's target, who is out of the fight."
+    enemies = [c for c in encounter.combatants if c.side != who.side]
+    unopposed = "" if any(not c.down for c in enemies) else "No enemy is able to act."
     rested = "" if who.harm.strain and who.sheet.kind not in LESSER_FOES else f"{who.label} has no Strain to recover."
     unearned = "That check cost no Action, so its Boons need the GM's leave to inflict a condition." * roll.free
     found = [
         *_hit_purchases(game, encounter, roll, who, target),
-        Purchase("setup", "Set up an ally", "boons", 1, _set_up, "" if allies else "There is no ally to set up.", True),
+        Purchase("setup", "Set up an ally", "boons", 1, _set_up, unaided, True),
         Purchase("strain", "Recover Strain", "boons", 1, _recover, rested, True, any_amount=True),
-        Purchase("condition", "Inflict a condition", "boons", 2, _inflict, unearned, True),
+        Purchase("condition", "Inflict a condition", "boons", 2, _inflict, unearned or unopposed * (not enemies), True),
         Purchase("position", "Small advantage", "boons", 1, _note("a small advantage")),
         Purchase("detail", "Notice a detail", "boons", 2, _note("notices a detail, danger or opening")),
         Purchase("narrate", "In your own words", "boons", 1, narrate, any_amount=True),
@@ -95,7 +91,7 @@ def purchases(game: Game, encounter: Encounter, roll: OpenRoll) -> list[Purchase
         Purchase("strain", "GM: Strain", "banes", 1, _tire, major=True, any_amount=True),
         Purchase("cover", "GM: lose cover", "banes", 1, _uncover, "" if who.cover else f"{who.label} has no cover."),
         Purchase("condition", "GM: a condition", "banes", 2, _afflict),
-        Purchase("expose", "GM: help an enemy", "banes", 2, _expose),
+        Purchase("expose", "GM: help an enemy", "banes", 2, _expose, unopposed),
         Purchase("setback", "GM: narrate a setback", "banes", 1, narrate, any_amount=True),
         Purchase("calamity", "GM: narrate the Calamity", "calamities", 1, narrate, major=True),
     ]
@@ -108,10 +104,15 @@ def _hit_purchases(
     if not roll.hit or not target:
         return []
     weapon, used = roll.hit.weapon, roll.hit.triggered
-    found = (
-        [Purchase(CRITICAL, "Critical Injury", "boons", weapon.crit, _critical, once=CRITICAL)] if weapon.crit else []
-    )
-    found.append(Purchase(CRITICAL, "Critical Injury", "breakthroughs", 1, _critical, once=CRITICAL))
+    harmless = "" if roll.hit.wounds else "A Critical Injury needs a hit of at least 1 Wound."
+    if len(target.harm.injuries) >= MAX_INJURIES:
+        harmless = f"{target.label} has {MAX_INJURIES} Critical Injuries, which is the limit."
+    prices: dict[Currency, int] = {"boons": weapon.crit, "breakthroughs": 1}
+    found = [
+        Purchase(CRITICAL, "Critical Injury", currency, price, _critical, harmless, once=CRITICAL)
+        for currency, price in prices.items()
+        if price
+    ]
     for name, rating in weapon.qualities.items():
         quality = game.universe.qualities.get(name)
         if not quality or quality.effect not in QUALITY_EFFECTS:
@@ -121,14 +122,29 @@ def _hit_purchases(
         if quality.effect == "blast":
             caught = [c for c in _caught(encounter, roll) if not c.concealed]
             label += f": {listed([c.name for c in caught], most=4)}"
-            obstacle = "" if caught else f"Nobody in sight was Engaged with {target.label}."
-        elif quality.effect == "burst" and not _in_range(game, encounter, roll, who):
-            obstacle = "No other enemy is in range."
+            alone = f"Nobody else in sight was Engaged with {target.label}."
+            obstacle = _shrugged_off(game, weapon, rating, caught) if caught else alone
+        elif quality.effect == "burst":
+            others = _in_range(game, encounter, roll, who)
+            obstacle = _shrugged_off(game, weapon, rating, others) if others else "No other enemy is in range."
+        elif quality.effect == "burn":
+            obstacle = conditions.needless(target, quality.condition)
+        elif weapon.stun_instead and target.sheet.kind in LESSER_FOES and rating == roll.hit.wounds:
+            obstacle = "That would give the same Wounds again."
         found.append(
             Purchase(quality.effect, label, "boons", quality.cost, QUALITY_EFFECTS[quality.effect], obstacle, once=name)
         )
     again = "This hit has already done that."
     return [replace(p, obstacle=again if p.once in used else p.obstacle, major=True) for p in found]
+
+
+def _shrugged_off(game: Game, weapon: Weapon, damage: int, victims: list[Combatant]) -> str:
+    """Only Resistance that the table knows counts here, or a missing button would give it away."""
+    for victim in victims:
+        resisted = sum(term.amount for term in health.resistance_terms(game.universe, victim.sheet, weapon))
+        if victim.down or not projection.shows_defenses(victim, gm=False) or damage + resisted > 0:
+            return ""
+    return "Resistance would stop all of it."
 
 
 def _critical(sale: Sale) -> None:
@@ -138,7 +154,7 @@ def _critical(sale: Sale) -> None:
 
 
 def _set_up(sale: Sale) -> None:
-    _grant_boon_die(sale, sale.other("Set up whom?", sale.scene.encounter.allies(sale.who)))
+    _grant_boon_die(sale, sale.other("Set up whom?", sale.scene.encounter.allies(sale.who)), sale.target)
 
 
 def _expose(sale: Sale) -> None:
@@ -146,12 +162,15 @@ def _expose(sale: Sale) -> None:
     _grant_boon_die(sale, sale.other("Which enemy gains the die?", enemies))
 
 
-def _grant_boon_die(sale: Sale, receiver: Combatant) -> None:
-    conditions.grant(sale.who, receiver, "+1 boon")
-    sale.announce(f"a {sale.scene.universe.die_name('boon')} Die on the next check of", receiver)
+def _grant_boon_die(sale: Sale, receiver: Combatant, against: Combatant | None = None) -> None:
+    conditions.grant(sale.who, receiver, "+1 boon", against.id if against else 0)
+    check = "next check against that target" if against else "next check"
+    sale.announce(f"a {sale.scene.universe.die_name('boon')} Die on the {check} for", receiver)
 
 
 def _recover(sale: Sale) -> None:
+    if 0 < sale.who.harm.strain < sale.amount:
+        sale.scene.forbid(f"{sale.who.label} has less Strain than that to recover.")
     sale.announce("a breather")
     health.strain(sale.scene, sale.who, -sale.amount, "")
 
@@ -168,12 +187,13 @@ def _uncover(sale: Sale) -> None:
 
 def _condition(sale: Sale, victim: Combatant) -> None:
     scene = sale.scene
-    known = list(scene.universe.conditions)
-    typed = tidy(sale.request.detail, "condition", 40)
-    if not typed:
-        raise scene.question(f"Which condition for {victim.name}?", "detail", [(name, name) for name in known])
-    recognised = matches(typed, known) or get_close_matches(typed.title(), known, cutoff=0.8)
-    name = pick(typed, known, "condition") if recognised else typed
+    if not sale.request.detail.strip():
+        useful = [name for name in scene.universe.conditions if not conditions.needless(victim, name)]
+        raise scene.question(f"Which condition for {victim.name}?", "detail", [(name, name) for name in useful])
+    name, near = conditions.recognise(scene.universe, victim, sale.request.detail)
+    if near:
+        raise scene.question(f"Which condition is “{name}”?", "detail", [(known, known) for known in near])
+    scene.forbid(conditions.needless(victim, name))
     sale.announce("a condition for", victim)
     conditions.inflict(scene, victim, name)
 
@@ -212,7 +232,7 @@ def _splash(sale: Sale, victims: list[Combatant]) -> None:
 
 
 def _caught(encounter: Encounter, roll: OpenRoll) -> list[Combatant]:
-    return [who for who in encounter.combatants if roll.hit and who.id in roll.hit.caught]
+    return [who for who in encounter.combatants if roll.hit and who.id in roll.hit.caught and who.id != roll.roller]
 
 
 def _blast(sale: Sale) -> None:
@@ -231,7 +251,11 @@ def _in_range(game: Game, encounter: Encounter, roll: OpenRoll, who: Combatant) 
 
 def _burst(sale: Sale) -> None:
     scene = sale.scene
-    _splash(sale, [sale.other("Who else is hit?", _in_range(scene.game, scene.encounter, sale.roll, sale.who))])
+    assert sale.roll.hit
+    weapon = sale.roll.hit.weapon
+    in_range = _in_range(scene.game, scene.encounter, sale.roll, sale.who)
+    hurt = [c for c in in_range if not _shrugged_off(scene.game, weapon, weapon.qualities[sale.purchase.once], [c])]
+    _splash(sale, [sale.other("Who else is hit?", hurt or in_range)])
 
 
 def _burn(sale: Sale) -> None:
@@ -245,6 +269,7 @@ def _stun(sale: Sale) -> None:
     rating = _quality(sale, victim)
     if hit.weapon.stun_instead and hit.wounds:
         harm.wound(sale.scene, victim, -hit.wounds, "stunned instead")
+        hit.wounds = 0
     health.strain(sale.scene, victim, rating, sale.purchase.once)
 
 

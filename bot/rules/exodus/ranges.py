@@ -15,6 +15,9 @@ from bot.rules.sheet import Weapon
 from bot.rules.universe import Universe
 from bot.rules.words import counted, pick
 
+SHORT = 1
+"""The band in which leaving an engagement ends."""
+
 
 class Bands:
     def __init__(self, universe: Universe) -> None:
@@ -36,6 +39,12 @@ class Bands:
     def cost(self, start: int, end: int) -> int:
         return abs(self._from_engaged[end] - self._from_engaged[start])
 
+    def toward(self, start: int, wanted: int, maneuvers: int) -> int:
+        """The band nearest to the wanted one that so many Maneuvers reach."""
+        within = [band for band in range(len(self.names)) if self.cost(start, band) <= maneuvers]
+        reached = min(within, key=lambda band: abs(band - wanted))
+        return max(reached, SHORT) if wanted else reached
+
 
 def move(scene: Scene, bands: Bands, who: Combatant, turn: Turn, other: Combatant, request: Move) -> None:
     encounter = scene.encounter
@@ -55,9 +64,17 @@ def move(scene: Scene, bands: Bands, who: Combatant, turn: Turn, other: Combatan
     notes += filter(None, [scene.game.pay(scene, who, turn, "maneuver", request.pay) for _ in range(cost)])
     if who.cover:
         notes.append("leaving cover")
-    position.place(scene, who, other, bands.gaps[end])
+
+    def follow(third: Combatant, was: float, on_the_line: float) -> float:
+        before, wanted = bands.at(was), bands.at(on_the_line)
+        if wanted and bands.at(position.distance(encounter, other, third)) <= SHORT:
+            # Those who stand with the one named are neared or left along with them.
+            wanted = max(SHORT, min(before, end) if request.toward else max(before, end))
+        return bands.gaps[bands.toward(before, wanted, bands.cost(start, end))]
+
+    position.move(scene, who, other, bands.gaps[end], follow)
     deed = "engages" if not end else "moves toward" if request.toward else "moves away from"
-    scene.did(who, deed, other, detail=", ".join(notes))
+    position.tell_move(scene, who, deed, other, ", ".join(notes))
 
 
 def advance(scene: Scene, bands: Bands, who: Combatant, turn: Turn, target: Combatant, weapon: Weapon) -> None:

@@ -1,18 +1,16 @@
-"""Spending a roll's symbols: which roll and purchase are meant, paying, and when symbols lapse."""
+"""Spending a roll's symbols: which roll and purchase are meant, and paying."""
 
 from msgspec.structs import replace
 
-from bot.rules.encounter import people
-from bot.rules.encounter.state import Combatant, Encounter, Hit, OpenRoll
+from bot.rules.encounter import people, projection
+from bot.rules.encounter.state import SYMBOL, Encounter, OpenRoll
 from bot.rules.errors import Refusal
-from bot.rules.exodus import health, weapons
 from bot.rules.exodus.attack import CRITICAL
-from bot.rules.exodus.purchases import GM_ONLY, NAMES, QUALITY_EFFECTS, SYMBOL, Purchase, Sale, narrate, purchases
+from bot.rules.exodus.purchases import GM_ONLY, NAMES, QUALITY_EFFECTS, Purchase, Sale, narrate, purchases
 from bot.rules.game import Game
 from bot.rules.questions import Choice, Question
 from bot.rules.requests import Spend
 from bot.rules.scene import Scene
-from bot.rules.sheet import Weapon
 from bot.rules.words import counted, fold, matches, pick
 
 
@@ -38,7 +36,10 @@ def spend(scene: Scene, request: Spend) -> None:
     encounter = scene.encounter
     rolls = _spendable_rolls(scene, request)
     if not request.on:
-        offered = [c for c in choices(scene.game, encounter, rolls[0]) if scene.is_gm or not c.label.startswith("GM")]
+        if len(rolls) > 1:
+            raise scene.question("Which roll?", "roll", [(_described(scene, roll), roll.number) for roll in rolls])
+        seen = encounter if scene.is_gm else projection.for_table(encounter)
+        offered = [c for c in choices(scene.game, seen, rolls[0]) if scene.is_gm or not c.label.startswith("GM")]
         raise (
             Question(f"Spend roll #{rolls[0].number} on what?", offered)
             if offered
@@ -47,11 +48,12 @@ def spend(scene: Scene, request: Spend) -> None:
     roll, purchase = _wanted(scene, rolls, request)
     who = encounter.combatant(roll.roller)
     assert who
+    people.meant(scene, who)
     if purchase.currency in GM_ONLY:
         scene.require_gm("spend Banes and Calamities")
     else:
         people.note_stand_in(scene, who)
-    if request.nth is not None and request.nth != roll.spends:
+    if request.nth is not None and request.nth != roll.spends and not scene.context.retake:
         raise Refusal("That roll has been spent on since this button was drawn, so nothing has changed. Tap again.")
     # A follow-up question must come back to this roll, and buy only once.
     scene.request = request = replace(request, roll=roll.number, nth=roll.spends)
@@ -75,7 +77,13 @@ def spend(scene: Scene, request: Spend) -> None:
 def _spendable_rolls(scene: Scene, request: Spend) -> list[OpenRoll]:
     """The roll that was named, or all that the actor has a say in, latest first."""
     encounter = scene.encounter
-    rolls = [roll for roll in reversed(encounter.rolls) if request.roll in (0, roll.number) and has_balance(roll)]
+    seer = projection.viewer(encounter, scene.actor.id)
+    # To someone who may not see it, a secret roll is like one with no symbols.
+    rolls = [
+        roll
+        for roll in reversed(encounter.rolls)
+        if request.roll in (0, roll.number) and roll.balance and (projection.reads(roll, seer) or scene.context.retake)
+    ]
     if request.roll and rolls and (who := encounter.combatant(rolls[0].roller)):
         people.require_control(scene, who)
     mine = {who.id for who in people.own(scene)}
@@ -112,29 +120,6 @@ def _wanted(scene: Scene, rolls: list[OpenRoll], request: Spend) -> tuple[OpenRo
     return (usable or found)[0]
 
 
-def has_balance(roll: OpenRoll) -> bool:
-    return bool(roll.boons or roll.banes or roll.breakthroughs or roll.calamities)
-
-
-def close_boons(scene: Scene, who: Combatant) -> None:
-    """Unspent Boons recover Strain, unless their roller has dropped."""
-    rolls = [roll for roll in scene.encounter.rolls if roll.roller == who.id]
-    recovered = min(who.harm.strain, sum(roll.boons for roll in rolls))
-    for roll in rolls:
-        roll.boons = 0
-    if recovered and not who.down:
-        health.strain(scene, who, -recovered, f"unspent {scene.universe.symbol_name('boon')}s")
-
-
-def turn_ended(scene: Scene, who: Combatant) -> None:
-    encounter = scene.encounter
-    close_boons(scene, who)
-    for roll in encounter.rolls:
-        if who.side == "gm":
-            roll.banes = 0
-        if roll.hit and not roll.boons:
-            # A Breakthrough can wait for weeks, in every snapshot, so it keeps only what an injury needs.
-            vicious = dict(weapons.qualities(scene.universe, roll.hit.weapon, "vicious"))
-            spent = not roll.breakthroughs or CRITICAL in roll.hit.triggered
-            roll.hit = None if spent else Hit(Weapon("", "0", qualities=vicious), 0)
-    encounter.rolls = [roll for roll in encounter.rolls if has_balance(roll)]
+def _described(scene: Scene, roll: OpenRoll) -> str:
+    who = scene.encounter.combatant(roll.roller)
+    return f"#{roll.number} {who.name if who else ''}: {roll.balance_words(scene.universe)}"

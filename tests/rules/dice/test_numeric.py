@@ -155,7 +155,7 @@ def test_advantage_inside_a_label_is_asked_about():
         ("1d8 and 1d6", "“1d6”"),
         ("2d6 adv", "exactly one d20"),
         ("4d6r1", "“4d6r1”"),
-        ("1d20 >= 15", "“>=”"),
+        ("1d20 >= 15", "“>= 15”"),
         ("1d6*1.5", "1.5"),
         ("1d20 5", "between them"),
         ("1d20+", "missing"),

@@ -1,0 +1,64 @@
+"""What outlasts a fight besides Wounds: conditions that go on until they are ended, and spent ammunition."""
+
+from copy import deepcopy
+
+from bot.rules import carry
+from bot.rules.encounter import conditions
+from bot.rules.encounter.state import MAX_CONDITIONS, Combatant, Condition, Gear
+from bot.rules.scene import Scene
+from bot.rules.sheet import Affliction, Harm
+from bot.rules.universe import Universe
+from bot.rules.words import counted, listed
+
+
+def outlasts(universe: Universe, condition: Condition) -> bool:
+    """All with no duration do, except a harmless one that its sufferer can simply stop, such as Prone or Hidden."""
+    if condition.turns or condition.amount:
+        return not condition.turns
+    at_will = any(rule.ends == condition.name and not rule.dice for rule in universe.actions.values())
+    return not at_will and not conditions.rule(universe, condition.name).ends_on_attack
+
+
+def bring(universe: Universe, who: Combatant, saved: Harm) -> None:
+    """Adds a saved character's harm to whatever the combatant has suffered so far."""
+    weapons = {weapon.name for weapon in who.sheet.weapons}
+    brought = who.brought = deepcopy(saved)
+    brought.shots = {name: count for name, count in saved.shots.items() if name in weapons}
+    brought.afflictions = brought.afflictions[: MAX_CONDITIONS - len(who.conditions)]
+    who.harm = carry.applied(brought, carry.difference(Harm(), who.harm))
+    for affliction in brought.afflictions:
+        if not who.condition(name := universe.current(affliction.name)):
+            who.conditions.append(
+                Condition(name, 0, False, affliction.amount, affliction.at_end, affliction.difficulty)
+            )
+    for name, count in brought.shots.items():
+        who.gear.setdefault(name, Gear()).shots += count
+
+
+def pack(universe: Universe, who: Combatant) -> None:
+    """Notes in their harm all that they would take away if they left now."""
+    who.harm.afflictions = [
+        Affliction(universe.own_name(c.name), c.amount, c.at_end, c.difficulty)
+        for c in who.conditions
+        if outlasts(universe, c)
+    ]
+    who.harm.shots = {name: gear.shots for name, gear in who.gear.items() if gear.shots}
+
+
+def describe(universe: Universe, harm: Harm) -> list[str]:
+    suffered = [conditions.describe(Condition(universe.current(a.name), amount=a.amount)) for a in harm.afflictions]
+    return suffered + [f"{counted(count, 'shot')} fired from {name}" for name, count in harm.shots.items()]
+
+
+def leave(scene: Scene, who: Combatant) -> None:
+    """Tells what they take out of the fight with them, and what else with no duration ends here."""
+    pack(scene.universe, who)
+    if who.side == "gm" and who.down:
+        return
+    if kept := describe(scene.universe, who.harm):
+        where = "it stays on their sheet" if who.character else "there is no saved sheet to keep it"
+        scene.did(who, f"leaves the fight with {listed(kept, most=40)}", detail=where)
+    ended = [c.name for c in who.conditions if not c.turns and not outlasts(scene.universe, c)]
+    ended += [f"jammed with {name}" for name, gear in who.gear.items() if gear.jammed]
+    if ended:
+        scene.did(who, f"is no longer {listed(ended, 'or', most=40)}")

@@ -1,0 +1,50 @@
+"""Concealed adversaries that the table has not noticed.
+
+A lurker's slot never opens, since the table would see play wait for it. The slot passes, and the lurker may take that
+turn whenever the GM likes until the slot comes round again.
+"""
+
+from msgspec.structs import replace
+
+from bot.rules.encounter import naming, order, projection
+from bot.rules.encounter.state import Combatant, Encounter
+from bot.rules.events import Ruled
+from bot.rules.scene import Scene
+
+
+def notice(scene: Scene) -> None:
+    """Whoever has just done something that the table can see joins the order of turns."""
+    encounter = scene.encounter
+    for event in scene.events:
+        who = encounter.combatant(event.who.id) if event.who and event.who.concealed else None
+        if who and who.concealed and projection.project([event], projection.TABLE):
+            who.noticed = True
+            _emerge(encounter, who)
+    if scene.unseen and not projection.project([e for e in scene.events if not _is_aside(e)], projection.TABLE):
+        # With nothing else to see, the GM's overruling would be what gives it away.
+        scene.events[:] = [replace(event, who=scene.unseen) if _is_aside(event) else event for event in scene.events]
+
+
+def _is_aside(event: object) -> bool:
+    return isinstance(event, Ruled) and not event.who
+
+
+def conceal(encounter: Encounter, who: Combatant) -> None:
+    """In a running fight it starts to lurk with the next round, so that no slot is left half used."""
+    who.concealed, who.noticed, who.lurking = True, False, encounter.phase == "gathering"
+
+
+def reveal(scene: Scene, revealed: list[Combatant]) -> None:
+    naming.number_publicly(scene, revealed)
+    for who in revealed:
+        who.concealed = False
+        _emerge(scene.encounter, who)
+
+
+def _emerge(encounter: Encounter, who: Combatant) -> None:
+    if who.lurking and (slot := order.own_slot(encounter, who)):
+        if who.turn:
+            slot.status = "taken"
+        elif order.yet_to_act(who):
+            slot.status = "waiting"
+    who.lurking = False

@@ -1,0 +1,37 @@
+"""Everything that is stored about a user or a server, read a part at a time."""
+
+from contextlib import suppress
+from sqlite3 import Connection
+
+from msgspec import DecodeError, Raw, json, structs
+
+from bot.rules.encounter.state import Combatant
+from bot.store import encounters, steps
+from bot.store.steps import Step
+
+
+def combatants_of(db: Connection, encounter_id: int, user_id: int) -> list[Combatant]:
+    """Their characters as each last stood, including those that only the undo history still holds."""
+    query = (
+        "SELECT state FROM snapshots s JOIN encounters e ON id = encounter_id WHERE id = ? AND instr(state, ?)"
+        " ORDER BY s.depth <= e.depth, s.depth"
+    )
+    found: dict[int, Combatant] = {}
+    for (stored,) in db.execute(query, (encounter_id, str(user_id).encode())):
+        with suppress(DecodeError):
+            state = encounters.decode_state(stored)
+            found |= {who.id: who for who in state.departed + state.combatants if user_id in (who.owner, who.keeper)}
+    for who in found.values():
+        for grant in who.grants:
+            grant.source = structs.replace(grant.source, name="") if grant.source.concealed else grant.source
+    return list(found.values())
+
+
+def typed(db: Connection, found: list[Step]) -> dict[int, Raw]:
+    """The request behind each of these steps, as its author gave it."""
+    replays = {step.id: steps.replay(db, step.id) for step in found}
+    return {id: Raw(replay.request) for id, replay in replays.items() if replay and replay.step == id}
+
+
+def prompts_of(db: Connection, user_id: int) -> list[object]:
+    return [json.decode(data) for (data,) in db.execute("SELECT data FROM prompts WHERE user_id = ?", (user_id,))]

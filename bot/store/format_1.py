@@ -1,0 +1,117 @@
+"""Converting the JSON of a format 1 database, inside the migration's transaction."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from sqlite3 import Connection
+from typing import Any
+
+from msgspec import DecodeError, convert, json, to_builtins
+
+from bot.rules import carry
+from bot.rules.events import Called, Rolled
+from bot.rules.sheet import Harm
+from bot.rules.universe import renew_prone
+from bot.store import calls, documents, encounters, ledger, steps
+
+
+def convert_json(db: Connection) -> None:
+    _universes(db)
+    _imported_encounters(db)
+    _trimmed_hits(db)
+    _ledger(db)
+    _sheets_in_replays(db)
+    _reveals(db)
+    _roll_requests(db)
+
+
+def _decoded(db: Connection, query: str, *values: object) -> Iterator[tuple[Any, Any]]:
+    """Each row's key and JSON. A damaged row stays as it is."""
+    for key, stored in db.execute(query, values).fetchall():
+        with suppress(DecodeError):
+            yield key, json.decode(stored)
+
+
+def _save_state(db: Connection, rowid: int, state: Any) -> None:
+    db.execute("UPDATE snapshots SET state = ? WHERE rowid = ?", (json.encode(state), rowid))
+
+
+def _universes(db: Connection) -> None:
+    for digest, universe in _decoded(db, "SELECT digest, data FROM universes"):
+        renew_prone(universe)
+        db.execute("UPDATE universes SET data = ? WHERE digest = ?", (json.encode(universe), digest))
+
+
+def _imported_encounters(db: Connection) -> None:
+    """Format 1 counted a copy's harm from the first join. It now counts from the import, and inherits the rest."""
+    query = "SELECT encounter_id FROM snapshots s JOIN encounters e ON id = encounter_id AND s.depth = e.depth"
+    for (id,) in db.execute(f"{query} WHERE instr(state, '\"first_id\"')").fetchall():
+        imported_with: dict[int, Any] = {}
+        for rowid, state in _decoded(
+            db, "SELECT rowid, state FROM snapshots WHERE encounter_id = ? ORDER BY depth", id
+        ):
+            for who in state.get("combatants", []) + state.get("departed", []):
+                if (first_id := who.pop("first_id", 0)) and who.get("brought") is not None:
+                    harm = imported_with.setdefault(who["id"], who.get("harm", {}))
+                    change = carry.difference(convert(who["brought"], Harm), convert(harm, Harm))
+                    who |= {"earlier": [{"combatant": first_id, "change": to_builtins(change)}], "brought": harm}
+            _save_state(db, rowid, state)
+
+
+def _trimmed_hits(db: Connection) -> None:
+    """A Breakthrough that was left open lost its hit's Wounds, which buying a Critical Injury now needs."""
+    query = 'SELECT rowid, state FROM snapshots WHERE instr(state, \'"weapon":{"name":"",\')'
+    for rowid, state in _decoded(db, query):
+        for hit in [roll["hit"] for roll in state.get("rolls", []) if "hit" in roll]:
+            hit["wounds"] = hit["wounds"] if hit["weapon"]["name"] else 1
+        _save_state(db, rowid, state)
+
+
+def _ledger(db: Connection) -> None:
+    """No sheet changes. Each fight gets its entry, after one for whatever the character had on joining it."""
+    query = "SELECT id FROM encounters e JOIN snapshots s ON encounter_id = id AND s.depth = e.depth"
+    for (id,) in db.execute(f"{query} WHERE instr(state, '\"brought\"') ORDER BY step_id").fetchall():
+        record = encounters.get(db, id)
+        assert record
+        with suppress(DecodeError):
+            state = encounters.decode_state(record.state)
+            brought = {who.id: who.brought for who in state.combatants + state.departed if not who.earlier}
+            for source, claim in carry.due(state).items():
+                harm = brought.get(source) or ledger.balance(db, (claim.keeper, claim.character))
+                ledger.write(db, harm, source, id, claim, record.step_id)
+    for (keeper,) in db.execute("SELECT DISTINCT keeper FROM ledger").fetchall():
+        with suppress(DecodeError):
+            ledger.drop_deleted(db, keeper)
+
+
+def _sheets_in_replays(db: Connection) -> None:
+    """Format 1 read a saved sheet afresh when it played a step again. Now the step keeps the one that it used."""
+    query = (
+        "SELECT id, channel_id FROM steps WHERE replay NOT NULL AND user_id IN (SELECT id FROM players)"
+        " AND (instr(replay, 'Join') OR (rolled = 1 AND instr(events, '\"purpose\"') AND NOT instr(events, '\"who\"')))"
+    )
+    for id, channel_id in db.execute(query).fetchall():
+        with suppress(DecodeError):
+            step, replay = steps.get(db, channel_id, id), steps.replay(db, id)
+            assert step and replay
+            names = {event.who.name for event in step.events if event.who} | {roll.roller for roll in step.rolls}
+            for each in (replay, *replay.then):
+                saved = documents.load(db, documents.Player, each.actor.id).characters
+                each.tape.characters = [character for character in saved if character.sheet.name in names]
+            db.execute("UPDATE steps SET replay = ? WHERE id = ?", (json.encode(replay), id))
+
+
+def _reveals(db: Connection) -> None:
+    """Format 1 only posted a copy of a revealed roll."""
+    query = "SELECT channel_id, id FROM steps WHERE about != 0 AND rolled = 1 AND replay IS NULL"
+    for channel_id, id in db.execute(f'{query} AND instr(events, \'"deed":"reveals roll #\')').fetchall():
+        step = steps.get(db, channel_id, id)
+        if step and isinstance(roll := step.events[-1], Rolled):
+            steps.mark_revealed(db, channel_id, roll)
+            db.execute("UPDATE steps SET about = 0 WHERE id = ?", (id,))
+
+
+def _roll_requests(db: Connection) -> None:
+    query = 'SELECT channel_id, id FROM steps WHERE NOT rolled AND instr(events, \'"event":"Called"\')'
+    for channel_id, id in db.execute(query).fetchall():
+        if (step := steps.get(db, channel_id, id)) and isinstance(step.events[0], Called):
+            calls.create(db, step, remind_at=None)

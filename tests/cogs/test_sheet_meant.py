@@ -1,0 +1,209 @@
+"""The sheet that is used is the one that was meant."""
+
+import pytest
+
+from tests.cogs.test_universes import install
+from tests.support.table import PISTOL, RANA
+
+TIDAL = "stats:agility 3 resonance 3 song 2 harpoons 2 wounds 9 weapon:Spear damage 5 range far barbed 1 skill harpoons"
+
+
+async def latest(table):
+    return (await table.state()).combatants[-1]
+
+
+async def test_joining_by_name_with_stats_brings_the_saved_character(table):
+    await table(f"Rana: /character create name:Rána stats:{RANA}")
+    await table.play("GM: /init begin")
+    for typed in ("name:Ranna", "name:Ran stats:might 3"):
+        assert (await table.refused(f"Rana: /init join {typed}", "Who joins")).labels[0] == "Rána"
+    await table.play("Rana: /init join name:rana stats:might 4")
+    who = await latest(table)
+    assert who.character and (who.sheet.stats["Might"], who.sheet.stats["wounds"]) == (4, 12)
+
+
+async def test_an_adversary_that_resembles_a_saved_one_is_never_a_silent_blank(table):
+    for name in ("Sniper", "Señor Müller", "Guard Captain"):
+        await table(f"GM: /adversary save name:{name} stats:wounds 7")
+    await table.play("GM: /init begin", "GM: /init add name:Senor Muller")
+    assert (await latest(table)).sheet.stats == {"wounds": 7}
+    for typed, offered in (("Snipper", "Sniper"), ("snipers", "Sniper"), ("Captain", "Guard Captain")):
+        assert (await table.refused(f"GM: /init add name:{typed}")).labels == [offered, f"A new “{typed}”"]
+    await table.refused("GM: /init add name:Dock Thug", "another game")
+    await table.play("GM: [A new]", "GM: /init add name:Wolf")
+
+
+async def test_a_character_of_the_other_game_never_rolls_a_blank_sheet(table):
+    await table("Rana: /character create name:Ssek universe:d20 stats:stealth +4 hp 9")
+    assert "+ 4 Stealth" in await table.play("Rana: /check skill:stealth difficulty:15")
+    assert "+ 2 added by the roller" in await table.play("Rana: /amend modifiers:+2")
+    await table.refused("Rana: /check skill:stealth difficulty:hard", "another game")
+    await table.play("GM: /init begin")
+    for line in ("/check skill:stealth", "/roll dice:stealth", "[Join]"):
+        await table.refused(f"Rana: {line}", "Ssek is a character of another game")
+
+
+async def test_a_skill_saved_under_another_universes_name_keeps_its_ranks(table):
+    await table("Rana: /character create name:Rana universe:driftward stats:agility 3 gunnery 2 hacking 1")
+    assert "Ranged 2" in await table.play("Rana: /check skill:ranged")
+    assert "Hacking 1" in await table.play("Rana: /roll dice:hacking hard")
+    await table("GM: /adversary save name:Bandit universe:emberfall stats:archery 3 weapon:Hunting Bow")
+    await table.play(
+        "GM: /init begin universe:driftward", "GM: /init add name:Bandit", "Rana: /init join", "GM: /init start"
+    )
+    assert "Gunnery 3" in await table.play("Rana: /init next", "GM: /attack")
+
+
+async def test_ones_own_weapon_comes_before_the_servers(table):
+    await table("GM: /weapon save weapon:Pistol damage 9 range long")
+    await table(f"Kael: /weapon save weapon:{PISTOL}")
+    await table(f"Rana: /character create name:Rana weapon:{PISTOL}")
+    await table.play("GM: /init begin", "Kael: /init join weapon:Pistol", "Rana: /init join weapon:Pistol")
+    assert [who.weapon.damage for who in (await table.state()).combatants] == ["5", "5"]
+
+
+async def test_a_stated_resistance_never_swallows_armor_in_silence(table):
+    await table.play("GM: /init begin")
+    for line in ("stats:resistance 1 armor:Vest resistance 2", "stats:resistance 1 armor 1"):
+        await table.refused(f"GM: /init add name:Guard {line}", "would not count")
+        await table.refused(f"Rana: /character create name:Rana {line}", "would not count")
+    assert "Resistance 5 in all" in await table.play("GM: /init add name:Guard stats:resistance 5 armor 1")
+    await table.refused("GM: /init edit who:Guard armor:Vest resistance 2", "would not count")
+
+
+async def test_a_missing_strain_limit_is_mentioned(table):
+    assert "no Strain limit" in await table("Rana: /character create name:Rana stats:wounds 9")
+    assert "no Strain limit" in await table.play("GM: /init begin", "Rana: /init join")
+    assert "Strain limit" not in await table.play("GM: /init add name:Rat stats:minion wounds 2")
+
+
+async def test_a_difficulty_never_changes_the_rollers_own_dice(table):
+    for line in ("/check skill:stealth difficulty:3/2", "/request skill:stealth difficulty:yyg"):
+        await table.refused(f"Rana: {line}", "difficulty:2 crisis 1 trial")
+
+
+async def test_a_bare_pool_says_which_conditions_it_leaves_out(table):
+    await table.fight()
+    await table.play("GM: /condition add target:Rana condition:Disoriented")
+    reply = await table.play("Rana: /roll dice:3/1 hard")
+    assert "bane" not in reply.pool and "Disoriented (+1 bane) is left out" in reply
+    assert "left out" not in await table.play("Kael: /roll dice:3/1 hard", "Rana: /roll dice:d6")
+
+
+@pytest.mark.parametrize("game", ["emberfall", "d20"])
+async def test_every_suggestion_means_the_same_when_it_is_sent_as_shown(table, game):
+    await table(f"GM: /character create name:Boss universe:{game} stats:stealth 1")
+    await table(f"GM: /character edit roll:Sneak: {'d20+1' if game == 'd20' else 'yyg'}")
+    for _ in range(2):
+        await table.play(f"GM: /init begin universe:{game} name:Twice")
+        await table.end()
+    await table.play(
+        f"GM: /init begin universe:{game}", "GM: /init add name:Rat count:2", "Rana: /init join", "GM: /init start"
+    )
+    gm, tried = table.club.member("GM"), set()
+    filled = {"condition add": {"target": "Rat 1"}, "spend": {"on": "condition"}, "attack": {"target": "Rana"}}
+
+    async def outcome(command, options):
+        steps, state = await table.steps(), await table.state()
+        response = (await gm.slash(table.channel, command, **options)).response
+        after = await table.state()
+        if after != state:
+            await table.play("GM: /undo")
+        told = (
+            response and response.content if await table.steps() == steps else [w.conditions for w in after.combatants]
+        )
+        return told, after.round, [(who.acted, who.turn and who.turn.action) for who in after.combatants]
+
+    for command in table.club.bot.tree.walk_commands():
+        for option in [option for option in getattr(command, "parameters", ()) if option.autocomplete]:
+            name, others = command.qualified_name, filled.get(command.qualified_name, {})
+            for choice in await gm.autocomplete(table.channel, name, option.display_name, ""):
+                if choice["name"] != choice["value"]:
+                    tried.add(name)
+                    shown, sent = ({**others, option.display_name: choice[key]} for key in ("name", "value"))
+                    assert await outcome(name, shown) == await outcome(name, sent), choice
+    assert tried == {"roll", "attack", "act", "spend", "condition add"}
+    titles = await table.suggestions("GM", "init story", "fight")
+    assert len(set(titles)) == 3 and b"# Twice" in await table.download(f"GM: /init story fight:{titles[2]}")
+
+
+async def test_a_known_condition_among_other_words_is_asked_about(table):
+    await table.fight()
+    await table.refused("GM: /condition add target:Rana condition:Disoriented (1 turn)", "Which condition")
+
+
+async def test_the_forms_lose_nothing(table):
+    skills = " ".join(f"lore of the {a}{b} marches (intellect) 1" for a in "abcdef" for b in "ghijk")
+    await table("Rana: /character create portrait:https://example.com/r.png")
+    await table(f"Rana: form name:Rana stats:{skills}")
+    before = await table.sheet("Rana")
+    assert len(before["sheet"]["stats"]) == 30 and before["sheet"]["portrait"]
+    await resubmit(table)
+    assert await table.sheet("Rana") == before
+
+
+async def resubmit(table):
+    shown = (await table("Rana: /character edit")).result
+    values = {c["component"]["custom_id"]: c["component"].get("value", "") for c in shown.modal["components"]}
+    assert "Saved" in (await table.club.member("Rana").submit_modal(shown, values)).response.content
+
+
+async def test_what_is_deleted_from_an_exported_game_stays_deleted(table):
+    text = (
+        (await table.download("GM: /universe export name:exodus")).decode().replace('name = "exodus"', 'name = "Cut"')
+    )
+    cut = text.replace('[skills.Piloting]\ncharacteristic = "Agility"\n', "").replace("spoken = true\n", "", 1)
+    assert "skills.Piloting and skills.Persuasion.spoken" in await table(
+        "GM: /universe import", file=("u.toml", cut.encode())
+    )
+    await table("GM: [Import without]")
+    await install(table, await table.download("GM: /universe export name:Cut"))
+    await table.play("GM: /init begin universe:Cut")
+    universe = (await table.club.bot.tables.fight(table.channel.id)).game.universe
+    assert "Piloting" not in universe.skills and not universe.skills["Persuasion"].spoken
+
+
+@pytest.mark.parametrize("loss", ["/universe delete name:Tides", "/data erase scope:server"])
+async def test_a_character_outlives_their_universe(table, loss):
+    await install(table)
+    await table(f"Rana: /character create name:Rana universe:Tides {TIDAL}")
+    before, saved = await table.sheet("Rana"), await table.download("Rana: /character export")
+    await table(f"GM: {loss}")
+    await table("GM: [Delete]" if "delete" in loss else "GM: [Erase]")
+    await resubmit(table)
+    await table("Rana: /character import", file=("c.csv", await table.download("Rana: /character export")))
+    assert "Imported" in await table("Rana: [Import]")
+    assert (await table.sheet("Rana"))["sheet"] == before["sheet"]
+    reply = await table.play("Rana: /attack")
+    if "delete" in loss:
+        assert "Ranged 2" in reply and "out of range" not in reply
+        await table("Kael: /character import", file=("c.csv", saved))
+        assert "Imported" in await table("Kael: [Import]")
+    else:
+        assert "has no Resonance, Song or Harpoons" in reply
+
+
+@pytest.mark.parametrize(("button", "damage"), [("Import as flat", "2"), ("Import as Might", "might+2")])
+async def test_damage_that_may_have_lost_its_plus_is_asked_about(table, button, damage):
+    await table("GM: /weapon import", file=("w.csv", b"name,damage,range\nAxe,2,engaged\nGun,6,long\n"))
+    await table(f"GM: [{button}]")
+    reply = await table("GM: /weapon show")
+    assert f"Axe damage {damage} " in reply and "Gun damage 6 " in reply
+
+
+@pytest.mark.parametrize(
+    ("cells", "button", "stats"),
+    [("4,8", "Import as scores", "strength -3 dexterity -1"), ("4,3", "Import as modifiers", "strength 4 dexterity 3")],
+)
+async def test_abilities_that_may_be_scores_are_asked_about(table, cells, button, stats):
+    await table("GM: /adversary import universe:d20", file=("a.csv", f"name,str,dex\nOgre,{cells}".encode()))
+    await table(f"GM: [{button}]")
+    assert stats in await table("GM: /adversary show universe:d20")
+    reply = await table("GM: /adversary import universe:d20", file=("a.csv", b"name,str,dex\nOgre,4,-1"))
+    assert reply.labels == ["Import"]
+
+
+@pytest.mark.parametrize("column", ["injuries", "weapons", "rolls", "conditions", "shots fired"])
+async def test_a_list_in_one_cell_has_a_limit(table, column):
+    file = f'name,{column}\nRana,"{"a 1;" * 32_000}"'.encode()
+    await table.refused("Rana: /character import", "A sheet holds at most", file=("c.csv", file))
