@@ -53,7 +53,8 @@ class Amending:
             depth, played = None, [rolled]
             base = before and Encounter(before.id, before.name, before.gms, before.options, 0)
             edition, context = await self._as_rolled(origin, edition, rolled, context)
-        revealed = await run(steps.revealed_in, origin.channel_id, {replay.told_by for replay in played})
+        revealed = await run(steps.revealed_in, origin.channel_id, base, [replay.told_by for replay in played])
+        history.show(base, revealed)
         correction = Correction(number, request.modifiers, by_gm, revealed)
         # Up to a hundred steps are played twice, which other tables should not wait for.
         done = await asyncio.to_thread(history.amend, edition.game, base, played, correction, context)

@@ -125,7 +125,7 @@ class Answers:
         if len(seen) > TURN_LOG or any(isinstance(event, _OWN_MESSAGE) for event in seen):
             return False
         if opened:
-            return not isinstance(applied.request, Undo | Amend) and (
+            return not isinstance(applied.request, Undo | Amend | Spend) and (
                 isinstance(applied.request, TurnRequest | Start) or not call.source
             )
         return bool(call.source) and isinstance(applied.request, TurnRequest)

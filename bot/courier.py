@@ -116,7 +116,12 @@ class Courier:
         found = await self._database.run(steps.with_spends, errands.channel_id, step_id)
         if not found or found[0].id != step_id:
             return 0, None
-        return found[0].message_id or 0, await self._drawn(found[0], [event for step in found for event in step.events])
+        step = found[0]
+        roll = await self._database.run(steps.get, step.channel_id, step.about) if step.about else None
+        if roll and roll.message_id == step.message_id:
+            # A spend that was tapped has no message but its roll's.
+            return 0, None
+        return step.message_id or 0, await self._drawn(step, [event for each in found for event in each.events])
 
     async def _drawn(self, step: Step, events: list[Event]) -> Message | None:
         fight = (await self._tables.get(step.channel_id)).fight

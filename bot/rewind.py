@@ -59,6 +59,7 @@ class Rewind:
             undone_by = latest.user_id if isinstance(latest.events[0], Undone) else 0
         history.require_undo_right(before, context.actor, step.user_id, step.events, undone_by)
         after = history.restored(before, encounters.decode_state(found[1]), context.now)
+        history.show(after, await self._database.run(steps.revealed_in, record.channel_id, after))
         moved_to = replace(record, depth=depth, step_id=found[0])
         draft = Draft(fight.edition, before, after, [], context.last_roll, moved_to=moved_to, fight=fight)
         return await self._marked(draft, step, request, context)

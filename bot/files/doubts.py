@@ -7,7 +7,7 @@ from bot.files.spreadsheet import Row
 from bot.rules.game import Game
 from bot.rules.words import listed
 
-_BARE = re.compile(r"[0-9]{1,2}(?:[.,]0+)?")
+_BARE = re.compile(r"\d{1,2}(?:[.,]0+)?")
 _LIKELY_BONUS = 5
 """The most that a melee weapon is likely to add to Might. For a thrown one it is less."""
 _LIKELY_THROWN_BONUS = 3

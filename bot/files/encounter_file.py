@@ -1,5 +1,6 @@
 """An encounter as a JSON file: a summary for other programs, and the exact state for the bot."""
 
+from decimal import Decimal
 from typing import Annotated, Any
 
 from msgspec import DecodeError, Meta, Struct, convert, json, to_builtins
@@ -17,7 +18,7 @@ _MOST_USERS = 1000
 
 def _number(text: str) -> float:
     """Editors save whole numbers as 1.0 or 1.5e+18."""
-    return int(value) if (value := float(text)).is_integer() else value
+    return int(Decimal(text)) if (value := float(text)).is_integer() else value
 
 
 _decode = json.Decoder(float_hook=_number).decode
@@ -44,7 +45,7 @@ def read_encounter(text: str) -> tuple[Universe, Encounter, list[int]]:
     """Its Universe, its state and the ids of its users."""
     try:
         document = _decode(text)
-        if convert(document, _Version).format != FORMAT:
+        if convert(document, _Version, strict=False).format != FORMAT:
             raise Refusal("That file is from a newer Boonbane. Upgrade the bot to import it.")
         export = convert(document, _Export, strict=False, str_keys=True)
     except (DecodeError, RecursionError) as error:

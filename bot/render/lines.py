@@ -30,7 +30,7 @@ from bot.rules.words import counted, listed
 
 _UNDONE_LINES = 8
 _WHY = {
-    "unpaid": "This can no longer be paid for, so it is **taken back** and its symbols are open again:",
+    "unpaid": "No longer paid for, so **taken back**, with its symbols open again:",
     "unfit": "This no longer fits, so it is **taken back**:",
     "restored": "This **stands again**:",
 }
@@ -107,7 +107,7 @@ def line(universe: Universe, event: Event) -> str:
             }[event.kind]
         case Undone():
             told = [shorten(line(universe, undone), 300) for undone in event.events] or ["a step with nothing to tell"]
-            if len(told) > _UNDONE_LINES:
+            if len(told) > _UNDONE_LINES and event.why not in ("unpaid", "unfit"):
                 told[_UNDONE_LINES - 1 :] = [f"and {len(told) - _UNDONE_LINES + 1} more"]
             heading = _WHY.get(event.why) or f"{escape(event.by)} **{'redoes' if event.redone else 'undoes'}**:"
             return "\n> ".join([heading, *told])

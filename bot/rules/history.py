@@ -108,7 +108,10 @@ def amend(
         spends = request.roll if isinstance(request, Spend) else 0
         retakes.append(_Retake(replay, was.events if was else [], now.events if now else None, spends))
     replaces = _changed_steps(retakes, correction.number)
-    actor, told = context.actor, [event for r in retakes if r.replay.told_by in replaces for event in _told(r, context)]
+    actor, told = (
+        context.actor,
+        _told([retake for retake in retakes if retake.replay.told_by in replaces], context.actor),
+    )
     amended = next(event for event in told if isinstance(event, Rolled) and event.number == correction.number)
     unseen = not projection.project([amended], projection.TABLE)
     kept = [
@@ -152,12 +155,18 @@ def _gist(events: list[Event]) -> list[Event]:
     return [replace(event, gauge=None) if isinstance(event, Harmed) else event for event in events]
 
 
-def _told(retake: _Retake, context: Context) -> list[Event]:
-    if retake.now is not None:
-        return retake.now
-    lost = retake.was[:1] if retake.spends and isinstance(next(iter(retake.was), None), Did) else retake.was
-    lost = lost or [Did(f"A step by {retake.replay.actor.name}", private=True)]
-    return [Undone(context.actor.id, context.actor.name, lost, why="unpaid" if retake.spends else "unfit")]
+def _told(retakes: list[_Retake], actor: Actor) -> list[Event]:
+    """What stands, then the spends and the other steps that are taken back."""
+    told: list[Event] = []
+    unpaid, unfit = Undone(actor.id, actor.name, [], why="unpaid"), Undone(actor.id, actor.name, [], why="unfit")
+    for retake in retakes:
+        if retake.now is not None:
+            told += retake.now
+        elif purchase := [event for event in retake.was if retake.spends and isinstance(event, Did)]:
+            unpaid.events.append(purchase[0])
+        else:
+            unfit.events += retake.was or [Did(f"A step by {retake.replay.actor.name}", private=True)]
+    return [*told, *(taken_back for taken_back in (unpaid, unfit) if taken_back.events)]
 
 
 def _attempt(

@@ -6,6 +6,7 @@ from typing import Any
 
 from msgspec import DecodeError, Struct, json
 
+from bot.rules.encounter.state import Encounter
 from bot.rules.events import Did, Event, Injured, Rolled, Ruled
 from bot.rules.history import Replay
 
@@ -97,14 +98,16 @@ def mark_revealed(db: Connection, channel_id: int, shown: Rolled) -> None:
                 db.execute("UPDATE steps SET events = ? WHERE id = ?", (json.encode(step.events), step.id))
 
 
-def revealed_in(db: Connection, channel_id: int, step_ids: Iterable[int]) -> set[int]:
-    found = [get(db, channel_id, id) for id in step_ids]
+def revealed_in(db: Connection, channel_id: int, state: Encounter | None, step_ids: Iterable[int] = ()) -> set[int]:
+    """Which of the state's secret rolls, and of these steps' rolls, the table has been shown since."""
+    secret = [roll.step for roll in state.rolls if roll.secret] if state else []
+    found = [get(db, channel_id, id) for id in {*secret, *step_ids}]
     return {roll.number for step in found if step for roll in step.rolls if roll.revealed}
 
 
 def showing(found: Iterable[Step]) -> set[int]:
-    """The steps whose messages show these: a roll's own, and that of the roll or request that one is about."""
-    return {id for step in found for id in (step.id if step.rolls else 0, step.about) if id}
+    """The steps whose messages show these: a roll's or a spend's own, and that of what one is about."""
+    return {id for step in found if step.rolls or step.about for id in (step.id, step.about) if id}
 
 
 def mark_stale(db: Connection, step_ids: Iterable[int], stale: bool) -> None:

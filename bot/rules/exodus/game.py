@@ -69,10 +69,10 @@ class Exodus(Game):
         notes = []
         if unstated := [name for name in self.universe.characteristics if name not in sheet.stats]:
             notes.append(f"is assumed to have {DEFAULT_CHARACTERISTIC} in {listed(unstated)}")
-        if "wounds" not in sheet.stats:
-            notes.append("has no Wound limit, so is never declared incapacitated by Wounds")
-        if "strain" not in sheet.stats and sheet.kind not in LESSER_FOES:
-            notes.append("has no Strain limit, so is never declared incapacitated by Strain")
+        limits = {"Wound limit": "wounds"} | ({} if sheet.kind in LESSER_FOES else {"Strain limit": "strain"})
+        if missing := {words: stat.title() for words, stat in limits.items() if stat not in sheet.stats}:
+            harms = listed(missing.values(), "or")
+            notes.append(f"has no {' and no '.join(missing)}, so is never declared incapacitated by {harms}")
         if "resistance" in sheet.stats and sheet.protection("armor"):
             notes.append(f"has Resistance {sheet.stats['resistance']} in all, as stated, to which armor adds nothing")
         return ", and ".join(notes)
