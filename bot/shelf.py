@@ -14,7 +14,7 @@ from bot.rules.glossary import Glossary
 from bot.rules.scene import Actor, Waiver
 from bot.rules.sheet import Character, Library
 from bot.rules.universe import Universe
-from bot.rules.words import pick, tidy
+from bot.rules.words import matches, pick, tidy
 from bot.store import documents, erasure, ledger, prompts
 from bot.store.database import Database
 from bot.store.documents import D, Document, Player, Server
@@ -115,15 +115,16 @@ class Shelf:
         """The server's weapons are for everyone, but its adversaries only for its GMs. One's own come first."""
         server, player = await self.read(Server, origin.guild_id), await self.read(Player, origin.actor.id)
         shared, own = server.libraries.get(game, _NOTHING_SAVED), player.libraries.get(game, _NOTHING_SAVED)
-        digests = [*server.universes.values(), *server.retired.values()]
+        digests = [*server.universes.values(), *server.retired.values(), *reversed(server.replaced)]
         for character in player.characters:
             if character.server not in (0, origin.guild_id) and character.game == game:
                 digests += filter(None, [await self._home_digest(origin, character)])
+                digests += (await self.read(Server, character.server)).replaced
         glossaries = [await self._glossary(digest) for digest in dict.fromkeys(digests)] + self._built_in_glossaries
         adversaries = shared.adversaries if shared.adversaries and await self.runs_games(origin) else {}
         return Library(
-            adversaries | own.adversaries,
-            shared.weapons | own.weapons,
+            _overlaid(adversaries, own.adversaries),
+            _overlaid(shared.weapons, own.weapons),
             [glossary for glossary in glossaries if glossary.extends == game],
         )
 
@@ -164,3 +165,10 @@ class Shelf:
             if digest := server.universes.get(character.universe) or server.retired.get(character.universe):
                 return digest
         return ""
+
+
+def _overlaid(shared: dict[str, T], own: dict[str, T]) -> dict[str, T]:
+    if not own:
+        return shared
+    hidden = {name for mine in own for name in matches(mine, shared, whole=True)}
+    return {name: item for name, item in shared.items() if name not in hidden} | own

@@ -47,7 +47,13 @@ async def watch(database: Database) -> None:
 
 
 def restore(backup: Path, database: Path) -> Path | None:
-    require_known(backups.inspect(backup), backup)
+    try:
+        require_known(backups.inspect(backup), backup)
+    except StoreError as error:
+        cause = error.__cause__
+        raise (
+            StoreError(f"{backup} is no usable backup ({cause}), so nothing has changed.") if cause else error
+        ) from None
     with exclusive(database):
         return backups.restore(backup, database)
 

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Callable, Iterable
+from itertools import islice
 from typing import TypeVar
 
 import discord
@@ -21,6 +22,7 @@ from bot.rules.requests import Request
 from bot.rules.words import counted, fold, listed
 
 T = TypeVar("T")
+_MOST_NOTES = 3
 
 SECRECY: list[app_commands.Choice[str]] = [
     app_commands.Choice(name="gm: only you and the GM see it", value="gm"),
@@ -81,7 +83,12 @@ class Topic(commands.Cog):
 
 
 def preview(
-    what: str, incoming: Iterable[str], existing: Iterable[str], request: Request, doubt: Doubt | None = None
+    what: str,
+    incoming: Iterable[str],
+    existing: Iterable[str],
+    request: Request,
+    doubt: Doubt | None = None,
+    notes: Iterable[str] = (),
 ) -> Question:
     """Says what an import would do, and offers to do it, in each way that the file can be read."""
     known = {fold(name) for name in existing}
@@ -91,6 +98,7 @@ def preview(
             lines.append(f"{verb} {counted(len(names), what)}: {listed(names, most=18)}")
     if not "".join(lines).isascii():
         lines.append("If a name looks garbled, the file is in an old encoding: save it as UTF-8 and import it again.")
+    lines += islice(notes, _MOST_NOTES)
     if not doubt:
         return Question("\n".join(lines), [Choice("Import", replace(request, sure=True))])
     choices = [Choice(label, replace(request, sure=True, **reading)) for label, reading in doubt.readings]

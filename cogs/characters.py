@@ -10,7 +10,7 @@ from msgspec.structs import asdict, replace
 from bot.call import Call
 from bot.client import Boonbane
 from bot.desk import Handler
-from bot.files import sheet_files
+from bot.files import doubts, sheet_files
 from bot.render.message import Message, Upload, button
 from bot.render.refusals import form, text_field
 from bot.render.sheets import assumed, sheet_embed
@@ -190,7 +190,7 @@ class Characters(Topic):
 
         async def work(call: Call) -> None:
             chosen = [await self._chosen(call, character)] if character else (await self._player(call)).characters
-            saved = [(one, (await self.bot.shelf.home_of(call.origin, one)).game) for one in chosen]
+            saved = [await self._at_home(call, one) for one in chosen]
             file = Upload("characters.csv", sheet_files.write_characters(saved))
             await call.tell(Message(f"{counted(len(saved), 'character')}.", files=[file]))
 
@@ -212,25 +212,31 @@ class Characters(Topic):
         game = (await self.bot.tables.game(origin)).universe.extends
         return (here or await self.bot.shelf.characters(origin, game) or player.characters)[0]
 
+    async def _at_home(self, call: Call, character: Character) -> tuple[Character, Game]:
+        """The character in the words of their Universe as it now is, and its game."""
+        game = (await self.bot.shelf.home_of(call.origin, character)).game
+        glossaries = (await self.bot.shelf.library(call.origin, character.game)).glossaries
+        return replace(character, sheet=game.profiles.adopted(character.sheet, glossaries)), game
+
     async def _game(self, call: Call, request: SaveSheet) -> Game:
         if request.id:
             return (await self.bot.shelf.home_of(call.origin, await self._chosen(call, request.id))).game
         return await self.bot.tables.game(call.origin, request.universe)
 
     async def _show(self, call: Call, character: Character, content: str = "") -> None:
-        game = (await self.bot.shelf.home_of(call.origin, character)).game
+        character, game = await self._at_home(call, character)
         others = [other.sheet.name for other in (await self._player(call)).characters if other.id != character.id]
         drawn = sheet_embed(game, character.sheet, character.harm)
         drawn.set_footer(text=game.universe.name + (f" · You also have {listed(others)}" if others else ""))
         content += assumed(game, character.sheet) if content else ""
-        if foreign := game.profiles.unknown_words(character.sheet):
+        if foreign := game.profiles.inert_words(character.sheet):
             content += f" {escape(game.universe.name)} has no {escape(listed(foreign, 'or'))}, so that has no effect."
         await call.tell(Message(content.strip(), [drawn], [button("Edit", OpenSheetForm(character.id))]))
 
     async def _form(self, call: Call, request: SaveSheet) -> None:
         game = await self._game(call, request)
         if request.id and not request.name:
-            sheet = (await self._chosen(call, request.id)).sheet
+            sheet = (await self._at_home(call, await self._chosen(call, request.id)))[0].sheet
             entry = game.profiles.entry(game.profiles.readable(sheet)[0])
             request = SaveSheet(
                 request.id, "", sheet.name, entry.stats, "\n".join(entry.weapons), entry.armor, entry.notes
@@ -253,7 +259,8 @@ class Characters(Topic):
 
         def whole(old: Sheet) -> Sheet:
             """The form has no field for some of a sheet, and no words for what only another Universe knows."""
-            sheet = profiles.rejoined(new, game.profiles.readable(old)[1])
+            old = game.profiles.adopted(old, library.glossaries)
+            sheet = profiles.rejoined(new, game.profiles.readable(old)[1], old)
             game.profiles.refuse_doubts(old if request.id else Sheet(""), sheet)
             return replace(sheet, portrait=old.portrait, rolls=old.rolls)
 
@@ -339,7 +346,8 @@ class Characters(Topic):
             player = replace(await self._player(call))
             existing = [character.sheet.name for character in player.characters]
             change(player)
-            raise preview("character", names, existing, request, doubt)
+            notes = doubts.armor_notes([(c.sheet, games.get(c.universe, default)) for c in incoming])
+            raise preview("character", names, existing, request, doubt, notes)
         await shelf.change(Player, origin.actor.id, change, origin.prompt)
         await call.tell(Message(f"Imported {counted(len(names), 'character')}."))
 

@@ -96,7 +96,8 @@ class Data(Topic):
     async def _of_server(self, guild: int) -> dict[str, object]:
         run, server = self.bot.database.run, await self.bot.shelf.read(Server, guild)
         records = [await run(encounters.get, id) for id, _ in await run(erasure.encounters_of_server, guild)]
-        digests = {*server.universes.values(), *server.retired.values(), *(r.universe for r in records if r)}
+        digests = {*server.universes.values(), *server.retired.values(), *server.replaced}
+        digests |= {record.universe for record in records if record}
         told = []
         async for after, up_to in self.bot.database.stretches():
             found = await run(steps.of_server, guild, after, up_to)

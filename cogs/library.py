@@ -10,7 +10,7 @@ from discord import app_commands
 from bot.call import Call
 from bot.client import Boonbane
 from bot.desk import Handler
-from bot.files import sheet_files
+from bot.files import doubts, sheet_files
 from bot.render.message import Message, Upload, embed
 from bot.render.sheets import assumed, sheet_embed
 from bot.render.text import escape
@@ -72,6 +72,7 @@ class Libraries(Topic):
             sheet = characters.make(game, name, entry, library)
             game.profiles.refuse_doubts(Sheet(""), sheet)
             where = await self._put(call, game, "adversaries", [sheet])
+            where += ", in place of the one of that name" * (fold(sheet.name) in map(fold, library.adversaries))
             await call.tell(Message(f"Saved {where}.{assumed(game, sheet)}", [sheet_embed(game, sheet, Harm())]))
 
         await self.bot.desk.attend(interaction, work)
@@ -231,7 +232,8 @@ class Libraries(Topic):
             items, doubt = await asyncio.to_thread(read, request.text, game, library, request.reading)
         if not request.sure:
             names = [item.name for item in items]
-            raise preview(_NOUN[request.kind], names, getattr(library, request.kind), request, doubt)
+            notes = doubts.armor_notes([(item, game) for item in items if isinstance(item, Sheet)])
+            raise preview(_NOUN[request.kind], names, getattr(library, request.kind), request, doubt, notes)
         where = await self._put(call, game, request.kind, items)
         await call.tell(Message(f"Imported {counted(len(items), _NOUN[request.kind])} {where}."))
 

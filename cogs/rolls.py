@@ -27,7 +27,7 @@ class Rolls(Topic):
             await self.bot.desk.attend(interaction, _refuse_blind)
             return
         # Editing a chosen suggestion makes Discord send its whole label.
-        await self.run(interaction, Roll(dice.partition(suggest.READS_AS)[0], label, secrecy(secret), result))
+        await self.run(interaction, Roll(suggest.dice_meant(dice), label, secrecy(secret), result))
 
     @app_commands.command()
     @describe(

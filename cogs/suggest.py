@@ -1,5 +1,6 @@
 """Autocomplete. It shows each user only what the projection lets them see."""
 
+import re
 from collections.abc import Awaitable, Callable, Coroutine, Iterable
 from dataclasses import dataclass
 from functools import cached_property
@@ -12,7 +13,7 @@ from bot.call import origin_of
 from bot.client import Boonbane
 from bot.render.message import ID_LIMIT, MENU_OPTIONS
 from bot.render.odds import while_typing
-from bot.render.text import length, shorten
+from bot.render.text import shorten
 from bot.rules.encounter import attacks, deeds, projection
 from bot.rules.encounter.conditions import suggested
 from bot.rules.encounter.state import Combatant, Encounter
@@ -28,6 +29,7 @@ from bot.store.errors import StoreError
 from bot.tables import Fight
 
 READS_AS = " → "
+_FIGURE = re.compile(r" · (?:\S+% success|average -?[0-9.]+|too many for odds here)$")
 _SAVED_ROLLS = 5
 _EVERYONE, _WHOLE_GROUP = "all adversaries, while GM slots last", " (the whole group)"
 
@@ -262,7 +264,7 @@ def fights_by_title(fights: list[Fight]) -> dict[str, Fight]:
 
 
 async def _dice(asker: Asker) -> list[Suggestion]:
-    typed = asker.typed.partition(READS_AS)[0].strip()
+    typed = dice_meant(asker.typed).strip()
     saved = [name for sheet in await asker.saved_sheets() for name in sheet.rolls if fold(name).startswith(fold(typed))]
     offered: list[Suggestion] = []
     for text in dict.fromkeys(filter(None, [typed[: ID_LIMIT + 1], *saved[:_SAVED_ROLLS]])):
@@ -271,9 +273,17 @@ async def _dice(asker: Asker) -> list[Suggestion]:
             reading = while_typing(scene.game, rehearsed_roll(scene, text))
         except Refusal as refusal:
             reading = refusal.message
-        # A label that was cut short before its arrow could not be told from dice.
-        offered.append((f"{text}{READS_AS}{reading}" if length(text + READS_AS) < ID_LIMIT else text, text))
+        # What is shown must read as the text again, even once it is cut to length.
+        shown = shorten(f"{text}{READS_AS}{reading}", ID_LIMIT)
+        offered.append((shown if dice_meant(shown) == text else text, text))
     return offered
 
 
 dice = completer(_dice, filtered=False)
+
+
+def dice_meant(typed: str) -> str:
+    """Without the reading that a suggestion shows after its arrow. Any other arrow is the user's own."""
+    text, arrow, reading = typed.rpartition(READS_AS)
+    ours = _FIGURE.search(reading) or (reading.endswith((".", "?", "…")) and "#" not in text)
+    return text if arrow and ours else typed

@@ -18,6 +18,7 @@ from bot.render.text import escape, shorten
 from bot.rules.errors import Refusal
 from bot.rules.questions import Choice, Question
 from bot.rules.requests import Request
+from bot.rules.universe import Universe
 from bot.rules.words import fold, listed, pick
 from bot.store.documents import Server
 from cogs import suggest
@@ -151,20 +152,29 @@ class Universes(Topic):
         deleted = [] if request.inherit else await asyncio.to_thread(deleted_from_copy, request.text)
         universe = await asyncio.to_thread(read_universe, request.text, deleted if request.sure else [])
         names = await shelf.universe_names(origin)
+        name = next((known for known in names if fold(known) == fold(universe.name)), universe.name)
+        old = (await shelf.universe(origin, name)).game.universe if name in names else universe
         if not request.sure:
+            notes = [
+                f"“{new}” was {was} and becomes {universe.own_name(new)}, so saved ranks in it change their skill."
+                for was, new in old.former_skills.items()
+                if new in universe.skills and universe.own_name(new) != was
+            ]
             question = f"This copy of the game lacks {listed(deleted)}. Leave that out, or take it from the game?"
             doubt = Doubt(question, [("Import without", {}), ("Import with the game's", {"inherit": True})])
-            raise preview("Universe", [universe.name], names, request, doubt if deleted else None)
-        name = next((known for known in names if fold(known) == fold(universe.name)), universe.name)
+            raise preview("Universe", [universe.name], names, request, doubt if deleted else None, notes)
+        same_words = (old.rename, old.skills, old.bands) == (universe.rename, universe.skills, universe.bands)
+        outdated = [] if same_words else [_rules_only(old)]
         edition = await asyncio.to_thread(universes.edition, universe.model_copy(update={"name": name}))
 
         def change(server: Server) -> None:
             server.universes[name] = edition.digest
-            server.retired.pop(name, None)
+            earlier = [*filter(None, [server.retired.pop(name, "")]), *(rules.digest for rules in outdated)]
+            server.replaced = list(dict.fromkeys([*server.replaced, *earlier]))[-MAX_RETIRED:]
             if len(server.universes) > MAX_UNIVERSES:
                 raise Refusal(f"A server holds at most {MAX_UNIVERSES} Universes of its own.")
 
-        await shelf.change(Server, origin.guild_id, change, origin.prompt, edition)
+        await shelf.change(Server, origin.guild_id, change, origin.prompt, edition, *outdated)
         await call.tell(Message(f"Imported **{escape(name)}**. `/universe use` makes it the default."))
 
     async def _delete(self, call: Call, request: DeleteUniverse) -> None:
@@ -179,8 +189,7 @@ class Universes(Topic):
             )
         if request.name not in own:
             raise Refusal(f"{request.name} is already gone.")
-        whole = (await shelf.edition(own[request.name])).game.universe
-        rules = universes.edition(whole.model_copy(update={"description": ""} | {key: {} for key in _LISTS}))
+        rules = _rules_only((await shelf.edition(own[request.name])).game.universe)
 
         def change(server: Server) -> None:
             server.universes.pop(request.name, None)
@@ -189,6 +198,10 @@ class Universes(Topic):
 
         await shelf.change(Server, origin.guild_id, change, origin.prompt, rules)
         await call.tell(Message(f"{escape(request.name)} is deleted."))
+
+
+def _rules_only(universe: Universe) -> universes.Edition:
+    return universes.edition(universe.model_copy(update={"description": ""} | {key: {} for key in _LISTS}))
 
 
 async def setup(bot: Boonbane) -> None:

@@ -4,7 +4,9 @@ import re
 from typing import Any, NamedTuple
 
 from bot.files.spreadsheet import Row
+from bot.rules.errors import Refusal
 from bot.rules.game import Game
+from bot.rules.sheet import Sheet
 from bot.rules.words import listed
 
 _BARE = re.compile(r"\d{1,2}(?:[.,]0+)?")
@@ -23,6 +25,18 @@ class Doubt(NamedTuple):
 
 def _number(cell: str) -> int | None:
     return int(float(cell.replace(",", "."))) if _BARE.fullmatch(cell) else None
+
+
+def armor_notes(sheets: list[tuple[Sheet, Game]]) -> list[str]:
+    """A file is taken at its word where a typed line would be refused, so the preview says what that means."""
+    doubtful = []
+    for sheet, game in sheets:
+        try:
+            game.profiles.refuse_doubts(Sheet(""), sheet)
+        except Refusal:
+            doubtful.append(sheet.name)
+    note = f"The resistance of {listed(doubtful, most=8)} is a total that leaves their armor out. To add, use “armor”."
+    return [note] * bool(doubtful)
 
 
 def settle_damage(rows: list[Row], game: Game, reading: str) -> Doubt | None:

@@ -33,7 +33,7 @@ _HARM_FIELDS = {
     "shots fired": "shots",
 }
 _HARM = tuple(_HARM_FIELDS)
-_FOREIGN = "# from another Universe"
+_FOREIGN = "from another universe"
 _AFFLICTION = re.compile(r"(.+?)(?: \(([0-9]{1,4}) a turn(, at its end)?\))?(?: \[(.+)\])?")
 _SHOTS = re.compile(r"(.+) ([0-9]{1,2})")
 _ALIASES = {"weapon": "weapons", "armour item": "armor item", "game": "universe", "hp lost": "wounds taken"}
@@ -114,7 +114,10 @@ def read_characters(
         harm = Harm()
         for column, field in (("wounds taken", "wounds"), ("strain taken", "strain")):
             with _noting(problems, row, column):
-                setattr(harm, field, Reader(row.cells.pop(column, "0"), "").number(column, 0, 999_999))
+                reader = Reader(cell := row.cells.pop(column, "0"), "")
+                setattr(harm, field, reader.number(column, 0, 999_999))
+                if reader:
+                    raise Refusal(f"“{cell[:40]}” is not one whole number.")
         with _noting(problems, row, "injuries"):
             lines = items(row.cells.pop("injuries", ""), "Critical Injuries", MAX_INJURIES)
             harm.injuries = [_injury(-index, line) for index, line in enumerate(lines, 1)]
@@ -123,13 +126,41 @@ def read_characters(
             harm.afflictions = list({fold(a.name): a for a in (_affliction(game, line) for line in lines)}.values())
         with _noting(problems, row, "shots fired"):
             harm.shots = dict(map(_shots, items(row.cells.pop("shots fired", ""), "weapons", MAX_WEAPONS)))
+        foreign, rolls = row.cells.pop(_FOREIGN, ""), characters.read_rolls(row.cells.pop("rolls", ""))
         sheet = _sheet(row, game, libraries[game.universe.extends], problems)
+        if foreign:
+            sheet = rejoined(sheet, _foreign_part(foreign, game, games.values(), old), old.sheet if old else sheet)
+        # One that the sheet has already is kept as it is, whichever Universe's words it uses.
+        kept = {name: dice for name, dice in rolls.items() if old and old.sheet.rolls.get(name) == dice}
+        checked = characters.with_rolls(game, sheet, {name: dice for name, dice in rolls.items() if name not in kept})
+        sheet = replace(sheet, rolls={name: kept.get(name) or checked.rolls[name] for name in rolls})
         harm.shots = {pick(name, [w.name for w in sheet.weapons], "weapon"): n for name, n in harm.shots.items() if n}
         new = Character(first_id + row.number, game.universe.extends, sheet, harm, universe or game.universe.name)
         return _completed(new, old, row.columns, game) if old and old.game == new.game else new
 
     stats = [word for game in [default, *games.values()] for word in game.profiles.stats.known]
-    return _read(text, [*_VERBATIM, *_SHEET_TEXT, *_HARM, "universe", *stats], character, settle)
+    return _read(text, [*_VERBATIM, *_SHEET_TEXT, *_HARM, "universe", _FOREIGN, *stats], character, settle)
+
+
+def _foreign_lines(foreign: Sheet, game: Game) -> str:
+    entry = game.profiles.entry(foreign)
+    labelled = [("stats", entry.stats), *(("weapon", line) for line in entry.weapons), ("armor", entry.armor)]
+    return "; ".join(f"{label}: {line}" for label, line in labelled if line)
+
+
+def _foreign_part(cell: str, game: Game, games: Iterable[Game], old: Character | None) -> Sheet:
+    """What the row's own Universe has no words for, as read by one that has."""
+    if old and _foreign_lines(had := game.profiles.readable(old.sheet)[1], game) == cell:
+        return had
+    lines = [line.partition(":") for line in items(cell, "things from another Universe", MAX_WEAPONS + 2)]
+    stats, weapons, armor = (
+        [line for label, _, line in lines if label == kind] for kind in ("stats", "weapon", "armor")
+    )
+    for other in games if len(stats + weapons + armor) == len(lines) else ():
+        if other.universe.extends == game.universe.extends:
+            with suppress(Refusal):
+                return other.profiles.edited(Sheet(""), " ".join(stats), weapons, "".join(armor), Library())
+    raise Refusal(f"No Universe here can read “{_FOREIGN}”. To leave it out, start that heading with #.")
 
 
 def _completed(new: Character, old: Character, columns: set[str], game: Game) -> Character:
@@ -150,7 +181,9 @@ def _completed(new: Character, old: Character, columns: set[str], game: Game) ->
             "stats": stats | new.sheet.stats,
             "links": {k: v for k, v in old.sheet.links.items() if k in stats} | new.sheet.links,
         }
-    whole = rejoined(replace(new.sheet, **sheet), game.profiles.readable(old.sheet)[1])
+    whole = replace(new.sheet, **sheet)
+    if _FOREIGN not in columns:
+        whole = rejoined(whole, game.profiles.readable(old.sheet)[1], old.sheet)
     server = old.server if old.universe == new.universe else 0
     return replace(new, id=old.id, sheet=whole, harm=replace(new.harm, **harm), server=server)
 
@@ -166,12 +199,11 @@ def write_characters(saved: list[tuple[Character, Game]]) -> bytes:
         harm = character.harm
         injuries = [f"{i.name} ({i.severity}) {i.total}" for i in harm.injuries]
         sheet, foreign = game.profiles.readable(character.sheet)
-        carried = {weapon.name for weapon in sheet.weapons}
+        carried = {weapon.name for weapon in character.sheet.weapons}
         shots = [f"{name} {count}" for name, count in harm.shots.items() if name in carried]
         lists = ("; ".join(lines) for lines in (injuries, map(_affliction_line, harm.afflictions), shots))
         row = _cells(sheet, game) | dict(zip(_HARM, (str(harm.wounds), str(harm.strain), *lists), strict=True))
-        entry = game.profiles.entry(foreign)
-        if unreadable := "; ".join(filter(None, [entry.stats, *entry.weapons, entry.armor])):
+        if unreadable := _foreign_lines(foreign, game):
             row[_FOREIGN] = unreadable
         rows.append(row | {"universe": game.universe.name})
     return write_rows(rows, ["name", "universe", "type"], [*_SHEET_TEXT, *_HARM])
@@ -214,7 +246,7 @@ def _column(heading: str, known: set[str]) -> str:
     heading = _ALIASES.get(heading, heading)
     if heading in known or re.fullmatch(r"[^()]+\([^()]+\)", heading):
         return heading
-    starts = {word for word in known if word.startswith(heading) and word not in _SHEET_TEXT + _HARM}
+    starts = {word for word in known if word.startswith(heading) and word not in (*_SHEET_TEXT, *_HARM, _FOREIGN)}
     return starts.pop() if len(starts) == 1 and len(heading) >= 3 else ""
 
 

@@ -47,14 +47,14 @@ def while_typing(game: Game, rolled: Rolled) -> str:
         universe, pool = game.for_pools.universe, rolled.result.pool
         words = pools.dice_words(universe, pool.dice) or "Simple"
         return (
-            words
+            f"{words} · too many for odds here"
             if pool.size > MOST_DICE_WHILE_TYPING
             else f"{words} · {percent(PoolOdds(pool, universe.faces).success)} success"
         )
     tree = _tree(rolled)
     with suppress(Refusal):
         return f"{write(tree)} · average {NumericOdds(MAX_WORK_WHILE_TYPING).spread(tree).mean:.1f}"
-    return write(tree)
+    return f"{write(tree)} · too many for odds here"
 
 
 def attack_message(game: Game, rolled: Rolled, odds: AttackOdds) -> Message:

@@ -149,6 +149,8 @@ class Ruled(Fact):
     by: str
     deed: str
     detail: str = ""
+    named: int = 0
+    """The user whose name is in the detail."""
 
 
 class Asked(Fact):

@@ -14,7 +14,7 @@ from bot.rules.glossary import Glossary
 from bot.rules.sheet import Armor, Library, Sheet, Weapon
 from bot.rules.statline import MAX_STATS, Grammar, item_line, split_name, stat_pattern, stats_line
 from bot.rules.universe import MAX_NOTES, MAX_WEAPONS, Entry, Universe
-from bot.rules.words import MAX_NAME, matches, pick, tidy
+from bot.rules.words import MAX_NAME, leading, matches, pick, tidy
 
 _PORTRAIT = re.compile(r"https://[\w-]+(\.[\w-]+)+(:[0-9]{1,5})?(/[!-~]*)?", re.ASCII)
 
@@ -132,7 +132,7 @@ class Profiles(ABC):
 
     def adopted(self, sheet: Sheet, glossaries: Sequence[Glossary]) -> Sheet:
         """A saved sheet under this Universe's names. A skill that it lacks becomes the sheet's own."""
-        if not self.unknown_words(sheet) and not self.universe.rename:
+        if not self.unknown_words(sheet) and not self.universe.rename and not sheet.rolls:
             return sheet
         stats: dict[str, int] = {}
         for name, value in sheet.stats.items():
@@ -140,10 +140,16 @@ class Profiles(ABC):
             stats[here] = max(value, stats.get(here, value))
         weapons = [self._adopted_weapon(weapon, glossaries) for weapon in sheet.weapons]
         links = {self._adopted_skill(name, glossaries): linked for name, linked in sheet.links.items()}
-        for name in [*stats, *(weapon.skill for weapon in weapons)]:
+        rolls, used = dict(sheet.rolls), [*stats, *(weapon.skill for weapon in weapons)]
+        foreign = {skill for known in glossaries for skill in known.skills} - self.stats.numbers.keys() if rolls else ()
+        for roll, dice in rolls.items():
+            if found := leading(dice, foreign):
+                used.append(skill := self._adopted_skill(found[0], glossaries))
+                rolls[roll] = dice if skill == found[0] else f"{skill.lower()} {found[1]}".strip()
+        for name in used:
             if name not in self.stats.numbers and (linked := glossary.characteristic_of(name, glossaries)):
                 links.setdefault(name, linked)
-        return replace(sheet, stats=stats, links=links, weapons=weapons)
+        return replace(sheet, stats=stats, links=links, weapons=weapons, rolls=rolls)
 
     def _adopted_skill(self, name: str, glossaries: Sequence[Glossary]) -> str:
         return glossary.translated(name, self.stats.numbers, self.universe.rename, glossaries)
@@ -190,6 +196,10 @@ class Profiles(ABC):
         used += sheet.armor.tags if sheet.armor else []
         return [word for word in dict.fromkeys(used) if word not in self._known_words and word not in sheet.links]
 
+    def inert_words(self, sheet: Sheet) -> list[str]:
+        """Those of them that do nothing. A characteristic still serves the sheet's own skills."""
+        return [word for word in self.unknown_words(sheet) if word not in sheet.links.values()]
+
     @cached_property
     def _known_words(self) -> set[str]:
         universe, stats = self.universe, self.stats
@@ -225,16 +235,21 @@ def _words_of(weapon: Weapon) -> list[str]:
     return [*weapon.qualities, *weapon.bands, *weapon.tags, weapon.skill]
 
 
-def rejoined(sheet: Sheet, foreign: Sheet) -> Sheet:
-    """Puts back the part that Profiles.readable set aside."""
-    names = {weapon.name.casefold() for weapon in sheet.weapons}
+def rejoined(sheet: Sheet, foreign: Sheet, old: Sheet) -> Sheet:
+    """Puts back the part that Profiles.readable set aside, each weapon in its old place."""
+    weapons, places = list(sheet.weapons), {weapon.name: place for place, weapon in enumerate(old.weapons)}
+    for weapon in foreign.weapons:
+        if not matches(weapon.name, [other.name for other in weapons], whole=True):
+            weapons.insert(places.get(weapon.name, len(weapons)), weapon)
+    if len(weapons) > MAX_WEAPONS:
+        raise Refusal(f"A sheet holds at most {MAX_WEAPONS} weapons.")
     return replace(
         sheet,
         stats=sheet.stats | {name: value for name, value in foreign.stats.items() if name not in sheet.stats},
         links=foreign.links | sheet.links,
         kind=sheet.kind or foreign.kind,
         tags=list(dict.fromkeys(sheet.tags + foreign.tags)),
-        weapons=sheet.weapons + [weapon for weapon in foreign.weapons if weapon.name.casefold() not in names],
+        weapons=weapons,
         armor=sheet.armor or foreign.armor,
     )
 

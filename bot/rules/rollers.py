@@ -34,9 +34,7 @@ def saved(scene: Scene, named: Who) -> Roller:
         return Roller(None, Sheet(scene.actor.name))
     character = by_name[pick(str(named), by_name, "character of yours")] if named else scene.context.characters[0]
     sheet = scene.sheet_of(character)
-    # A characteristic that only its own skills use still does its work.
-    unused = sheet.stats.keys() - sheet.links.values()
-    if lost := [word for word in scene.game.profiles.unknown_words(sheet) if word in unused]:
+    if lost := [word for word in scene.game.profiles.inert_words(sheet) if word in sheet.stats]:
         scene.emit(Did(f"This Universe has no {listed(lost, 'or')}, so that has no effect on {sheet.name}."))
     return Roller(None, sheet, afflictions(scene, character))
 

@@ -142,8 +142,7 @@ def _saved_roll(scene: Scene, text: str) -> tuple[str, str]:
     if not (found := leading(text, rolls)):
         return text, ""
     name, rest = found
-    scene.sheet_of(characters[0])
-    saved, _, label = rolls[name].partition("#")
+    saved, _, label = scene.sheet_of(characters[0]).rolls[name].partition("#")
     return f"{saved} {rest}" if rest else saved, label.strip() or name
 
 

@@ -134,8 +134,8 @@ class Scene:
     def did(self, who: Combatant, deed: str, *others: Combatant, detail: str = "", private: bool = False) -> None:
         self.emit(Did(deed, [other.ref for other in others], detail, private, who=who.ref))
 
-    def ruled(self, deed: str, who: Combatant | None = None, detail: str = "") -> None:
-        self.emit(Ruled(self.actor.id, self.actor.name, deed, detail, who=who.ref if who else None))
+    def ruled(self, deed: str, who: Combatant | None = None, detail: str = "", named: int = 0) -> None:
+        self.emit(Ruled(self.actor.id, self.actor.name, deed, detail, named, who=who.ref if who else None))
 
     def question(self, message: str, option: str, answers: Iterable[tuple[str, object]]) -> Question:
         return Question(message, [Choice(label, replace(self.request, **{option: value})) for label, value in answers])

@@ -73,8 +73,10 @@ def inspect(path: Path) -> int:
 
 def take(database: Path, destination: Path) -> Path:
     """One consistent moment, even while the bot writes. The file appears only once it is whole and sound."""
-    if not database.is_file():
+    if not database.is_file() or not database.stat().st_size:
         raise StoreError(f"There is no database at {database}.")
+    if destination.resolve() in (Path(f"{database.resolve()}{suffix}") for suffix in ("-wal", "-shm", "-journal")):
+        raise StoreError(f"SQLite needs the name {destination} for itself. Choose another.")
     if destination.exists():
         raise StoreError(f"{destination} already exists, and has been left as it is.")
     with _reading(database) as connection:
@@ -82,7 +84,7 @@ def take(database: Path, destination: Path) -> Path:
 
 
 def copy(connection: sqlite3.Connection, destination: Path) -> Path:
-    unfinished = destination.with_name(f"{destination.name}.part")
+    unfinished = destination.with_name(f"{destination.name}.boonbane.part")
     try:
         destination.parent.mkdir(parents=True, exist_ok=True)
         unfinished.unlink(missing_ok=True)
@@ -107,6 +109,8 @@ def take_daily(database: Path, keep: int) -> Path:
 
 def restore(backup: Path, database: Path) -> Path | None:
     """Needs the database's lock. Returns where the data that it replaced is kept."""
+    kept = new_path(database, "before-restore") if database.exists() else None
+    database = database.resolve()
     # Beside the database, since a file can be moved into place only from the same disk.
     staged = database.with_name(f"{database.name}.restoring")
     staged.unlink(missing_ok=True)
@@ -119,7 +123,6 @@ def restore(backup: Path, database: Path) -> Path | None:
             (int(datetime.now(UTC).timestamp() * _STEPS_A_SECOND),),
         )
         connection.execute("UPDATE encounters SET unshown = 1 WHERE NOT ended")
-    kept = new_path(database, "before-restore") if database.exists() else None
     # Copied as files, since what is being replaced may be too damaged to read.
     for suffix in ("", "-wal", "-shm"):
         if kept and (part := Path(f"{database}{suffix}")).exists():

@@ -45,6 +45,8 @@ class Server(Document):
     """A digest for each name."""
     retired: dict[str, str] = {}
     """The same for deleted Universes, of which the rules are kept for the sheets that were made in them."""
+    replaced: list[str] = []
+    """Digests of the rules that an import has replaced, whose words those sheets may still use."""
     defaults: dict[int, str] = {}
     """A Universe's name for each channel, and under 0 for the whole server."""
     libraries: dict[str, Library] = {}

@@ -19,7 +19,7 @@ Names = dict[int, str]
 """What each of a user's combatants is called from now on."""
 
 NOBODY = "Someone"
-_OWNING = ("owner", "keeper", "delegate", "user", "asker", "answers")
+_OWNING = ("owner", "keeper", "delegate", "user", "asker", "answers", "named")
 _LISTING = ("gms", "users", "players", "readers")
 _KEPT_OF_A_COMBATANT = ("id", "side", "delegate", "place", "engagement", "turn", "acted", "late", "down", "reactions")
 _ERASED = {"event": "Did", "deed": "A step was erased."}
@@ -66,10 +66,9 @@ def leave_encounter(db: Connection, encounter_id: int, user_id: int) -> None:
         db.execute(
             "UPDATE snapshots SET state = ? WHERE rowid = ?", (json.encode(_scrubbed(state, user_id, names)), rowid)
         )
-    for id in names:
-        db.execute(
-            "DELETE FROM prompts WHERE instr(data, ?) AND instr(data, ?)", (b'"fight":%d' % encounter_id, b"%d" % id)
-        )
+    for text in [b"%d" % id for id in names] + [b'"reasons"'] * bool(names):
+        query = "DELETE FROM prompts WHERE json_extract(CAST(data AS TEXT), '$.fight') = ? AND instr(data, ?)"
+        db.execute(query, (encounter_id, text))
     found = _combatants(db, user_id) | ({encounter_id: names} if names else {})
     db.execute("UPDATE erasures SET combatants = ? WHERE scope = 'me' AND id = ?", (json.encode(found), user_id))
 
@@ -78,13 +77,14 @@ def leave_steps(db: Connection, user_id: int, after: int, up_to: int) -> None:
     """What they and their characters did is blanked but for the rolls' numbers, so that the log has no silent gaps."""
     combatants = _combatants(db, user_id)
     rows = db.execute(
-        "SELECT id, user_id, encounter_id, events FROM steps WHERE id > ?1 AND id <= ?2 AND (user_id = ?3"
+        "SELECT id, user_id, encounter_id, events, instr(replay, ?4) FROM steps"
+        " WHERE id > ?1 AND id <= ?2 AND (user_id = ?3"
         " OR instr(events, ?4) OR instr(replay, ?4) OR encounter_id IN (SELECT value FROM json_each(?5)))",
         (after, up_to, user_id, str(user_id).encode(), json.encode(list(combatants)).decode()),
     ).fetchall()
-    for id, author, encounter_id, stored in rows:
+    for id, author, encounter_id, stored, named in rows:
         own, names = author == user_id, combatants.get(encounter_id, {})
-        events = _scrubbed(_blanked(_decoded(stored, []), user_id, names, own), user_id, names)
+        events = _scrubbed(_blanked(_decoded(stored, []), user_id, names, own, bool(named)), user_id, names)
         db.execute(
             "UPDATE steps SET events = ?1, replay = NULL, user_id = iif(?2, 0, user_id),"
             " message_id = iif(?2, coalesce(message_id, 0), message_id) WHERE id = ?3",
@@ -136,6 +136,7 @@ def drop_unused_universes(db: Connection) -> None:
         "DELETE FROM universes WHERE digest NOT IN (SELECT universe FROM encounters)"
         " AND digest NOT IN (SELECT value FROM servers, json_each(CAST(data AS TEXT), '$.universes'))"
         " AND digest NOT IN (SELECT value FROM servers, json_each(CAST(data AS TEXT), '$.retired'))"
+        " AND digest NOT IN (SELECT value FROM servers, json_each(CAST(data AS TEXT), '$.replaced'))"
     )
 
 
@@ -152,17 +153,19 @@ def _decoded(stored: bytes, blank: Any) -> Any:
         return blank
 
 
-def _blanked(events: list[Any], user_id: int, names: Names, all_theirs: bool) -> list[Any]:
+def _blanked(events: list[Any], user_id: int, names: Names, all_theirs: bool, named: bool = False) -> list[Any]:
     left = []
-    about_them = any(event.get("who", {}).get("id") in names for event in events)
+    about_them = named or any(e.get("who", {}).get("id") in names or e.get("named") == user_id for e in events)
     for event in events:
         kind, who = event["event"], event.get("who", {})
         theirs = all_theirs or event.get("user") == user_id or who.get("id") in names
         if kind == "Undone":
             left.append(event | {"events": _blanked(event["events"], user_id, names, all_theirs=False)})
         elif not theirs and kind == "Ruled" and (about_them or (names and event["deed"].startswith("says no"))):
-            # What the GM overruled or denied quotes the objection, which may name their gear and conditions.
+            # It may give their name, or quote an objection that names their gear and conditions.
             left.append(event | {"detail": ""})
+        elif not theirs and kind == "Asked" and names:
+            left.append(event | {"wanted": "something", "reasons": []})
         elif not theirs or (kind in ("TurnBegan", "TurnEnded", "RoundBegan") and not all_theirs):
             left.append(event)
         elif kind == "Rolled":

@@ -158,5 +158,20 @@ async def test_an_erasure_that_is_cut_short_is_finished_at_the_next_start(table,
     assert b"zyx" not in on_disk(table) and str(table.club.member("Private").id).encode() not in on_disk(table)
 
 
+async def test_an_erased_user_is_not_named_by_a_loan_a_gms_post_or_a_request_to_the_gm(table):
+    await table("Zyxuser: /character create name:Zyxana weapon:Zyxknife damage +1")
+    await table.play("GM: /init begin", "Zyxuser: /init join", "Kael: /init join", "GM: /init add name:Wolf")
+    await table.play("GM: /init start", "GM: /init gm user:Zyxuser", "GM: /undo", "Kael: /away lend to:Zyxuser")
+    await table.play("Zyxuser: /away lend to:Kael")
+    await table("Kael: /attack who:Zyxana")
+    await table.play("Kael: [Ask the GM]")
+    exported = await table.download("GM: /init export")
+    table.go_to("other")
+    await table("Eve: /init import", file=("e.json", exported))
+    await table("Zyxuser: /data erase")
+    await table("Zyxuser: [Erase]")
+    assert b"zyx" not in on_disk(table)
+
+
 def stop(*arguments):
     raise OSError("stopped")

@@ -66,7 +66,7 @@ async def test_typing_a_roll_shows_the_pool_and_its_chance(table):
     for typed, shown in {
         "g easy": "g easy → 1 Ability, 1 Trial · 34.4% success",
         "2d6+1": "2d6+1 → 2d6 + 1 · average 8.0",
-        "100d100": "100d100 → 100d100",
+        "100d100": "100d100 → 100d100 · too many for odds here",
         "": "Potshot → 1 Ability, 1 Trial · 34.4% success",
     }.items():
         assert await table.suggestions("Rana", "roll", "dice", typed) == [shown]

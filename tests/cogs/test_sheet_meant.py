@@ -55,10 +55,10 @@ async def test_a_skill_saved_under_another_universes_name_keeps_its_ranks(table)
 
 
 async def test_ones_own_weapon_comes_before_the_servers(table):
-    await table("GM: /weapon save weapon:Pistol damage 9 range long")
+    await table("GM: /weapon save weapon:Pístol damage 9 range long")
     await table(f"Kael: /weapon save weapon:{PISTOL}")
     await table(f"Rana: /character create name:Rana weapon:{PISTOL}")
-    await table.play("GM: /init begin", "Kael: /init join weapon:Pistol", "Rana: /init join weapon:Pistol")
+    await table.play("GM: /init begin", "Kael: /init join weapon:Pístol", "Rana: /init join weapon:Pístol")
     assert [who.weapon.damage for who in (await table.state()).combatants] == ["5", "5"]
 
 
@@ -207,3 +207,40 @@ async def test_abilities_that_may_be_scores_are_asked_about(table, cells, button
 async def test_a_list_in_one_cell_has_a_limit(table, column):
     file = f'name,{column}\nRana,"{"a 1;" * 32_000}"'.encode()
     await table.refused("Rana: /character import", "A sheet holds at most", file=("c.csv", file))
+
+
+async def test_an_arrow_that_the_user_typed_cuts_nothing_off(table):
+    for dice in ("1d20+5 → +2", "yyg → ppp"):
+        await table.refused(f"Rana: /roll dice:{dice}")
+    assert "north → south." in await table.play("Rana: /roll dice:1d20 # north → south.")
+
+
+async def test_ranks_and_saved_rolls_follow_a_skill_when_its_universe_is_replaced(table):
+    await install(table, b'name = "Tides"\nrename = { Ranged = "Harpoons" }')
+    await table("GM: /universe use name:Tides")
+    await table("Rana: /character create name:Ash stats:agility 4 harpoons 3")
+    await table("Rana: /character edit roll:Snipe: harpoons hard")
+    swapped = b'name = "Tides"\nrename = { Melee = "Harpoons" }'
+    assert "was Ranged and becomes Melee" in await table("GM: /universe import", file=("u.toml", swapped))
+    await install(table, b'name = "Tides"\nrename = { Ranged = "Guns" }')
+    assert "Guns 3" in await table.play("Rana: /roll dice:snipe") and "guns 3" in await table("Rana: /character show")
+
+
+async def test_an_export_holds_what_a_character_brought_from_another_universe(table):
+    await table("Rana: /character create name:Ash universe:emberfall stats:spark 4 kindling 2 weapon:Cudgel; Ember Rod")
+    await table("Rana: /character edit roll:Glow: kindling hard; Snipe: archery easy")
+    assert "no effect" not in await table("Rana: /character edit universe:exodus")
+    await table("Kael: /character import", file=("c.csv", await table.download("Rana: /character export")))
+    await table("Kael: [Import]")
+    assert (await table.sheet("Kael"))["sheet"] == (await table.sheet("Rana"))["sheet"]
+
+
+@pytest.mark.parametrize("cell", ["03-Dec", "1.00E+01", "3+2", "1 2"])
+async def test_a_harm_cell_is_one_number(table, cell):
+    file = f"name,wounds taken\nRana,{cell}".encode()
+    await table.refused("Rana: /character import", "Row 2, wounds taken", file=("c.csv", file))
+
+
+async def test_a_preview_says_when_resistance_leaves_armor_out(table):
+    file = b"name,might,resistance,armor item\nBrute,3,2,Flak resistance 1"
+    assert "Brute is a total that leaves their armor out" in await table("GM: /adversary import", file=("a.csv", file))

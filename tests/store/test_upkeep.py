@@ -160,6 +160,16 @@ def test_restore_checks_the_backup_and_keeps_what_it_replaces(path, tmp_path, mo
     assert kept.read_bytes() == b"damaged" * 1000
 
 
+def test_a_restore_goes_through_a_link_and_names_a_file_that_is_no_backup(path, tmp_path):
+    (link := tmp_path / "link.db").symlink_to(path)
+    backup = backups.take(link, tmp_path / "copy.db")
+    path.write_bytes(b"damaged" * 1000)
+    with pytest.raises(StoreError, match=r"boonbane\.db is no usable backup"):
+        upkeep.restore(path, link)
+    upkeep.restore(backup, link)
+    assert link.is_symlink() and backups.inspect(path) == 1
+
+
 def test_the_log_hides_tokens_even_in_a_traceback():
     error = OSError(f"abc.def-secret at /webhooks/123/{'x' * 200}/messages")
     record = logging.LogRecord("x", logging.ERROR, "", 0, "sent %s", ("abc.def-secret",), (OSError, error, None))

@@ -1,6 +1,7 @@
 """Telling a label after numeric dice from notation that went wrong."""
 
 import re
+import unicodedata
 from difflib import get_close_matches
 
 from bot.rules.dice.label import join_label
@@ -9,16 +10,18 @@ from bot.rules.errors import Refusal, Unclear
 EDGE = r"(?:adv(?:antage)?|dis(?:adv(?:antage)?)?)(?![a-z])"
 
 _EDGE_WORD = re.compile(rf"(?:\bwith )?\b{EDGE}", re.IGNORECASE)
-_OPERATOR_LETTERS = "[rkdetfsb]|r[oar]|i[er]|ex|xo|m[ia]|min|max|[kd][hl]|c[sf]|df|ds|sf|ms|tl|dc|vs"
+_OPERATOR_LETTERS = "[rkdetfsbhlw]|r[oar]|i[er]|ex|xo|m[ia]|min|max|[kd][hl]|c[sf]|df|ds|sf|ms|t[ln]|dc:?|vs[.]?|versus"
 _OPERATOR_WORDS = (
     r"keep(?:ing)?|drop(?:ping)?|take|best|worst|highest|lowest|top|plus|minus|add|subtract|less|times|"
-    r"divided|multiplied|over|under|above|below|min(?:imum)?|max(?:imum)?|floor|ceiling|target|count|success(?:es)?"
+    r"divided|multiplied|over|under|above|below|min(?:imum)?|max(?:imum)?|floor|ceiling|target|count|success(?:es)?|"
+    r"repeat"
 )
 _AMOUNT = r"(?:\d|(?:ones?|twos?|three|four|five|six(?:es)?|high(?:est)?|low(?:est)?|best|worst)\b)"
 _UNKNOWN_NOTATION = re.compile(
     # What other dice bots read as an operator: at the start a sign or its letters, and anywhere its words.
     rf"^(?:[!%^=≤≥≠]|[.,]\d|[^\w\s#(\[\"'“‘@`] ?\d|(?:{_OPERATOR_LETTERS}) ?[<>=]* ?\d)"
-    r"|^(?:[rekd]|r[or]|i[er]|kh|kl|halved?|half|doubled?|twice|sort(?:ed)?|unique)$"
+    r"|^(?:[rekdhl]|r[or]|i[er]|kh|kl|halved?|half|doubled?|twice|sort(?:ed)?|unique|(?:high|low)(?:er|est)?|best|worst)$"
+    r"|^[a-z]{1,3}\d+\b|\b\d*df\b|\b\d+x\b|(?<!\w)[/÷] ?\d"
     rf"|\b(?:{_OPERATOR_WORDS}) (?:by |the |of |on )?{_AMOUNT}"
     r"|\b(?:re-?roll(?:ing|s)?|explod(?:es?|ing))\b"
     r"|\b(?:[rket]|r[or]|i[er]|c[sf])[<>=]*\d+\b|(?<![\w#&@!])[<>]=? ?\d",
@@ -37,6 +40,7 @@ _SLIPS = {
 def check_label(dice: str, words: str, label: str) -> None:
     """Refuse trailing words that look as if they were meant to change the roll."""
     as_label = join_label(dice, words, label)
+    words = unicodedata.normalize("NFKC", words)
     if unknown := _UNKNOWN_NOTATION.search(words):
         quoted = words[unknown.start() : unknown.end()] + words[unknown.end() :].partition(" ")[0]
         raise Refusal(

@@ -37,7 +37,9 @@ _TOKEN = re.compile(
     _FLAGS,
 )
 _OTHER_HABIT = re.compile(
-    r" *(?:(?P<count>[2-9]|1[0-9]|20) +(?P<die>d(?:[0-9]+|%))|(?P<sign>[-+−])(?P<dice>[1-9]?)d20(?![0-9kd!]))", _FLAGS
+    r" *(?:(?P<count>[2-9]|1[0-9]|20) +(?P<die>d(?:[0-9]+|%))|(?P<sign>[-+−])(?P<dice>[1-9]?)d20(?![0-9kd!])"
+    r"|(?P<times>[0-9]+) *# *(?=[0-9]*d[0-9%f]|[0-9ygbprk]{2,}\b))",
+    _FLAGS,
 )
 _SIGNS = {"−": "-", "–": "-", "—": "-", "×": "*", "÷": "/"}
 _OPERATORS: dict[str, Operator] = {"+": "+", "-": "-", "*": "*", "/": "/"}
@@ -66,6 +68,8 @@ def parse_numeric(text: str) -> NumericText:
 def _ask_about_habit(habit: re.Match[str]) -> None:
     """Asks about an opening that other dice bots read in different ways."""
     rest = habit.string[habit.end() :]
+    if habit["times"]:
+        raise Refusal("To repeat a roll, use x. What follows # is a label.", f"{habit['times']}x {rest}")
     if count := habit["count"]:
         readings = [(f"One roll of {count}{habit['die']}", f"{count}{habit['die']}{rest}")]
         readings.append((f"{count} separate rolls", f"{count}x 1{habit['die']}{rest}"))

@@ -14,7 +14,7 @@ def away(scene: Scene, request: Away) -> None:
             if request.lend_to == who.owner:
                 raise Refusal(f"{who.name} is already theirs.")
             who.delegate = request.lend_to
-            scene.ruled("lends", who, f"to {request.borrower}")
+            scene.ruled("lends", who, f"to {request.borrower}", request.lend_to)
         elif standing_order := tidy(request.order, "standing order"):
             who.standing_order = standing_order
             scene.ruled("leaves a standing order for", who, standing_order)

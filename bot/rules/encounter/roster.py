@@ -187,7 +187,7 @@ def _enter(scene: Scene, group: list[Combatant], request: Entering) -> None:
     first, private = group[0], group[0].side == "gm"
     if assumed := game.assumptions(first.sheet):
         scene.did(first, assumed, private=private)
-    if foreign := game.profiles.unknown_words(first.sheet):
+    if foreign := game.profiles.inert_words(first.sheet):
         scene.did(first, f"has {listed(foreign)}, of no effect since this Universe has no such thing", private=private)
     if still := lasting.describe(scene.universe, first.harm):
         scene.did(first, f"enters with {listed(still, most=40)}")

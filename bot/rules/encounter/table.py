@@ -217,7 +217,7 @@ def name_gm(scene: Scene, request: NameGm) -> None:
     if len(gms) == (1 if request.remove else MAX_GMS):
         raise Refusal(f"An encounter has from 1 to {MAX_GMS} GMs.")
     (gms.remove if request.remove else gms.append)(request.user)
-    scene.ruled("removes a GM" if request.remove else "names a co-GM", detail=request.name)
+    scene.ruled("removes a GM" if request.remove else "names a co-GM", detail=request.name, named=request.user)
 
 
 def take_over(scene: Scene, request: TakeOver) -> None:

@@ -67,10 +67,11 @@ def resume(scene: Scene, request: Resume) -> None:
     state.gms = list(dict.fromkeys([scene.actor.id, *filter(None, (original or state).gms)]))[: table.MAX_GMS]
     scene.ruled("takes up the encounter", detail=state.name)
     known = {who.id: who for who in original.departed + original.combatants} if original else {}
-    for who in state.combatants:
-        who.down = scene.game.is_down(who)
-        _relink(scene, who, known.get(who.id))
+    originals = [known.get(who.id) for who in state.combatants]
     _renumber(scene, state)
+    for who, as_known in zip(state.combatants, originals, strict=True):
+        who.down = scene.game.is_down(who)
+        _relink(scene, who, as_known)
     turns.restart_clock(scene)
 
 

@@ -108,6 +108,8 @@ def test_trailing_words_are_the_label(label):
         *("2d6mi2", "2d6 min 2", "2d6 ma5", "2d6 max5", "3d8 e8", "3d8 ie8", "3d8 e", "3d8!>6", "3d8!!", "3d8!p"),
         *("3d8 exploding", "1d20+5 >= 15", "1d20+5 vs 15", "1d20+5 dc 15", "1d20 to hit > 14", "4dF", "4dF+2"),
         *("1d20+5; 2d6+3", "1d20+5, 2d6+3", "1d8[fire]+1d6[cold]", "1d20 ! to hit", "1d20 ± 2", "1d20 ⁃ 2"),
+        *("3#1d20+5", "6 # 4d6kh3", "2#yyg", "2d20 highest", "2d20 lower", "2d20 h1", "2d6 fire /2", "1d20 repeat 3"),
+        *("1d20 attack 3x", "1d20 ＋ｄ４", "1d20 to hit 4dF", "7d10 tn9", "5d10 tn 8", "1d20 vs. 15", "1d20 DC: 15"),
     ],
 )
 def test_other_bots_notation_never_becomes_a_label(text):
