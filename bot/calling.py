@@ -32,20 +32,21 @@ class Calling:
 
     async def remind(self, origin: Origin, draft: Draft, request: RemindCall) -> Draft:
         waiting = await self._database.run(stored.waiting, origin.guild_id, origin.channel_id)
-        if origin.actor.id or not (call := next((call for call in waiting if call.step.id == request.call), None)):
+        call = next((call for call in waiting if call.step.id == request.call), None)
+        if origin.actor.id or not call or not (users := call.answerers(draft.after)):
             raise Refusal("Nothing is due.")
-        draft.events = [Nudged(request.call, call.called.skill, calls.answerers(call.missing, draft.after))]
+        draft.events = [Nudged(request.call, call.called.skill, users)]
         draft.also = lambda db: stored.drop_reminder(db, request.call)
         return draft
 
     async def follow_lending(self, origin: Origin, draft: Draft) -> None:
         """Has each open request name whoever plays its characters now, and calls those who are new to it."""
-        if calls.borrowers(draft.before) == calls.borrowers(draft.after):
+        if calls.casting(draft.before) == calls.casting(draft.after):
             return
         for call in await self._database.run(stored.waiting, origin.guild_id, origin.channel_id):
             draft.redraw.add(call.step.id)
-            knew = {origin.actor.id, *calls.answerers(call.missing, draft.before)}
-            if users := [user for user in calls.answerers(call.missing, draft.after) if user not in knew]:
+            knew = {origin.actor.id, *call.answerers(draft.before)}
+            if users := [user for user in call.answerers(draft.after) if user not in knew]:
                 draft.events.append(Nudged(call.step.id, call.called.skill, users))
 
     async def _read(self, origin: Origin, call: int) -> tuple[int, Called, list[Event]]:

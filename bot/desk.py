@@ -19,6 +19,7 @@ from bot.render import card, refusals
 from bot.render.message import MENU, Message
 from bot.render.replies import PROMPT
 from bot.rules import engine
+from bot.rules.encounter.clock import answered
 from bot.rules.errors import Refusal
 from bot.rules.events import Asked, Ruled
 from bot.rules.questions import Objection, Question, TextWanted, TurnWanted
@@ -179,7 +180,7 @@ class Desk:
         origin.prompt, origin.fight, origin.turn = id, prompt.fight, prompt.turn
         if answer == "deny":
             denied = Ruled(tapper.id, tapper.name, f"says no to {prompt.actor.name}", " ".join(prompt.reasons))
-            await self._answers.give(await self._referee.note(origin, [denied]), call)
+            await self._answers.give(await self._referee.note(origin, [denied, answered(prompt.actor.id)]), call)
             return
         if answer in ("force", "allow"):
             origin.actor, origin.waiver = prompt.actor, Waiver(tapper, prompt.reasons)

@@ -15,7 +15,7 @@ from bot.rewind import Rewind
 from bot.rules import calls, carry, engine, history, offstage
 from bot.rules import requests as r
 from bot.rules.dice.source import Dice, FirstFaces
-from bot.rules.encounter.clock import due_at
+from bot.rules.encounter.clock import answered, due_at
 from bot.rules.encounter.state import Encounter
 from bot.rules.encounter.transfer import Resume
 from bot.rules.errors import Foreign, Refusal
@@ -27,7 +27,7 @@ from bot.rules.requests import Request, encode_request
 from bot.rules.scene import Context, OtherGame, Scene
 from bot.shelf import Origin, Shelf
 from bot.store import calls as stored_calls
-from bot.store import documents, encounters, ledger, prompts, steps
+from bot.store import documents, encounters, ledger, prompts, resumed, steps
 from bot.store.database import Database
 from bot.store.documents import Player
 from bot.store.encounters import Record
@@ -108,12 +108,20 @@ class Referee:
             request = await self._calling.answer(origin, before, request)
         if isinstance(request, r.RollPost) and await self._database.run(steps.any_about, request.message):
             raise Refusal("That post has already been rolled.")
+        if isinstance(request, r.Tick) and before:
+            asked = await self._database.run(prompts.with_the_gm, origin.channel_id, before)
+            context.asking = [prompt.actor.id for prompt in asked.values()]
         try:
             draft = _resolve(table, edition, before, request, context)
         except OtherGame as other:
             if table.live or (isinstance(request, r.Check) and request.call):
                 raise
             return await self._play_at_home(origin, table, request, context, other)
+        if origin.waiver and origin.waiver.gm.id != origin.actor.id:
+            draft.events.append(answered(origin.actor.id))
+        if isinstance(request, r.End | r.Remove) and table.fight and before and draft.after:
+            leaving = [who for who in carry.out_of(draft.after) if who.brought and before.combatant(who.id)]
+            await self._database.run(resumed.split_harm, table.fight.record, draft.after, leaving, context.step)
         if isinstance(request, r.Join) and draft.after:
             told = {event.who.id for event in draft.events if event.who}
             if joined := next((w.character for w in draft.after.combatants if w.id in told and w.character), 0):

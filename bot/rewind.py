@@ -9,15 +9,17 @@ from msgspec.structs import replace
 from bot.amending import RECENT_STEPS
 from bot.draft import Draft
 from bot.rules import engine, history
+from bot.rules.encounter.projection import TABLE, project
 from bot.rules.encounter.state import Encounter
 from bot.rules.errors import Refusal
 from bot.rules.events import Amended, Event, Undone
+from bot.rules.history import Replay
 from bot.rules.requests import Undo
 from bot.rules.scene import Context
 from bot.shelf import Origin, Shelf
 from bot.store import encounters, steps
 from bot.store.database import Database
-from bot.store.encounters import UNDO_STEPS
+from bot.store.encounters import UNDO_STEPS, Record
 from bot.store.steps import Step
 from bot.tables import Fight, Table, Tables, no_fight
 from bot.universes import Edition
@@ -53,6 +55,8 @@ class Rewind:
             raise Refusal(f"There is nothing to {'redo' if request.redo else 'undo'}.{limit}")
         step = await self._database.run(steps.get, record.channel_id, found[0] if request.redo else record.step_id)
         assert step
+        if not request.redo and context.actor.id not in before.gms and not project(step.events, TABLE):
+            return await self._from_under_unseen(fight, before, request, context)
         undone_by = None
         if request.redo:
             (latest,) = await self._database.run(steps.latest_of, record.channel_id, record.id, 1)
@@ -63,6 +67,30 @@ class Rewind:
         moved_to = replace(record, depth=depth, step_id=found[0])
         draft = Draft(fight.edition, before, after, [], context.last_roll, moved_to=moved_to, fight=fight)
         return await self._marked(draft, step, request, context)
+
+    async def _from_under_unseen(self, fight: Fight, before: Encounter, request: Undo, context: Context) -> Draft:
+        """A refusal would tell the player of the GM's unseen steps, so their own is moved on top and undone there."""
+        record = fight.record
+        step, base, replays = await self._database.run(_down_to_seen, record, before)
+        history.require_undo_right(before, context.actor, step.user_id, step.events, None)
+        states = history.played_in_order(fight.game, base, replays, context)
+        lowest = record.depth - len(replays) + 1
+        moved_to = replace(record, depth=record.depth - 1, top=record.depth, step_id=replays[-2].step)
+        after = history.restored(before, states[-2], context.now)
+        draft = Draft(fight.edition, before, after, [], context.last_roll, moved_to=moved_to, fight=fight)
+        mark = (await self._marked(draft, step, request, context)).also
+        assert mark
+
+        def restack(db: Connection) -> None:
+            mark(db)
+            for depth, (replay, state) in enumerate(zip(replays, states, strict=True), lowest):
+                encounters.save_snapshot(
+                    db, replace(record, depth=depth, step_id=replay.step, state=json.encode(state))
+                )
+                steps.save_replay(db, replace(replay, base=depth - 1))
+
+        draft.also = restack
+        return draft
 
     async def _marked(self, draft: Draft, step: Step, request: Undo, context: Context) -> Draft:
         """Completes the draft with what it tells, and the marks on the step and on those that it had replaced."""
@@ -120,3 +148,20 @@ class Rewind:
 
         draft.also, draft.withdrawn = withdraw, Fight(record, empty.edition, True, 0, context.step)
         return draft
+
+
+def _down_to_seen(db: Connection, record: Record, current: Encounter) -> tuple[Step, Encounter, list[Replay]]:
+    """The latest step that the table saw, the state before it, and the unseen steps since with that one last."""
+    unseen: list[Replay] = []
+    for depth in range(record.depth, 0, -1):
+        made, below = (encounters.snapshot(db, record.id, at) for at in (depth, depth - 1))
+        step, replay = (steps.get(db, record.channel_id, made[0]), steps.replay(db, made[0])) if made else (None, None)
+        if not (below and step and replay and replay.step == step.id):
+            break
+        base = encounters.decode_state(below[1])
+        if project(step.events, TABLE):
+            return step, base, [*unseen, replay]
+        if base.window != current.window:
+            break
+        unseen.insert(0, replay)
+    raise Refusal(history.SOMEONE_ELSES)

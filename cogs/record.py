@@ -11,9 +11,8 @@ from bot.render import record, replies, roster
 from bot.render.calls import roll_button
 from bot.render.message import Button, Message, button, buttons, embed
 from bot.render.replies import ViewStep
-from bot.render.text import DESCRIPTION_LIMIT, FIELD_LIMIT, escape, fit, pages
+from bot.render.text import DESCRIPTION_LIMIT, FIELD_LIMIT, escape, fit, pages, shorten
 from bot.render.tracker import ViewRecap
-from bot.rules import calls
 from bot.rules.encounter import options, order
 from bot.rules.encounter.projection import Viewer, project, reads, viewer
 from bot.rules.encounter.state import Encounter, Turn
@@ -24,8 +23,9 @@ from bot.rules.game import Game
 from bot.rules.requests import Request, RevealRoll, Spend
 from bot.shelf import Origin
 from bot.store import calls as stored_calls
-from bot.store import encounters, steps
+from bot.store import encounters, prompts, steps
 from bot.store.calls import OpenCall
+from bot.store.prompts import Prompt
 from bot.store.steps import Step
 from cogs.base import Topic, describe
 
@@ -93,18 +93,26 @@ class Record(Topic):
         page = request.page % len(parts)
         title = "Since your last turn" + (f" · {page + 1} of {len(parts)}" if len(parts) > 1 else "")
         now, offered = _now(game, state, user, mine)
+        for id, prompt in list((await self._asked_of_gm(origin, origin.channel_id, state)).items())[:MOST_REQUESTS]:
+            name = prompt.actor.name
+            requests.append(f"**{escape(name)} asks you to allow:** {shorten(escape(' '.join(prompt.reasons)), 120)}")
+            to_roll += [replies.prompt_button(f"{way.title()} {name}", id, way) for way in ("allow", "deny")]
         drawn = embed(title, parts[page] or ["Nothing has happened."]).add_field(
             name="Now", value=fit(requests + now, FIELD_LIMIT)
         )
         more = [button("Next page", ViewRecap(page + 1, fight=state.id))] if len(parts) > 1 else []
         await call.tell(Message(embeds=[drawn], buttons=more + to_roll + offered))
 
+    async def _asked_of_gm(self, origin: Origin, channel_id: int, state: Encounter) -> dict[int, Prompt]:
+        answers = origin.actor.id in state.gms and state.phase != "ended"
+        return await self.bot.database.run(prompts.with_the_gm, channel_id, state) if answers else {}
+
     async def _asked_of(self, origin: Origin, channel_id: int = 0) -> list[OpenCall]:
         """The roll requests that wait for this user, in one channel or in all."""
         found = []
         for one in await self.bot.database.run(stored_calls.waiting, origin.guild_id, channel_id):
             fight = (await self.bot.tables.get(one.step.channel_id)).live
-            if origin.actor.id in calls.answerers(one.missing, fight.state if fight else None):
+            if origin.actor.id in one.answerers(fight.state if fight else None):
                 found.append(one)
         return found
 
@@ -115,11 +123,13 @@ class Record(Topic):
                 continue
             state = fight.state
             asked = state.phase == "running" and origin.actor.id in state.gms and (state.alarms > 1 or not state.window)
-            if not state.moved_to and (asked or origin.actor.id in order.awaited_users(state, fight.game.owned_slots)):
+            up = order.awaited(state, fight.game.owned_slots) + fight.game.may_react(state)
+            asked = asked or bool(await self._asked_of_gm(origin, found.channel_id, state))
+            if not state.moved_to and (asked or origin.actor.id in order.players_of(state, up)):
                 due = f" · time is up <t:{int(state.deadline)}:R>" if state.deadline else ""
                 lines.append(f"<#{found.channel_id}> **{escape(state.name)}** · Round {state.round}{due}")
         lines += [f"<#{one.step.channel_id}> Roll {_request_words(one)}" for one in await self._asked_of(origin)]
-        await call.tell(Message(embeds=[embed("Waiting on you", lines or ["No fight in this server is."])]))
+        await call.tell(Message(embeds=[embed("Waiting on you", lines or ["No fight in this server needs you."])]))
 
     async def _log(self, call: Call, request: ViewLog) -> None:
         origin = call.origin

@@ -18,7 +18,6 @@ from hypothesis.stateful import (
 from msgspec import json
 from msgspec.structs import replace
 
-from bot.rules import calls
 from bot.rules import requests as r
 from bot.rules.encounter import options, order, position, projection
 from bot.rules.encounter.transfer import Resume
@@ -209,7 +208,7 @@ class Fight(RuleBasedStateMachine):
         waiting = self.world.run(stored_calls.waiting, 1)
         if not waiting or pick % 3 == 0:
             self.play(GM, r.CallForCheck("stealth", secret=among(["", "gm", "blind"], pick // 3)))
-        elif actor.id in calls.answerers((call := among(waiting, pick)).missing, self.world.state):
+        elif actor.id in (call := among(waiting, pick)).answerers(self.world.state):
             self.play(actor, r.Check("", call=call.step.id))
 
     @rule(pick=PICK)
@@ -320,6 +319,13 @@ class Twins(RuleBasedStateMachine):
     @rule(pick=PICK, other=PICK, actor=st.sampled_from(PLAYERS), overrule=st.booleans())
     def type_anything(self, pick, other, actor, overrule):
         self.both(actor, lambda world: among(world.anything(pick, other, seen=True), pick), other, overrule)
+
+    @rule(pick=PICK, other=PICK, actor=st.sampled_from(PLAYERS))
+    def a_player_undoes_from_under_unseen_steps(self, pick, other, actor):
+        if self.plain.state.window:
+            self.both(actor, lambda world: world.tap(pick), pick // 7)
+            self.lurk(pick, other)
+            self.both(actor, lambda world: r.Undo())
 
     @rule(pick=PICK)
     def remove(self, pick):

@@ -22,7 +22,8 @@ def call_message(
 ) -> Message:
     """Takes the events of the request and of its answers."""
     answers = {e.answers: e for e in project(events, TABLE) if isinstance(e, Rolled | Did) and e.answers}
-    missing, closed = calls.answerers(calls.missing(events), state), calls.is_closed(events)
+    unanswered, closed = calls.missing(events), calls.is_closed(events)
+    missing = calls.answerers(called, unanswered, state)
     title = " · ".join(filter(None, [called.skill, called.difficulty, called.modifiers]))
     lines = [escape(called.label)] * bool(called.label) + [line(universe, answer) for answer in answers.values()]
     secrecy = {"": "", "gm": " secret", "blind": " blind"}[called.secret]
@@ -31,6 +32,8 @@ def call_message(
         message.buttons = [roll_button(step), button("GM: close", CloseCall(step))]
     if closed:
         message.content = "Closed."
+    elif unanswered and not missing:
+        message.content = "Whoever has not rolled has left this fight."
     elif called.players:
         message.content = (
             f"Waiting for {' '.join(f'<@{user}>' for user in missing)}" if missing else "Everyone has rolled."

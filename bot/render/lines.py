@@ -92,7 +92,7 @@ def line(universe: Universe, event: Event) -> str:
         case CallClosed():
             return f"{escape(event.by)} closes the request for {escape(event.skill)}"
         case Triggered():
-            return f"The trigger is called, so {who} must now: {escape(event.readied)}"
+            return f"The trigger is called, so {who} must take the readied action: {escape(event.readied)}"
         case Moved():
             return f"This fight has moved to <#{event.channel}>, and its clock here has stopped."
         case Amended():
@@ -102,6 +102,8 @@ def line(universe: Universe, event: Event) -> str:
             return {
                 "reminder": f"Still waiting for {names}. Time is up <t:{int(event.deadline)}:R>.",
                 "handed": f"The open turn, for {names}, now waits on you.",
+                "answered": "*The GM has answered.*",
+                "reaction": f"{names} can act out of turn.",
                 "expired": f"Time is up for {names}. Skip, act for them, or wait?",
                 "paused": "After a round of skips the clock is paused. `/init options paused:False` restarts it.",
             }[event.kind]

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from bot.rules.encounter import deeds
 from bot.rules.encounter.clock import REMINDER_SHARE
 from bot.rules.encounter.order import MOST_PINGS
-from bot.rules.encounter.state import Encounter
+from bot.rules.encounter.state import Combatant, Encounter
 from bot.rules.errors import Refusal
 from bot.rules.events import CallClosed, Called, Did, Event, Rolled
 from bot.rules.game import Trial
@@ -39,7 +39,9 @@ def call_for_check(scene: Scene, request: CallForCheck) -> None:
         players = [who.owner for who in fight.combatants if who.owner]
     players = list(dict.fromkeys(players))[:MOST_PINGS]
     label = tidy(request.label, "label")
-    scene.emit(Called(scene.actor.id, scene.actor.name, skill, difficulty, modifiers, label, request.secret, players))
+    characters = {who.owner: who.id for who in reversed(fight.combatants) if who.owner in players} if fight else {}
+    actor = scene.actor
+    scene.emit(Called(actor.id, actor.name, skill, difficulty, modifiers, label, request.secret, players, characters))
 
 
 def remind_at(state: Encounter | None, now: float) -> float:
@@ -64,15 +66,29 @@ def missing(events: list[Event]) -> list[int]:
     return [player for player in called.players if player not in answered]
 
 
-def borrowers(state: Encounter | None) -> dict[int, int]:
-    combatants = state.combatants if state and state.phase != "ended" else []
-    return {who.owner: who.delegate for who in combatants if who.delegate}
+def casting(state: Encounter | None) -> object:
+    """All that decides who answers for whom."""
+    return state and (state.moved_to, [(who.id, who.owner, who.delegate) for who in state.combatants if who.owner])
 
 
-def answerers(players: list[int], state: Encounter | None) -> list[int]:
-    """Who to call for these players, which is whoever has borrowed their character."""
-    lent = borrowers(state)
-    return list(dict.fromkeys(lent.get(player, player) for player in players))
+def answerers(called: Called, players: list[int], state: Encounter | None) -> list[int]:
+    """Who to call for these players: whoever has their character now, and nobody if it has left."""
+    if not state or state.phase == "ended":
+        return players
+    users = [
+        who.delegate or who.owner
+        if (who := _character(called, player, state))
+        else player * (player not in called.characters)
+        for player in ([] if state.moved_to and called.characters else players)
+    ]
+    return list(dict.fromkeys(filter(None, users)))
+
+
+def _character(called: Called, player: int, state: Encounter | None) -> Combatant | None:
+    if not state or state.phase == "ended":
+        return None
+    theirs = (who for who in state.combatants if who.owner == player)
+    return state.combatant(called.characters.get(player, 0)) or next(theirs, None)
 
 
 def _answered(events: list[Event]) -> set[int]:
@@ -83,15 +99,16 @@ def answer(called: Called, events: list[Event], state: Encounter | None, user: i
     """The check that a tap on a roll request stands for: the tapper's own, then that of anyone they play for."""
     require_open(events)
     answered = _answered(events)
-    combatants = state.combatants if state and state.phase != "ended" else []
-    players = [user, *(who.owner for who in combatants if who.delegate == user)]
-    if not (asked := [player for player in players if player in called.players or not called.players]):
+    borrowed = [who.owner for who in state.combatants if who.delegate == user] if state else []
+    characters = {p: _character(called, p, state) for p in called.players or [user, *borrowed]}
+    asked = [p for p, who in characters.items() if (user in (who.owner, who.delegate) if who else user == p)]
+    if not (asked := sorted(asked, key=lambda player: player != user)):
         raise Refusal("That check was asked of other players.")
     if not (player := next((player for player in asked if player not in answered), 0)):
         raise Refusal("You have already rolled for that.")
     return replace(
         request,
-        who=next((who.id for who in combatants if who.owner == player), ""),
+        who=who.id if (who := characters[player]) else "",
         answers=player,
         skill=called.skill,
         difficulty=called.difficulty,

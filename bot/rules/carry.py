@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from msgspec import Struct
 
-from bot.rules.encounter.state import Encounter
+from bot.rules.encounter.state import Combatant, Encounter
 from bot.rules.sheet import Change, Harm
 
 
@@ -18,13 +18,19 @@ class Claim(Struct, omit_defaults=True):
     """The stretch was played in an encounter that this one was imported from."""
 
 
+def out_of(encounter: Encounter) -> list[Combatant]:
+    return encounter.departed + encounter.combatants if encounter.phase == "ended" else encounter.departed
+
+
 def due(encounter: Encounter) -> dict[int, Claim]:
     """By the combatant who went through it: what those who are out of the fight have suffered and recovered."""
     claims: dict[int, Claim] = {}
-    for who in encounter.departed + (encounter.combatants if encounter.phase == "ended" else []):
+    for who in out_of(encounter):
         if who.brought:
             claims |= {s.combatant: Claim(who.keeper, who.character, s.change, inherited=True) for s in who.earlier}
-            claims[who.id] = Claim(who.keeper, who.character, difference(who.brought, who.harm))
+            claims[who.id] = Claim(who.keeper, who.character, difference(who.brought, who.lowest or who.harm))
+            if who.lowest:
+                claims[who.resumed_id] = Claim(who.keeper, who.character, difference(who.lowest, who.harm))
     return claims
 
 

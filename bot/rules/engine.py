@@ -115,6 +115,8 @@ def resolve(game: Game, state: Encounter | None, request: r.Request, context: Co
         _log_turn(scene, state.window if state else 0)
         if state and scene.fight and state.window == scene.fight.window != 0 and isinstance(request, _HAND_OVER):
             clock.call_the_newly_awaited(scene, state)
+        if state and scene.fight and (scene.fight.options.pace != "live" or isinstance(request, _HAND_OVER)):
+            clock.call_those_who_may_react(scene, state)
         changed = any(event.who for event in scene.events) or scene.state != state
     scene.raise_objections()
     if isinstance(request, r.Entering | r.Edit | r.Attack) and (request.weapon or isinstance(request, r.Entering)):

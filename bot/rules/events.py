@@ -164,7 +164,7 @@ class Asked(Fact):
 
 
 class Alarm(Fact):
-    kind: Literal["reminder", "expired", "paused", "handed"]
+    kind: Literal["reminder", "expired", "paused", "handed", "answered", "reaction"]
     users: list[int]
     awaited: list[Ref]
     window: int
@@ -217,6 +217,8 @@ class Called(Fact):
     label: str
     secret: Secrecy
     players: list[int]
+    characters: dict[int, int] = {}
+    """The combatant that each of them had, whose player may change."""
 
 
 class Undone(Fact):

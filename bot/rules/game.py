@@ -258,6 +258,10 @@ class Game(ABC):
         """Whether the rules give them this Action although it is not their turn; if so, it is used up."""
         return False
 
+    def may_react(self, encounter: Encounter) -> list[Combatant]:
+        """Those who have something to do out of turn."""
+        return []
+
     def readied_choices(self, who: Combatant) -> list[Choice]:
         """How they can carry out an action that is owed out of turn."""
         return []

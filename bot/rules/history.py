@@ -5,6 +5,7 @@ from collections.abc import Collection
 from msgspec import Struct
 from msgspec.structs import replace
 
+from bot.rules import carry
 from bot.rules.dice.source import FirstFaces
 from bot.rules.encounter import projection
 from bot.rules.encounter.state import Encounter
@@ -15,6 +16,8 @@ from bot.rules.game import Game
 from bot.rules.requests import Spend, decode_request
 from bot.rules.scene import Actor, Context, Tape, Waiver
 from bot.rules.words import tidy
+
+SOMEONE_ELSES = "That step was someone else's, so only the GM can take it back or redo it."
 
 
 class Replay(Struct, omit_defaults=True):
@@ -71,7 +74,7 @@ def require_undo_right(state: Encounter, actor: Actor, author: int, events: list
     if undone_by not in (None, actor.id):
         raise Refusal("Only the GM can redo a step that you did not just undo yourself.")
     if author != actor.id:
-        raise Refusal("That step was someone else's, so only the GM can take it back or redo it.")
+        raise Refusal(SOMEONE_ELSES)
     if any(isinstance(event, Rolled | Injured) for event in events):
         raise Refusal("That step rolled dice, so only the GM can take it back or redo it.")
 
@@ -93,7 +96,7 @@ def amend(
     retakes, as_it_was, state = [], base, base
     for replay in played:
         was = _attempt(game, as_it_was, replay, replace(context, dice=FirstFaces()), correction)
-        as_it_was = was.state if was else as_it_was
+        replay, as_it_was = _rejoining(replay, as_it_was, state), was.state if was else as_it_was
         if correction.number in replay.tape.numbers:
             replay = _with_dice(replay, correction, modifiers)
             now: Outcome | None = _again(game, state, replay, context, correction)
@@ -124,6 +127,28 @@ def amend(
         roll.step = tellers.get(roll.number, roll.step)
     heading = Amended(actor.id, actor.name, correction.number, modifiers, replaces, unseen)
     return Amendment(state, [heading, *told], replace(kept[0], then=kept[1:]), context.highest_roll, replaces)
+
+
+def played_in_order(game: Game, base: Encounter, steps: list[Replay], context: Context) -> list[Encounter]:
+    """The state after each of these steps, which were first played in another order."""
+    states, context = [base], replace(context, unopposed=True)
+    for replay in steps:
+        states.append(_again(game, states[-1], replay, context, Correction(0, "", True)).state or base)
+    return states[1:]
+
+
+def _rejoining(replay: Replay, as_it_was: Encounter | None, state: Encounter | None) -> Replay:
+    """A character who left the fight and comes back brings the harm that they now left with."""
+    if not (replay.tape.characters and as_it_was and state):
+        return replay
+    was, now = ({who.character: who.harm for who in each.departed} for each in (as_it_was, state))
+    characters = [
+        replace(c, harm=carry.applied(c.harm, carry.difference(was[c.id], now[c.id])))
+        if c.id in was.keys() & now
+        else c
+        for c in replay.tape.characters
+    ]
+    return replace(replay, tape=replace(replay.tape, characters=characters))
 
 
 def show(state: Encounter | None, numbers: Collection[int]) -> None:
@@ -162,6 +187,8 @@ def _told(retakes: list[_Retake], actor: Actor) -> list[Event]:
     for retake in retakes:
         if retake.now is not None:
             told += retake.now
+            made = retake.replay.tape.numbers
+            unfit.events += [event for event in retake.was if isinstance(event, Rolled) and event.number not in made]
         elif purchase := [event for event in retake.was if retake.spends and isinstance(event, Did)]:
             unpaid.events.append(purchase[0])
         else:

@@ -9,7 +9,7 @@ from msgspec import Struct, field
 from msgspec.structs import replace
 
 from bot.rules.dice.source import Dice
-from bot.rules.encounter.state import IDS_PER_STEP, Combatant, Encounter
+from bot.rules.encounter.state import Combatant, Encounter
 from bot.rules.errors import Refusal
 from bot.rules.events import Did, Event, Ref, Ruled
 from bot.rules.questions import Choice, Objection, Question
@@ -43,6 +43,8 @@ class Tape(Struct, omit_defaults=True):
     own_extras: dict[int, str] = {}
     """Those that the roller has."""
     numbers: list[int] = []
+    attackers: dict[int, list[int]] = {}
+    """For several who attacked in one step: each one's rolls."""
     lapsed: dict[str, tuple[int, int]] = {}
     """By roll and symbol: how many lapsed unspent, and how many of those recovered Strain."""
     characters: list[Character] = []
@@ -67,6 +69,10 @@ class Context(Struct):
     """The names of stat blocks that another game or Universe has."""
     highest_roll: int = 0
     """For a retake, which may need a roll number that it didn't have the first time."""
+    unopposed: bool = False
+    """For a retake that must stand, whatever the rules would now object."""
+    asking: list[int] = []
+    """The players who are waiting for the GM to allow something."""
 
 
 class OtherGame(Refusal):
@@ -93,7 +99,9 @@ class Scene:
         self.unseen: Ref | None = None
         """A concealed combatant whom the request names or is about, so that its options must stay private."""
         self.about = 0
-        self.rehearsing = False
+        self.numbers_ahead = list(retake.numbers) if retake else []
+        """The numbers, and so the dice, that the coming rolls had the first time."""
+        self.rehearsing = context.unopposed
         """Set when the scene only asks what would happen, so that the rules object to nothing."""
         self._objections: list[str] = []
         self._ways_round: list[Choice] = []
@@ -123,10 +131,7 @@ class Scene:
             raise Refusal(f"Only the GM can {to_do}.")
 
     def new_id(self) -> int:
-        """An id that undo can never cause to be issued twice, since steps only count up."""
-        encounter = self.encounter
-        encounter.last_id = max(encounter.last_id, self.context.step * IDS_PER_STEP) + 1
-        return encounter.last_id
+        return self.encounter.issue_id(self.context.step)
 
     def emit(self, event: Event) -> None:
         self.events.append(event)
@@ -166,12 +171,11 @@ class Scene:
         return self.game.profiles.adopted(character.sheet, glossaries)
 
     def next_roll(self) -> int:
-        numbers, retake = self.tape.numbers, self.context.retake
-        if retake and len(numbers) < len(retake.numbers):
-            self.last_roll = retake.numbers[len(numbers)]
+        if self.numbers_ahead:
+            self.last_roll = self.numbers_ahead.pop(0)
         else:
-            self.last_roll = max(self.last_roll, self.context.highest_roll) + 1
-        numbers.append(self.last_roll)
+            self.last_roll = max(self.last_roll, self.context.highest_roll, *self.tape.numbers) + 1
+        self.tape.numbers.append(self.last_roll)
         return self.last_roll
 
     @property

@@ -5,6 +5,7 @@ from sqlite3 import Connection
 from msgspec import Struct, json
 
 from bot.rules import calls
+from bot.rules.encounter.state import Encounter
 from bot.rules.events import Called
 from bot.store import steps
 from bot.store.steps import Step
@@ -17,6 +18,9 @@ class OpenCall(Struct):
     step: Step
     called: Called
     missing: list[int]
+
+    def answerers(self, state: Encounter | None) -> list[int]:
+        return calls.answerers(self.called, self.missing, state)
 
 
 def create(db: Connection, step: Step, remind_at: float | None) -> None:

@@ -104,6 +104,10 @@ def save(db: Connection, record: Record, step_id: int, ended: bool, due_at: floa
             step_id,
         ),
     )
+    save_snapshot(db, record)
+
+
+def save_snapshot(db: Connection, record: Record) -> None:
     db.execute(
         "INSERT INTO snapshots VALUES (?1, ?2, ?3, ?4, ?5)"
         " ON CONFLICT (encounter_id, ring) DO UPDATE SET depth = ?3, step_id = ?4, state = ?5",

@@ -191,5 +191,6 @@ def _scrubbed(value: Any, user_id: int, names: Names) -> Any:
     if value.get("user") == user_id:
         value |= {key: NOBODY for key in ("by", "roller") if key in value}
     value |= {key: 0 for key in _OWNING if value.get(key) == user_id}
+    value.pop(str(user_id), None)
     lists = [key for key in _LISTING if isinstance(value.get(key), list)]
     return value | {key: [user for user in value[key] if user != user_id] for key in lists}

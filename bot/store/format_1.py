@@ -97,7 +97,7 @@ def _sheets_in_replays(db: Connection) -> None:
             for each in (replay, *replay.then):
                 saved = documents.load(db, documents.Player, each.actor.id).characters
                 each.tape.characters = [character for character in saved if character.sheet.name in names]
-            db.execute("UPDATE steps SET replay = ? WHERE id = ?", (json.encode(replay), id))
+            steps.save_replay(db, replay)
 
 
 def _reveals(db: Connection) -> None:

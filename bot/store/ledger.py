@@ -33,6 +33,13 @@ def settle(db: Connection, encounter_id: int, was: dict[int, Claim], due: dict[i
     return {claim.keeper for claim in changed.values()}
 
 
+def changed_at(db: Connection, keeper: int, character_id: int, source: int) -> int:
+    """The step that last changed this entry, or 0 if there is none."""
+    query = "SELECT step_id FROM ledger WHERE keeper = ? AND character = ? AND source = ?"
+    row = db.execute(query, (keeper, character_id, source)).fetchone()
+    return int(row[0]) if row else 0
+
+
 def drop_deleted(db: Connection, keeper: int) -> None:
     """Removes the entries of the characters that they no longer have."""
     ids = json.encode([character.id for character in documents.load(db, Player, keeper).characters]).decode()

@@ -4,6 +4,7 @@ from sqlite3 import Connection
 
 from msgspec import Struct, json
 
+from bot.rules.encounter.state import Encounter
 from bot.rules.errors import Refusal
 from bot.rules.scene import Actor
 
@@ -42,6 +43,13 @@ def pass_to_gm(db: Connection, id: int) -> None:
     """From now on it waits for as long as the GM takes."""
     if not db.execute("UPDATE prompts SET expires_at = NULL WHERE id = ? AND expires_at", (id,)).rowcount:
         raise Refusal("The GM has already been asked.")
+
+
+def with_the_gm(db: Connection, channel_id: int, state: Encounter) -> dict[int, Prompt]:
+    """By id: what players have asked of this encounter's GM, and can still be allowed."""
+    rows = db.execute("SELECT id, data FROM prompts WHERE expires_at IS NULL AND channel_id = ?", (channel_id,))
+    found = {id: json.decode(data, type=Prompt) for id, data in rows}
+    return {id: prompt for id, prompt in found.items() if prompt.fight == state.id and prompt.turn in (0, state.window)}
 
 
 def use(db: Connection, id: int) -> None:

@@ -90,12 +90,15 @@ def mark_amended(db: Connection, step_ids: list[int], amended: bool) -> None:
 
 
 def mark_revealed(db: Connection, channel_id: int, shown: Rolled) -> None:
-    """In each step that tells the roll, so also as it stood before an amendment."""
+    """In each step that tells the roll, so also as it stood before an amendment, and in those that spent it."""
     for step in _select(db, f"WHERE {_HOLDS_ROLL}", channel_id, shown.number):
-        for roll in step.rolls:
-            if roll.number == shown.number:
-                roll.revealed, roll.who = True, shown.who
-                db.execute("UPDATE steps SET events = ? WHERE id = ?", (json.encode(step.events), step.id))
+        for roll in [roll for roll in step.rolls if roll.number == shown.number]:
+            roll.revealed, roll.who = True, shown.who
+            spends = with_spends(db, channel_id, step.id)[1:] if len(step.rolls) == 1 else []
+            for event in [event for spend in spends for event in spend.events if isinstance(event, Did)]:
+                event.private = False
+            for each in (step, *spends):
+                db.execute("UPDATE steps SET events = ? WHERE id = ?", (json.encode(each.events), each.id))
 
 
 def revealed_in(db: Connection, channel_id: int, state: Encounter | None, step_ids: Iterable[int] = ()) -> set[int]:
@@ -208,6 +211,10 @@ def replay(db: Connection, step_id: int) -> Replay | None:
     for each in (found, *found.then):
         each.told_by = each.told_by or step_id
     return found
+
+
+def save_replay(db: Connection, replay: Replay) -> None:
+    db.execute("UPDATE steps SET replay = ? WHERE id = ?", (json.encode(replay), replay.told_by))
 
 
 def _select(db: Connection, clause: str, *values: object) -> list[Step]:

@@ -226,3 +226,35 @@ async def test_an_amendment_plays_later_joins_with_the_sheets_that_they_had(tabl
     await table("GM: /adversary save name:Ogre stats:wounds 1")
     await table.play("GM: /amend modifiers:+1 boon roll:5")
     assert [who.sheet.stats["wounds"] for who in (await table.state()).combatants[-2:]] == [12, 30]
+
+
+@pytest.mark.parametrize("taken_back", ["GM: /heal target:Vex wounds:5", "GM: /undo"])
+async def test_healing_between_two_ends_never_cancels_harm_that_came_after_it(table, taken_back):
+    await hurt_vex(table, 5)
+    await table.end()
+    await table.play("Vex: /heal target:Vex wounds:5", "GM: /undo", taken_back, "GM: /damage target:Vex wounds:4")
+    await table.end()
+    assert await harm(table) == (4, 0)
+    await table.play("Vex: /heal target:Vex wounds:1", *["GM: /undo"] * 2, *["GM: /redo"] * 2)
+    assert await harm(table) == (3, 0)
+
+
+async def test_each_of_a_group_keeps_their_own_dice_when_an_amendment_drops_one_of_them(table):
+    await table.fight(raider="agility 2 wounds 4")
+    await table.play("GM: /init reorder slot:4 to:3", f"{SHOOT} end:True")
+    table.dice.load(ability=["SS", "SS", "", ""], boon=["S"])
+    await table.play("GM: /attack who:all target:Kael")
+    assert (await table.of("Kael"))["wounds"] == 7
+    reply = await table.play("GM: /amend modifiers:+1 boon roll:5")
+    assert (await table.of("Kael"))["wounds"] == 0 and "taken back:\n> `#6` Raider 1 attacks Kael" in reply
+
+
+async def test_an_amendment_reaches_a_character_who_has_left_and_come_back(table):
+    await table(f"Vex: /character create name:Vex stats:{RANA}")
+    await table.fight()
+    table.dice.load(ability=["", "", "S"], bane=["F"])
+    await table.play("Vex: /init join", "Rana: /init next", "GM: /attack who:Raider 1 target:Vex")
+    await table.play("GM: /init remove who:Vex", "Vex: /init join")
+    assert (await table.of("Vex"))["wounds"] == 5
+    await table.play("GM: /amend modifiers:+1 bane roll:6")
+    assert (await table.of("Vex"))["wounds"] == 0 and await harm(table) == (0, 0)

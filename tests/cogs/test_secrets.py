@@ -229,3 +229,15 @@ async def test_a_revealed_roll_is_revealed_everywhere_and_once(table):
     stored.components = [row.to_dict() for row in receipt.components]
     assert "6 Successes" in text_of((await table.club.press("Kael", "View", receipt)).response.message)
     assert "7 Successes" in (await table.play("GM: /amend modifiers:+1 success")).public
+
+
+async def test_an_unseen_step_does_not_stand_between_a_player_and_their_undo(table):
+    await table.fight()
+    await table.play("GM: /init add name:Wyrm concealed:True", "Rana: /act do:aim", "GM: /damage target:Wyrm wounds:2")
+    await table.refused("Kael: /undo", "someone else's")
+    assert "Rana aims" in await table.play("Rana: /undo") and "aiming" not in text_of(table.card)
+    assert (await table.of("Wyrm"))["wounds"] == 2
+    await table.play("Rana: /redo")
+    assert (await table.of("Wyrm"))["wounds"] == 2 and "aiming" in text_of(table.card)
+    await table.play("GM: /undo", "GM: /undo")
+    assert (await table.of("Wyrm"))["wounds"] == 0

@@ -3,6 +3,7 @@
 import pytest
 
 from bot.playground.transcript import text_of
+from tests.cogs.test_d20 import fight as d20_fight
 
 HOUR = 3600
 
@@ -92,6 +93,40 @@ async def test_unspent_boons_are_reached_from_the_turn_card(table):
     await table("Rana: [Spend 2 Boons]")
     await table.play("Rana: [Set up an ally]")
     assert "Spend 1 Boon · #5" in table.offered
+
+
+@pytest.mark.parametrize("answer", ["Allow Kael", "Deny Kael"])
+async def test_a_player_who_waits_for_the_gms_leave_is_not_skipped_and_hears_the_answer(table, answer):
+    await table.fight(begin="clock:1h")
+    await table.play("GM: /init options auto_skip:True", "Kael: /init claim")
+    await table("Kael: /attack target:Raider 1")
+    await table.play("Kael: [Ask the GM]")
+    assert "Encounter" in await table("GM: /waiting")
+    await table.env.advance_time(2 * HOUR)
+    assert table.pings()[-2:] == [["Kael", "GM"], ["GM"]] and (await table.export())["acting"] == ["Kael"]
+    await table("GM: /recap")
+    await table.play(f"GM: [{answer}]")
+    assert table.pings()[-1] == ["Kael"]
+
+
+async def test_what_can_be_done_out_of_turn_is_listed_and_pings_whoever_holds_it(table):
+    await d20_fight(table, begin="pace:post")
+    await table.play(
+        "Rana: /act do:ready detail:shoot", "Rana: /init next", "Kael: /move toward:Thug 1", "Kael: /init next"
+    )
+    await table.play("GM: /act do:trigger", "Rana: /away lend to:Dan")
+    assert table.pings()[-2:] == [["Rana"], ["Dan"]] and "Encounter" in await table("Dan: /waiting")
+    await table.play("GM: /move away:Kael")
+    assert table.pings()[-1] == ["Kael"] and "Encounter" in await table("Kael: /waiting")
+
+
+async def test_a_request_follows_a_character_to_a_new_player_and_lets_go_of_one_who_left(table):
+    await table.fight()
+    await table.play("GM: /request skill:stealth", "GM: /init edit who:Rana player:Dan", "GM: /init remove who:Kael")
+    await table.env.advance_time(25 * HOUR)
+    assert table.pings()[-1] == ["Dan"] and "Stealth" not in await table("Kael: /waiting")
+    await table.refused("Rana: [Roll Stealth]", "other players")
+    assert "Rana makes a check" in await table.play("Dan: [Roll Stealth]")
 
 
 @pytest.fixture

@@ -70,7 +70,7 @@ class D20(Game):
         return f"AC {attack.armour_class(who.sheet)}"
 
     def tags(self, encounter: Encounter, who: Combatant) -> list[str]:
-        readied = [f"{'must now' if who.triggered else 'readied:'} {who.readied}"] * bool(who.readied)
+        readied = [f"{'triggered' if who.triggered else 'readied'}: {who.readied}"] * bool(who.readied)
         return readied + ["reaction used"] * (encounter.round in who.reactions)
 
     def initiative(self, scene: Scene, group: list[Combatant], request: Entering) -> list[int]:
@@ -168,6 +168,10 @@ class D20(Game):
         request = scene.request
         triggered = isinstance(request, Act) and deeds.named(self, request.do) is self.deeds["trigger"]
         return (triggered or reactions.may_be_readied(self, request)) and reactions.fire_readied(scene, who)
+
+    def may_react(self, encounter: Encounter) -> list[Combatant]:
+        offered = {offer.reactor for offer in encounter.offers}
+        return [who for who in encounter.combatants if not who.down and (who.triggered or who.id in offered)]
 
     def readied_choices(self, who: Combatant) -> list[Choice]:
         return reactions.ways_to_act(self, who) if who.triggered else []

@@ -136,6 +136,8 @@ def _attack_together(scene: Scene, group: list[Combatant], request: Attack) -> N
     if request.result:
         raise Refusal("Real dice can be entered for one attacker at a time.")
     round, played = encounter.round, 0
+    first_time = scene.context.retake.attackers if scene.context.retake else {}
+    group = [who for who in group if who.id in first_time or not first_time]
     scene.request = each = replace(request, end=True)
     named = people.find(scene, request.target, "target") if request.target else None
     while encounter.round == round and played < MAX_AT_ONCE and encounter.phase == "running":
@@ -144,7 +146,12 @@ def _attack_together(scene: Scene, group: list[Combatant], request: Attack) -> N
         ready = next(unhindered, None) or (None if played else next(_up(scene, group), None))
         if not ready or (played and (named.down if named else not usual_target(encounter, ready, scene.is_gm))):
             break
+        if first_time:
+            # Each keeps their own dice, even if an amendment has stopped one who went before.
+            scene.numbers_ahead = list(first_time[ready.id])
+        rolled = len(scene.tape.numbers)
         _attack_or_advance(scene, ready, each)
+        scene.tape.attackers[ready.id] = scene.tape.numbers[rolled:]
         turns.settle(scene)
         each, played = replace(each, say=""), played + 1
     if not played:

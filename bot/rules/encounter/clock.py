@@ -3,7 +3,7 @@
 from bot.rules.encounter import order, turns
 from bot.rules.encounter.state import Encounter
 from bot.rules.errors import Refusal
-from bot.rules.events import Alarm, Did
+from bot.rules.events import Alarm, Did, Triggered
 from bot.rules.questions import TurnWanted
 from bot.rules.requests import Overdue, Tick
 from bot.rules.scene import Actor, Scene
@@ -35,16 +35,17 @@ def tick(scene: Scene, request: Tick) -> None:
         raise Refusal("Nothing is due.")
     awaited = [who.ref for who in order.awaited(encounter, owned)]
     after_downtime = now - due > DOWNTIME_SECONDS
+    users = order.awaited_users(encounter, owned)
+    asking = any(user in scene.context.asking for user in users)
     encounter.alarms += 1
     if encounter.alarms == 1:
         if after_downtime:
             encounter.deadline = now + encounter.options.clock * REMINDER_SHARE
-        scene.emit(
-            Alarm("reminder", order.awaited_users(encounter, owned), awaited, encounter.window, encounter.deadline)
-        )
+        users = list(dict.fromkeys(users + encounter.gms * asking))
+        scene.emit(Alarm("reminder", users, awaited, encounter.window, encounter.deadline))
         # There is nobody to ask about the GM's own turn.
         encounter.alarms += order.open_side(encounter) == "gm"
-    elif encounter.options.auto_skip and not after_downtime:
+    elif encounter.options.auto_skip and not after_downtime and not asking:
         _skip_for_time(scene)
     else:
         scene.emit(Alarm("expired", encounter.gms, awaited, encounter.window, encounter.deadline))
@@ -66,6 +67,19 @@ def call_the_newly_awaited(scene: Scene, before: Encounter) -> None:
     if users := [user for user in order.awaited_users(encounter, owned) if user not in called]:
         awaited = [who.ref for who in order.awaited(encounter, owned)]
         scene.emit(Alarm("handed", users, awaited, encounter.window, encounter.deadline))
+
+
+def call_those_who_may_react(scene: Scene, before: Encounter) -> None:
+    """Not for anyone concealed, whom a ping would give away."""
+    was, now = ([who for who in scene.game.may_react(each) if not who.concealed] for each in (before, scene.encounter))
+    pinged = [user for event in scene.events if isinstance(event, Triggered) for user in event.users]
+    called = {scene.actor.id, *pinged, *order.players_of(before, was)}
+    if users := [user for user in order.players_of(scene.encounter, now) if user not in called]:
+        scene.emit(Alarm("reaction", users, [who.ref for who in now], 0, 0))
+
+
+def answered(user: int) -> Alarm:
+    return Alarm("answered", [user], [], 0, 0)
 
 
 def overdue(scene: Scene, request: Overdue) -> None:

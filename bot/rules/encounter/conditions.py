@@ -60,7 +60,8 @@ def inflict(scene: Scene, who: Combatant, name: str, turns: int | None = None, a
     fresh = who.turn is not None and (who.turn.action or not data.no_action)
     condition = Condition(name, turns, fresh, amount or data.wounds)
     who.conditions.append(condition)
-    scene.did(who, f"is {describe(condition)}", detail=data.summary)
+    # The summary of one that usually lasts until it is ended would belie a stated duration.
+    scene.did(who, f"is {describe(condition)}", detail="" if turns and data.wounds and not data.turns else data.summary)
     return condition
 
 

@@ -51,14 +51,14 @@ def describe(universe: Universe, harm: Harm) -> list[str]:
 
 
 def leave(scene: Scene, who: Combatant) -> None:
-    """Tells what they take out of the fight with them, and what else with no duration ends here."""
+    """Tells what they take out of the fight with them, and what ends here that would have gone on or done harm."""
     pack(scene.universe, who)
     if who.side == "gm" and who.down:
         return
     if kept := describe(scene.universe, who.harm):
         where = "it stays on their sheet" if who.character else "there is no saved sheet to keep it"
         scene.did(who, f"leaves the fight with {listed(kept, most=40)}", detail=where)
-    ended = [c.name for c in who.conditions if not c.turns and not outlasts(scene.universe, c)]
+    ended = [c.name for c in who.conditions if (c.amount or not c.turns) and not outlasts(scene.universe, c)]
     ended += [f"jammed with {name}" for name, gear in who.gear.items() if gear.jammed]
     if ended:
         scene.did(who, f"is no longer {listed(ended, 'or', most=40)}")

@@ -53,9 +53,14 @@ def awaited(encounter: Encounter, owned: bool) -> list[Combatant]:
 
 
 def awaited_users(encounter: Encounter, owned: bool) -> list[int]:
-    """Exactly those who can take what is open. A standing order calls on the GM as well."""
+    """Exactly those who can take what is open."""
+    return players_of(encounter, awaited(encounter, owned))
+
+
+def players_of(encounter: Encounter, combatants: list[Combatant]) -> list[int]:
+    """Who to call for them. A standing order calls on the GM as well."""
     users: list[int] = []
-    for who in awaited(encounter, owned):
+    for who in combatants:
         users += [who.delegate or who.owner] if who.owner else []
         users += encounter.gms if not who.owner or (who.standing_order and not who.delegate) else []
     return list(dict.fromkeys(users))[:MOST_PINGS]

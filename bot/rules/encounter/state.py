@@ -87,6 +87,10 @@ class Combatant(Struct, omit_defaults=True, gc=False):
     """One for each encounter that this one was imported from."""
     brought: Harm | None = None
     """The saved character's harm on entering this encounter, from which the change is worked out."""
+    lowest: Harm | None = None
+    """If they had left the fight once before, and that was undone: the least harm that they have had since."""
+    resumed_id: int = 0
+    """The id under which the rest of their harm reaches the sheet."""
     group: str = ""
     conditions: list[Condition] = []
     grants: list[Grant] = []
@@ -244,6 +248,11 @@ class Encounter(Struct, omit_defaults=True, gc=False):
 
     def copy(self) -> "Encounter":
         return _decode(msgpack.encode(self))
+
+    def issue_id(self, step: int) -> int:
+        """An id that undo can never cause to be issued twice, since steps only count up."""
+        self.last_id = max(self.last_id, step * IDS_PER_STEP) + 1
+        return self.last_id
 
     def combatant(self, id: int) -> Combatant | None:
         return next((combatant for combatant in self.combatants if combatant.id == id), None)
