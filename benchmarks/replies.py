@@ -31,11 +31,11 @@ def fill(database: Path) -> None:
         (first,) = db.execute("SELECT min(id) FROM encounters").fetchone()
         db.executescript(f"""
             INSERT INTO encounters SELECT id + shift, guild_id, channel_id + shift, universe, depth, top, ended,
-                NULL, 0, board, carried FROM copies, encounters WHERE id = {first};
+                NULL, 0, board, 0 FROM copies, encounters WHERE id = {first};
             INSERT INTO snapshots SELECT encounter_id + shift, ring, depth, step_id + shift, state
                 FROM copies, snapshots WHERE encounter_id = {first} AND depth > 3;
             INSERT INTO steps SELECT id + shift, NULL, guild_id, channel_id + shift, encounter_id + shift, user_id, at,
-                events, last_roll, rolled, 0, replay, 0, 0 FROM copies, steps WHERE encounter_id = {first};
+                events, last_roll, rolled, 0, replay, 0, 0, 0, 0 FROM copies, steps WHERE encounter_id = {first};
         """)
 
 

@@ -69,25 +69,29 @@ class Rewind:
         return await self._marked(draft, step, request, context)
 
     async def _from_under_unseen(self, fight: Fight, before: Encounter, request: Undo, context: Context) -> Draft:
-        """A refusal would tell the player of the GM's unseen steps, so their own is moved on top and undone there."""
+        """A refusal would tell the player of the GM's unseen steps, so their own is moved on top and undone there.
+
+        An unseen step that only theirs made possible is undone with it.
+        """
         record = fight.record
-        step, base, replays = await self._database.run(_down_to_seen, record, before)
+        step, (base_step, base), replays = await self._database.run(_down_to_seen, record, before)
         history.require_undo_right(before, context.actor, step.user_id, step.events, None)
         states = history.played_in_order(fight.game, base, replays, context)
-        lowest = record.depth - len(replays) + 1
-        moved_to = replace(record, depth=record.depth - 1, top=record.depth, step_id=replays[-2].step)
-        after = history.restored(before, states[-2], context.now)
+        bottom, kept = record.depth - len(replays), [id for id in states if id != step.id]
+        moved_to = replace(record, depth=bottom + len(kept), top=bottom + len(states), step_id=[base_step, *kept][-1])
+        after = history.restored(before, states.get(moved_to.step_id, base), context.now)
         draft = Draft(fight.edition, before, after, [], context.last_roll, moved_to=moved_to, fight=fight)
         mark = (await self._marked(draft, step, request, context)).also
         assert mark
 
         def restack(db: Connection) -> None:
             mark(db)
-            for depth, (replay, state) in enumerate(zip(replays, states, strict=True), lowest):
-                encounters.save_snapshot(
-                    db, replace(record, depth=depth, step_id=replay.step, state=json.encode(state))
-                )
+            for depth, replay in enumerate([replay for replay in replays if replay.step in states], bottom + 1):
+                state = json.encode(states[replay.step])
+                encounters.save_snapshot(db, replace(record, depth=depth, step_id=replay.step, state=state))
                 steps.save_replay(db, replace(replay, base=depth - 1))
+            for id in {replay.step for replay in replays} - states.keys():
+                steps.mark_undone(db, id, True)
 
         draft.also = restack
         return draft
@@ -150,8 +154,10 @@ class Rewind:
         return draft
 
 
-def _down_to_seen(db: Connection, record: Record, current: Encounter) -> tuple[Step, Encounter, list[Replay]]:
-    """The latest step that the table saw, the state before it, and the unseen steps since with that one last."""
+def _down_to_seen(
+    db: Connection, record: Record, current: Encounter
+) -> tuple[Step, tuple[int, Encounter], list[Replay]]:
+    """The latest step that the table saw, the snapshot below it, and the unseen steps since with that one last."""
     unseen: list[Replay] = []
     for depth in range(record.depth, 0, -1):
         made, below = (encounters.snapshot(db, record.id, at) for at in (depth, depth - 1))
@@ -160,7 +166,7 @@ def _down_to_seen(db: Connection, record: Record, current: Encounter) -> tuple[S
             break
         base = encounters.decode_state(below[1])
         if project(step.events, TABLE):
-            return step, base, [*unseen, replay]
+            return step, (below[0], base), [*unseen, replay]
         if base.window != current.window:
             break
         unseen.insert(0, replay)

@@ -129,12 +129,13 @@ def amend(
     return Amendment(state, [heading, *told], replace(kept[0], then=kept[1:]), context.highest_roll, replaces)
 
 
-def played_in_order(game: Game, base: Encounter, steps: list[Replay], context: Context) -> list[Encounter]:
-    """The state after each of these steps, which were first played in another order."""
-    states, context = [base], replace(context, unopposed=True)
+def played_in_order(game: Game, state: Encounter, steps: list[Replay], context: Context) -> dict[int, Encounter]:
+    """By step: the state after each that can be played in this order, which is not the one that they came in."""
+    states, context = {}, replace(context, unopposed=True)
     for replay in steps:
-        states.append(_again(game, states[-1], replay, context, Correction(0, "", True)).state or base)
-    return states[1:]
+        if (outcome := _attempt(game, state, replay, context, Correction(0, "", True))) and outcome.state:
+            state = states[replay.step] = outcome.state
+    return states
 
 
 def _rejoining(replay: Replay, as_it_was: Encounter | None, state: Encounter | None) -> Replay:
