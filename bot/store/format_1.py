@@ -111,7 +111,11 @@ def _reveals(db: Connection) -> None:
 
 
 def _roll_requests(db: Connection) -> None:
-    query = 'SELECT channel_id, id FROM steps WHERE NOT rolled AND instr(events, \'"event":"Called"\')'
+    """Those from outside a fight have no button to close them, so only the last month's count as waiting."""
+    query = (
+        """SELECT channel_id, id FROM steps WHERE NOT rolled AND instr(events, '"event":"Called"')"""
+        " AND (encounter_id OR at > (SELECT max(at) FROM steps) - 30 * 86400)"
+    )
     for channel_id, id in db.execute(query).fetchall():
         if (step := steps.get(db, channel_id, id)) and isinstance(step.events[0], Called):
             calls.create(db, step, remind_at=None)

@@ -57,6 +57,22 @@ async def test_a_locked_or_damaged_database_gives_a_clear_message_and_changes_no
     assert host.database.read_bytes() == damaged
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="an open file can't be deleted")
+async def test_a_deleted_database_is_noticed_rescued_and_restored(host, fight):
+    await host.discord.ask(blow(fight))
+    for file in host.folder.glob("boonbane.db*"):
+        file.unlink()
+    assert "deleted or emptied" in text((await host.discord.ask(blow(fight))).message)
+    host.process.terminate()
+    await host.process.wait()
+    await host.spawn("run")
+    assert await host.process.wait() == 78
+    await host.spawn("restore", re.findall(r"boonbane restore (\S+rescued\S+)", host.output)[-1])
+    assert await host.process.wait() == 0
+    await host.start()
+    assert await harm(fight) == (1, 0)
+
+
 @pytest.mark.skipif(sys.platform != "linux", reason="needs prlimit")
 async def test_a_full_disk_gives_a_clear_message_changes_nothing_and_passes(host, fight):
     limits = resource.prlimit(host.process.pid, resource.RLIMIT_FSIZE)
