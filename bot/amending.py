@@ -124,7 +124,7 @@ def _replay_of(db: Connection, step_id: int, number: int) -> Replay:
     for replay in [whole, *whole.then] if whole else []:
         if number in replay.tape.numbers:
             return replay
-    raise Refusal("That roll can no longer be amended.")
+    raise Refusal("Part of that roll's step has been erased, so it can't be amended.")
 
 
 def _since(db: Connection, record: Record, number: int) -> tuple[int, Encounter, list[Replay]]:
@@ -140,4 +140,4 @@ def _since(db: Connection, record: Record, number: int) -> tuple[int, Encounter,
         else:
             # An amendment stands for all the steps since its base.
             depth, played = replay.base, [replace(replay, then=[]), *replay.then, *played]
-    raise Refusal("That roll is too far back to amend.")
+    raise Refusal("That roll is too far back to amend, or a step since has been erased by its player.")

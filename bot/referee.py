@@ -27,7 +27,7 @@ from bot.rules.requests import Request, encode_request
 from bot.rules.scene import Context, OtherGame, Scene
 from bot.shelf import Origin, Shelf
 from bot.store import calls as stored_calls
-from bot.store import documents, encounters, ledger, prompts, resumed, steps
+from bot.store import documents, encounters, ledger, overlap, prompts, steps
 from bot.store.database import Database
 from bot.store.documents import Player
 from bot.store.encounters import Record
@@ -121,7 +121,7 @@ class Referee:
             draft.events.append(answered(origin.actor.id))
         if isinstance(request, r.End | r.Remove) and table.fight and before and draft.after:
             leaving = [who for who in carry.out_of(draft.after) if who.brought and before.combatant(who.id)]
-            await self._database.run(resumed.split_harm, table.fight.record, draft.after, leaving, context.step)
+            await self._database.run(overlap.split_harm, table.fight.record, draft.after, leaving, context.step)
         if isinstance(request, r.Join) and draft.after:
             told = {event.who.id for event in draft.events if event.who}
             if joined := next((w.character for w in draft.after.combatants if w.id in told and w.character), 0):

@@ -12,10 +12,10 @@ from bot.call import Call
 from bot.client import Boonbane
 from bot.desk import Handler
 from bot.files.doubts import Doubt
-from bot.files.universe_file import contents, deleted_from_copy, read_universe, write_universe
+from bot.files.universe_file import contents, deleted_from_copy, kept_anyway, read_universe, write_universe
 from bot.render.message import Message, Upload, embed
 from bot.render.text import escape, shorten
-from bot.rules.errors import Refusal
+from bot.rules.errors import Problems, Refusal
 from bot.rules.questions import Choice, Question
 from bot.rules.requests import Request
 from bot.rules.universe import Universe
@@ -160,9 +160,10 @@ class Universes(Topic):
                 for was, new in old.former_skills.items()
                 if new in universe.skills and universe.own_name(new) != was
             ]
-            question = f"This copy of the game lacks {listed(deleted)}. Leave that out, or take it from the game?"
-            doubt = Doubt(question, [("Import without", {}), ("Import with the game's", {"inherit": True})])
-            raise preview("Universe", [universe.name], names, request, doubt if deleted else None, notes)
+            if kept := await asyncio.to_thread(kept_anyway, request.text, universe.extends):
+                notes.insert(0, f"The game's own characteristics always stay, so it keeps {listed(kept)}.")
+            doubt = await asyncio.to_thread(_about_deleted, request.text, deleted) if deleted else None
+            raise preview("Universe", [universe.name], names, request, doubt, notes)
         same_words = (old.rename, old.skills, old.bands) == (universe.rename, universe.skills, universe.bands)
         outdated = [] if same_words else [_rules_only(old)]
         edition = await asyncio.to_thread(universes.edition, universe.model_copy(update={"name": name}))
@@ -198,6 +199,15 @@ class Universes(Topic):
 
         await shelf.change(Server, origin.guild_id, change, origin.prompt, rules)
         await call.tell(Message(f"{escape(request.name)} is deleted."))
+
+
+def _about_deleted(text: str, deleted: list[str]) -> Doubt:
+    lacks, inherit = f"This copy of the game lacks {listed(deleted)}.", ("Import with the game's", {"inherit": True})
+    try:
+        read_universe(text, deleted)
+    except Problems as needed:
+        return Doubt(f"{lacks} That can't be left out while the file refers to it: {needed.problems[0]}", [inherit])
+    return Doubt(f"{lacks} Leave that out, or take it from the game?", [("Import without", {}), inherit])
 
 
 def _rules_only(universe: Universe) -> universes.Edition:

@@ -82,6 +82,13 @@ def deleted_from_copy(text: str) -> list[str]:
     return deleted
 
 
+def kept_anyway(text: str, game: str) -> list[str]:
+    """The game's characteristics that are missing from a file that lists most of them. They can't be removed."""
+    stated, own = _by_name(_normalised(_parse(text), []).get("characteristics")), base(game).characteristics
+    missing = [name for name in own if fold(name) not in stated]
+    return missing if 2 * len(missing) < len(own) else []
+
+
 def _by_name(section: Any) -> dict[str, tuple[str, Any]]:
     rows = (
         section

@@ -7,7 +7,7 @@ from typing import Protocol
 from bot.render import rolls
 from bot.render.lines import line
 from bot.render.text import escape, shorten
-from bot.rules.encounter.projection import Viewer, project
+from bot.rules.encounter.projection import UNSEEN, Viewer, project
 from bot.rules.events import (
     Alarm,
     Amended,
@@ -16,7 +16,6 @@ from bot.rules.events import (
     Nudged,
     Rolled,
     RoundBegan,
-    Ruled,
     Said,
     TurnBegan,
     TurnEnded,
@@ -39,6 +38,9 @@ class Told(Protocol):
     amended: bool
     message_id: int | None
 
+    @property
+    def repeats_a_roll(self) -> bool: ...
+
 
 def link(step: Told) -> str:
     where = f"{step.guild_id or '@me'}/{step.channel_id}/{step.message_id}"
@@ -56,9 +58,9 @@ def recap_lines(universe: Universe, steps: Iterable[Told], viewer: Viewer) -> li
 
 def log_lines(universe: Universe, step: Told, viewer: Viewer) -> list[str]:
     """Every roll leaves a line, even one that was undone or that the viewer may not read."""
-    events = project(step.events, viewer)
-    remarks = [e for e in events[:1] if isinstance(e, Amended) or (isinstance(e, Ruled) and "#" in e.deed)]
-    remark = "".join(f" ({line(universe, event)})" for event in remarks)
+    events = [] if step.repeats_a_roll else project(step.events, viewer)
+    remark = "".join(f" ({line(universe, event)})" for event in events[:1] if isinstance(event, Amended))
+    remark += " (revealed)" * any(isinstance(event, Rolled) and event.revealed for event in events)
     suffix = f"{remark}{f' **({mark})**' if (mark := _mark(step)) else ''} <t:{int(step.at)}:R>{link(step)}"
     return [shorten(line(universe, e), _LINE_LIMIT) + suffix for e in events if isinstance(e, Rolled | Injured)]
 
@@ -71,6 +73,7 @@ def story(universe: Universe, name: str, steps: Iterable[Told], viewer: Viewer) 
     blocks, day = [f"# {escape(name)}"], ""
     for step in steps:
         events = [e for e in project(step.events, viewer) if not isinstance(e, _UNTOLD | TurnEnded)]
+        events = events[:1] if step.repeats_a_roll else events
         if mark := _mark(step):
             blocks += [
                 f"~~{line(universe, event)}~~ ({mark})" for event in events if isinstance(event, Rolled | Injured)
@@ -78,6 +81,8 @@ def story(universe: Universe, name: str, steps: Iterable[Told], viewer: Viewer) 
             continue
         if events and day != (today := f"{datetime.fromtimestamp(step.at, UTC):%d %B %Y}".lstrip("0")):
             blocks.append(f"*{(day := today)}*")
+        if any(isinstance(event, Rolled) and event.who == UNSEEN and event.target for event in events):
+            blocks.append(f"### {UNSEEN.name}")
         blocks += [_story_block(universe, event) for event in events]
     return "\n\n".join(blocks).replace("\u200b", "") + "\n"
 

@@ -30,7 +30,7 @@ def due(encounter: Encounter) -> dict[int, Claim]:
             claims |= {s.combatant: Claim(who.keeper, who.character, s.change, inherited=True) for s in who.earlier}
             claims[who.id] = Claim(who.keeper, who.character, difference(who.brought, who.lowest or who.harm))
             if who.lowest:
-                claims[who.resumed_id] = Claim(who.keeper, who.character, difference(who.lowest, who.harm))
+                claims[who.later_id] = Claim(who.keeper, who.character, difference(who.lowest, who.harm))
     return claims
 
 
@@ -42,7 +42,6 @@ def agreed(claims: Iterable[Claim]) -> Change:
 
 def difference(before: Harm, after: Harm) -> Change:
     had, has = set(before.injuries), set(after.injuries)
-    remaining = {affliction.name for affliction in after.afflictions}
     fired = {name: after.shots.get(name, 0) - before.shots.get(name, 0) for name in before.shots | after.shots}
     return Change(
         after.wounds - before.wounds,
@@ -50,7 +49,7 @@ def difference(before: Harm, after: Harm) -> Change:
         [injury for injury in after.injuries if injury not in had],
         [injury for injury in before.injuries if injury not in has],
         [affliction for affliction in after.afflictions if affliction not in before.afflictions],
-        [affliction.name for affliction in before.afflictions if affliction.name not in remaining],
+        [affliction.name for affliction in before.afflictions if affliction not in after.afflictions],
         {name: count for name, count in fired.items() if count},
     )
 
@@ -58,12 +57,12 @@ def difference(before: Harm, after: Harm) -> Change:
 def applied(harm: Harm, change: Change) -> Harm:
     """Nothing goes below none, and nothing is gained twice."""
     gone = {*change.lost, *change.gained}
-    replaced = {*change.cured, *(affliction.name for affliction in change.afflicted)}
+    kept = {affliction.name: affliction for affliction in harm.afflictions if affliction.name not in change.cured}
     shots = {name: harm.shots.get(name, 0) + change.shots.get(name, 0) for name in harm.shots | change.shots}
     return Harm(
         max(0, harm.wounds + change.wounds),
         max(0, harm.strain + change.strain),
         [injury for injury in harm.injuries if injury not in gone] + change.gained,
-        [affliction for affliction in harm.afflictions if affliction.name not in replaced] + change.afflicted,
+        [*kept.values(), *(affliction for affliction in change.afflicted if affliction.name not in kept)],
         {name: count for name, count in shots.items() if count > 0},
     )

@@ -77,14 +77,19 @@ def leave_steps(db: Connection, user_id: int, after: int, up_to: int) -> None:
     """What they and their characters did is blanked but for the rolls' numbers, so that the log has no silent gaps."""
     combatants = _combatants(db, user_id)
     rows = db.execute(
-        "SELECT id, user_id, encounter_id, events, instr(replay, ?4) FROM steps"
+        "SELECT id, user_id, encounter_id, events, coalesce(replay, x'') FROM steps"
         " WHERE id > ?1 AND id <= ?2 AND (user_id = ?3"
         " OR instr(events, ?4) OR instr(replay, ?4) OR encounter_id IN (SELECT value FROM json_each(?5)))",
         (after, up_to, user_id, str(user_id).encode(), json.encode(list(combatants)).decode()),
     ).fetchall()
-    for id, author, encounter_id, stored, named in rows:
+    for id, author, encounter_id, stored, replay in rows:
         own, names = author == user_id, combatants.get(encounter_id, {})
-        events = _scrubbed(_blanked(_decoded(stored, []), user_id, names, own, bool(named)), user_id, names)
+        told = _decoded(stored, [])
+        events = _scrubbed(_blanked(told, user_id, names, own, b"%d" % user_id in replay), user_id, names)
+        # A step that has nothing of theirs can still be amended. An amendment may hold any step, untold.
+        traces = [b'"then":', *(b"%d" % each for each in (user_id, *names))]
+        if events == told and not own and not any(trace in replay for trace in traces):
+            continue
         db.execute(
             "UPDATE steps SET events = ?1, replay = NULL, user_id = iif(?2, 0, user_id),"
             " message_id = iif(?2, coalesce(message_id, 0), message_id) WHERE id = ?3",
@@ -163,7 +168,7 @@ def _blanked(events: list[Any], user_id: int, names: Names, all_theirs: bool, na
             left.append(event | {"events": _blanked(event["events"], user_id, names, all_theirs=False)})
         elif not theirs and kind == "Ruled" and (about_them or (names and event["deed"].startswith("says no"))):
             # It may give their name, or quote an objection that names their gear and conditions.
-            left.append(event | {"detail": ""})
+            left.append({key: value for key, value in event.items() if key != "detail"})
         elif not theirs and kind == "Asked" and names:
             left.append(event | {"wanted": "something", "reasons": []})
         elif not theirs or (kind in ("TurnBegan", "TurnEnded", "RoundBegan") and not all_theirs):

@@ -37,6 +37,11 @@ class Step(Struct):
         return not self.undone and not self.amended
 
     @property
+    def repeats_a_roll(self) -> bool:
+        """A reveal does, for the table to see. The record has it in the step that made it."""
+        return isinstance(first := self.events[0], Ruled) and first.deed.startswith("reveals roll #")
+
+    @property
     def rolls(self) -> list[Rolled]:
         return [event for event in self.events if isinstance(event, Rolled)]
 
@@ -165,13 +170,8 @@ def with_dice(db: Connection, channel_id: int, user_id: int, before: int, most: 
 def with_roll(db: Connection, channel_id: int, number: int) -> Step | None:
     """The step that tells the roll as it stands or, if it has been taken back, as it last stood."""
     found = _select(db, f"WHERE {_HOLDS_ROLL} ORDER BY id DESC", channel_id, min(abs(number), 2**62))
-    # A reveal repeats its roll, after the step that made it.
-    found = [step for step in found if any(roll.number == number for roll in step.rolls) and not _repeats(step)]
+    found = [step for step in found if any(roll.number == number for roll in step.rolls) and not step.repeats_a_roll]
     return next((step for step in found if step.stands), next(iter(found), None))
-
-
-def _repeats(step: Step) -> bool:
-    return isinstance(first := step.events[0], Ruled) and first.deed.startswith("reveals roll #")
 
 
 def latest_rolls(db: Connection, channel_id: int, user_id: int, most: int) -> list[Step]:

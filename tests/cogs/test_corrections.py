@@ -258,3 +258,16 @@ async def test_an_amendment_reaches_a_character_who_has_left_and_come_back(table
     assert (await table.of("Vex"))["wounds"] == 5
     await table.play("GM: /amend modifiers:+1 bane roll:6")
     assert (await table.of("Vex"))["wounds"] == 0 and await harm(table) == (0, 0)
+
+
+async def test_two_fights_that_heal_the_same_harm_lose_none_that_is_new_and_keep_the_first_amount(table):
+    await table(f"Vex: /character create name:Vex stats:{RANA}")
+    await table.play("Vex: /damage target:Vex wounds:6")
+    fights = {table.go_to("one"): (0, 3), table.go_to("other"): (4, 1)}
+    for table.channel, (wounds, bleeding) in fights.items():
+        await table.play("GM: /init begin", "Vex: /init join", "GM: /heal target:Vex wounds:6")
+        await table(f"GM: /damage target:Vex wounds:{wounds}")
+        await table.play(f"GM: /condition add target:Vex condition:Bleeding amount:{bleeding}")
+    for table.channel in fights:
+        await table.end()
+    assert (await table.sheet("Vex"))["harm"] == {"wounds": 4, "afflictions": [{"name": "Bleeding", "amount": 3}]}

@@ -173,5 +173,14 @@ async def test_an_erased_user_is_not_named_by_a_loan_a_gms_post_or_a_request_to_
     assert b"zyx" not in on_disk(table)
 
 
+async def test_a_roll_that_has_nothing_of_an_erased_players_can_still_be_amended(table):
+    await table.fight()
+    await table.play("Rana: /attack target:Raider 1")
+    await table("Kael: /data erase")
+    await table("Kael: [Erase]")
+    await table.play("GM: /amend modifiers:+1 success")
+    assert (await table.of("Raider 1"))["wounds"] == 4
+
+
 def stop(*arguments):
     raise OSError("stopped")

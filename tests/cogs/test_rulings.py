@@ -38,6 +38,13 @@ async def test_one_maneuver_never_crosses_to_long_and_running_at_a_group_nears_a
     assert await ranges(table, "Kael") == {"Rana": "Medium", "Raider 1": "Short", "Raider 2": "Short"}
 
 
+async def test_closing_with_an_engaged_ally_gives_no_free_metres_toward_their_enemy(table):
+    await d20_fight(table)
+    await table.play("Rana: /move toward:Thug 1", "Rana: /init next", "Kael: /move toward:Rana")
+    assert await ranges(table, "Kael") == {"Rana": "within 2 m", "Thug 1": "4 m", "Thug 2": "4 m"}
+    assert "2 m moved" in await table.play("Kael: /move toward:Thug 1")
+
+
 async def test_a_turn_that_ends_with_its_roll_leaves_it_open_until_the_next_begins(table):
     await table.fight()
     await table.play("GM: /damage target:Rana strain:3")

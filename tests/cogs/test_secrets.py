@@ -223,8 +223,8 @@ async def test_a_revealed_roll_is_revealed_everywhere_and_once(table):
     assert (
         "6 Successes" in (await table.club.member("Kael").slash(table.channel, "recap")).response.embeds[0].description
     )
-    assert "6 Successes" in (await table("Kael: /log")).text.splitlines()[2]
-    assert (await table.download("Kael: /init story")).count(b"6 Successes") == 2
+    assert (await table("Kael: /log")).text.count("6 Successes (revealed)") == 1
+    assert (await table.download("Kael: /init story")).count(b"6 Successes") == 1
     stored = table.env.backend.get_message(receipt.channel.id, receipt.id)
     stored.components = [row.to_dict() for row in receipt.components]
     assert "6 Successes" in text_of((await table.club.press("Kael", "View", receipt)).response.message)

@@ -156,6 +156,9 @@ async def test_what_is_deleted_from_an_exported_game_stays_deleted(table):
     assert "skills.Piloting and skills.Persuasion.spoken" in await table(
         "GM: /universe import", file=("u.toml", cut.encode())
     )
+    needed = text.replace('    "Intellect",\n', "").replace('[skills.Stealth]\ncharacteristic = "Agility"\n', "")
+    reply = await table("Admin: /universe import", file=("u.toml", needed.encode()))
+    assert reply.labels == ["Import with the game's"] and "keeps Intellect" in reply
     await table("GM: [Import without]")
     await install(table, await table.download("GM: /universe export name:Cut"))
     await table.play("GM: /init begin universe:Cut")

@@ -63,7 +63,7 @@ def move(scene: Scene, who: Combatant, turn: Turn, other: Combatant, request: Mo
         conditions.lift(scene, who, prone)
 
     def follow(third: Combatant, was: float, on_the_line: float) -> float:
-        if on_the_line == position.ENGAGED:
+        if on_the_line == position.ENGAGED and metres(was) - travelled <= REACH:
             return on_the_line
         return max(NEAREST_UNENGAGED, metres(was) - travelled, min(metres(was) + travelled, on_the_line))
 

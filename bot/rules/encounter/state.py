@@ -88,8 +88,8 @@ class Combatant(Struct, omit_defaults=True, gc=False):
     brought: Harm | None = None
     """The saved character's harm on entering this encounter, from which the change is worked out."""
     lowest: Harm | None = None
-    """If they had left the fight once before, and that was undone: the least harm that they have had since."""
-    resumed_id: int = 0
+    """On leaving, if their sheet has changed meanwhile: the least harm that they had in the fight."""
+    later_id: int = 0
     """The id under which the rest of their harm reaches the sheet."""
     group: str = ""
     conditions: list[Condition] = []
