@@ -24,6 +24,8 @@ from bot.store.steps import Step
 from bot.tables import Fight, Table, Tables, no_fight
 from bot.universes import Edition
 
+NOT_THEIRS_TO_REDO = "There is nothing of yours to redo. Only the GM can redo a step that you did not just undo."
+
 
 class Rewind:
     def __init__(self, database: Database, shelf: Shelf, tables: Tables) -> None:
@@ -50,6 +52,10 @@ class Rewind:
             raise Refusal("That is no longer the latest step, so nothing has changed.")
         depth = record.depth + (1 if request.redo else -1)
         found = await self._database.run(encounters.snapshot, record.id, depth) if depth <= record.top else None
+        if request.redo and context.actor.id not in before.gms:
+            own = await self._database.run(_just_undone, record, context.actor.id)
+            if not found or found[0] != own.id:
+                return await self._on_top_of_unseen(fight, before, own, request, context)
         if not found:
             limit = f" Undo reaches back {UNDO_STEPS} steps." if depth >= 0 and not request.redo else ""
             raise Refusal(f"There is nothing to {'redo' if request.redo else 'undo'}.{limit}")
@@ -57,11 +63,7 @@ class Rewind:
         assert step
         if not request.redo and context.actor.id not in before.gms and not project(step.events, TABLE):
             return await self._from_under_unseen(fight, before, request, context)
-        undone_by = None
-        if request.redo:
-            (latest,) = await self._database.run(steps.latest_of, record.channel_id, record.id, 1)
-            undone_by = latest.user_id if isinstance(latest.events[0], Undone) else 0
-        history.require_undo_right(before, context.actor, step.user_id, step.events, undone_by)
+        history.require_undo_right(before, context.actor, step.user_id, step.events)
         after = history.restored(before, encounters.decode_state(found[1]), context.now)
         history.show(after, await self._database.run(steps.revealed_in, record.channel_id, after))
         moved_to = replace(record, depth=depth, step_id=found[0])
@@ -75,26 +77,27 @@ class Rewind:
         """
         record = fight.record
         step, (base_step, base), replays = await self._database.run(_down_to_seen, record, before)
-        history.require_undo_right(before, context.actor, step.user_id, step.events, None)
+        history.require_undo_right(before, context.actor, step.user_id, step.events)
         states = history.played_in_order(fight.game, base, replays, context)
         bottom, kept = record.depth - len(replays), [id for id in states if id != step.id]
         moved_to = replace(record, depth=bottom + len(kept), top=bottom + len(states), step_id=[base_step, *kept][-1])
         after = history.restored(before, states.get(moved_to.step_id, base), context.now)
         draft = Draft(fight.edition, before, after, [], context.last_roll, moved_to=moved_to, fight=fight)
-        mark = (await self._marked(draft, step, request, context)).also
-        assert mark
+        return _restacked(await self._marked(draft, step, request, context), bottom, replays, states)
 
-        def restack(db: Connection) -> None:
-            mark(db)
-            for depth, replay in enumerate([replay for replay in replays if replay.step in states], bottom + 1):
-                state = json.encode(states[replay.step])
-                encounters.save_snapshot(db, replace(record, depth=depth, step_id=replay.step, state=state))
-                steps.save_replay(db, replace(replay, base=depth - 1))
-            for id in {replay.step for replay in replays} - states.keys():
-                steps.mark_undone(db, id, True)
-
-        draft.also = restack
-        return draft
+    async def _on_top_of_unseen(
+        self, fight: Fight, before: Encounter, step: Step, request: Undo, context: Context
+    ) -> Draft:
+        """The GM's unseen steps have taken the undone step's place on the stack, so it is played again after them."""
+        history.require_undo_right(before, context.actor, step.user_id, step.events)
+        replay = await self._database.run(steps.replay, step.id)
+        if not (replay and (states := history.played_in_order(fight.game, before, [replay], context))):
+            raise Refusal(NOT_THEIRS_TO_REDO)
+        depth = fight.record.depth + 1
+        moved_to = replace(fight.record, depth=depth, top=depth, step_id=step.id)
+        after = history.restored(before, states[step.id], context.now)
+        draft = Draft(fight.edition, before, after, [], context.last_roll, moved_to=moved_to, fight=fight)
+        return _restacked(await self._marked(draft, step, request, context), depth - 1, [replay], states)
 
     async def _marked(self, draft: Draft, step: Step, request: Undo, context: Context) -> Draft:
         """Completes the draft with what it tells, and the marks on the step and on those that it had replaced."""
@@ -108,7 +111,7 @@ class Rewind:
                 Undone(actor.id, actor.name, standing, why="restored"),
             ]
         else:
-            draft.events = [Undone(actor.id, actor.name, step.events, request.redo)]
+            draft.events = [Undone(actor.id, actor.name, step.events, request.redo, step=step.id)]
 
         def mark(db: Connection) -> None:
             steps.mark_undone(db, step.id, not request.redo)
@@ -152,6 +155,36 @@ class Rewind:
 
         draft.also, draft.withdrawn = withdraw, Fight(record, empty.edition, True, 0, context.step)
         return draft
+
+
+def _restacked(draft: Draft, bottom: int, replays: list[Replay], states: dict[int, Encounter]) -> Draft:
+    """Also stores the steps' new order above this depth. Those that could not be played are undone."""
+    mark, record = draft.also, draft.moved_to
+    assert mark and record
+
+    def restack(db: Connection) -> None:
+        mark(db)
+        for depth, replay in enumerate([replay for replay in replays if replay.step in states], bottom + 1):
+            state = json.encode(states[replay.step])
+            encounters.save_snapshot(db, replace(record, depth=depth, step_id=replay.step, state=state))
+            steps.save_replay(db, replace(replay, base=depth - 1))
+        for id in {replay.step for replay in replays} - states.keys():
+            steps.mark_undone(db, id, True)
+
+    draft.also = restack
+    return draft
+
+
+def _just_undone(db: Connection, record: Record, user: int) -> Step:
+    """The step that a player may redo, judged only by what the table has seen."""
+    for latest in steps.latest_of(db, record.channel_id, record.id, UNDO_STEPS):
+        if not project(latest.events, TABLE):
+            continue
+        if latest.user_id != user or not isinstance(told := latest.events[0], Undone):
+            break
+        if not told.redone and (step := steps.get(db, record.channel_id, told.step)) and step.undone:
+            return step
+    raise Refusal(NOT_THEIRS_TO_REDO)
 
 
 def _down_to_seen(

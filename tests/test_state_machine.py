@@ -321,11 +321,14 @@ class Twins(RuleBasedStateMachine):
         self.both(actor, lambda world: among(world.anything(pick, other, seen=True), pick), other, overrule)
 
     @rule(pick=PICK, other=PICK, actor=st.sampled_from(PLAYERS))
-    def a_player_undoes_from_under_unseen_steps(self, pick, other, actor):
+    def a_player_undoes_and_redoes_among_unseen_steps(self, pick, other, actor):
         if self.plain.state.window:
             self.both(actor, lambda world: world.tap(pick), pick // 7)
             self.lurk(pick, other)
             self.both(actor, lambda world: r.Undo())
+            if other % 3:
+                self.lurk(other, pick)
+                self.both(actor, lambda world: r.Undo(redo=True))
 
     @rule(pick=PICK)
     def remove(self, pick):

@@ -228,6 +228,7 @@ class Undone(Fact):
     redone: bool = False
     why: Literal["", "unpaid", "unfit", "restored"] = ""
     """Around an amendment: a spend or a step that it takes back, or what stands again once it is undone."""
+    step: int = 0
 
 
 Event = (

@@ -68,11 +68,9 @@ def turns_ended(events: list[Event]) -> list[int]:
     return [event.who.id for event in events if isinstance(event, TurnEnded) and event.who]
 
 
-def require_undo_right(state: Encounter, actor: Actor, author: int, events: list[Event], undone_by: int | None) -> None:
+def require_undo_right(state: Encounter, actor: Actor, author: int, events: list[Event]) -> None:
     if actor.id in state.gms:
         return
-    if undone_by not in (None, actor.id):
-        raise Refusal("Only the GM can redo a step that you did not just undo yourself.")
     if author != actor.id:
         raise Refusal(SOMEONE_ELSES)
     if any(isinstance(event, Rolled | Injured) for event in events):

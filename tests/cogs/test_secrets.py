@@ -241,3 +241,16 @@ async def test_an_unseen_step_does_not_stand_between_a_player_and_their_undo(tab
     assert (await table.of("Wyrm"))["wounds"] == 2 and "aiming" in text_of(table.card)
     await table.play("GM: /undo", "GM: /undo")
     assert (await table.of("Wyrm"))["wounds"] == 0
+
+
+async def test_an_unseen_step_does_not_stand_between_a_player_and_their_redo(table):
+    await table.fight()
+    await table.play("GM: /init add name:Wyrm concealed:True", "Rana: /act do:aim")
+    await table.play("Rana: /condition add target:Rana condition:Soaked", "Rana: /undo", "Rana: /undo")
+    await table.play("GM: /damage target:Wyrm wounds:2", "GM: /damage target:Wyrm wounds:1", "GM: /undo")
+    await table.refused("Kael: /redo", "nothing of yours")
+    assert "Rana aims" in await table.play("Rana: /redo") and "aiming" in text_of(table.card)
+    assert "Soaked" in await table.play("Rana: /redo")
+    await table.refused("Rana: /redo", "nothing of yours")
+    await table.play("GM: /undo", "GM: /undo")
+    assert (await table.of("Wyrm"))["wounds"] == 2 and "aiming" not in text_of(table.card)
