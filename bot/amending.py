@@ -65,7 +65,7 @@ class Amending:
         return Draft(
             fight.edition if fight else edition, before, after, done.events, done.last_roll,
             replace(done.replay, base=depth), step.about, changed=bool(fight), redraw=steps.showing(replaced),
-            also=lambda db: steps.mark_amended(db, done.replaces, True),
+            also=[lambda db: steps.mark_amended(db, done.replaces, True)],
         )  # fmt: skip
 
     async def _as_rolled(

@@ -183,6 +183,6 @@ def _goes_on_privately(applied: Applied, call: Call) -> bool:
         before and after and before.window == after.window != 0 and isinstance(applied.request, TurnRequest | Spend)
     ):
         return False
-    if user in after.gms and after.alarms > 1 and order.open_side(after) == "player":
+    if user in after.gms and order.is_overdue(after):
         return True
     return not call.origin.prompt and user in order.awaited_users(after, applied.game.owned_slots)

@@ -36,7 +36,7 @@ class Calling:
         if origin.actor.id or not call or not (users := call.answerers(draft.after)):
             raise Refusal("Nothing is due.")
         draft.events = [Nudged(request.call, call.called.skill, users)]
-        draft.also = lambda db: stored.drop_reminder(db, request.call)
+        draft.also.append(lambda db: stored.drop_reminder(db, request.call))
         return draft
 
     async def follow_lending(self, origin: Origin, draft: Draft) -> None:

@@ -27,7 +27,8 @@ class Draft:
     changed: bool = False
     moved_to: Record | None = None
     """Where undo or redo leaves the stack. Any other change goes on top of it."""
-    also: Callable[[Connection], object] | None = None
+    also: list[Callable[[Connection], object]] = field(default_factory=list)
+    """Further writes, made in this order in the step's transaction."""
     edit_player: Callable[[Player], object] | None = None
     discreet: bool = False
     redraw: set[int] = field(default_factory=set)

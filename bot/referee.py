@@ -142,14 +142,12 @@ class Referee:
         except Foreign:
             raise other from None
 
-    async def note(
-        self, origin: Origin, events: list[Event], also: Callable[[Connection], object] | None = None
-    ) -> Applied:
+    async def note(self, origin: Origin, events: list[Event], *also: Callable[[Connection], object]) -> Applied:
         """Logs and delivers something that changes no encounter."""
         async with self._tables.lock(origin.channel_id):
             table = await self._tables.get_locked(origin.channel_id)
             draft = _aside(table, await self._edition(origin, table, Request()), events)
-            draft.also = also
+            draft.also += also
             return await self._commit(origin, table, Request(), self._next_step(), draft)
 
     async def rehearsal(self, origin: Origin, request: Request) -> Scene:
@@ -213,7 +211,7 @@ class Referee:
         context = await self._context(origin, edition.game, table, request)
         events, change = offstage.resolve(edition.game, character, request, context)
         draft = Draft(edition, None, None, events, table.last_roll, about=about)
-        draft.also = lambda db: ledger.enter(db, origin.actor.id, character.id, change, context.step)
+        draft.also.append(lambda db: ledger.enter(db, origin.actor.id, character.id, change, context.step))
         applied = await self._commit(origin, table, request, context.step, draft)
         self._shelf.forget(Player, origin.actor.id)
         return applied
@@ -239,8 +237,8 @@ class Referee:
         def write(db: Connection) -> set[int]:
             steps.insert(db, step, origin.interaction_id, draft.replay)
             prompts.use(db, origin.prompt)
-            if draft.also:
-                draft.also(db)
+            for also in draft.also:
+                also(db)
             if remind_at:
                 stored_calls.create(db, step, remind_at)
             for subject in filter(None, {step.about, *draft.redraw}):

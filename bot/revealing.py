@@ -36,7 +36,7 @@ async def reveal(
     before = table.live.state if table.live else None
     told = Ruled(origin.actor.id, origin.actor.name, f"reveals roll #{roll.number}")
     draft = Draft(edition, before, before, [told, shown], table.last_roll, redraw=steps.showing([step]))
-    draft.also = lambda db: steps.mark_revealed(db, origin.channel_id, shown)
+    draft.also.append(lambda db: steps.mark_revealed(db, origin.channel_id, shown))
     if table.live and before and any(open_roll.number == roll.number for open_roll in before.rolls):
         # What has been seen can't be undone, so this changes the present state and adds none.
         draft.after, draft.moved_to = before.copy(), replace(table.live.record)

@@ -83,7 +83,8 @@ class Rewind:
         moved_to = replace(record, depth=bottom + len(kept), top=bottom + len(states), step_id=[base_step, *kept][-1])
         after = history.restored(before, states.get(moved_to.step_id, base), context.now)
         draft = Draft(fight.edition, before, after, [], context.last_roll, moved_to=moved_to, fight=fight)
-        return _restacked(await self._marked(draft, step, request, context), bottom, replays, states)
+        draft.also.append(lambda db: _restack(db, moved_to, bottom, replays, states))
+        return await self._marked(draft, step, request, context)
 
     async def _on_top_of_unseen(
         self, fight: Fight, before: Encounter, step: Step, request: Undo, context: Context
@@ -97,7 +98,8 @@ class Rewind:
         moved_to = replace(fight.record, depth=depth, top=depth, step_id=step.id)
         after = history.restored(before, states[step.id], context.now)
         draft = Draft(fight.edition, before, after, [], context.last_roll, moved_to=moved_to, fight=fight)
-        return _restacked(await self._marked(draft, step, request, context), depth - 1, [replay], states)
+        draft.also.append(lambda db: _restack(db, moved_to, depth - 1, [replay], states))
+        return await self._marked(draft, step, request, context)
 
     async def _marked(self, draft: Draft, step: Step, request: Undo, context: Context) -> Draft:
         """Completes the draft with what it tells, and the marks on the step and on those that it had replaced."""
@@ -117,7 +119,8 @@ class Rewind:
             steps.mark_undone(db, step.id, not request.redo)
             steps.mark_amended(db, ids, request.redo)
 
-        draft.redraw, draft.also = steps.showing([step, *replaced]), mark
+        draft.redraw = steps.showing([step, *replaced])
+        draft.also.append(mark)
         return draft
 
     async def _loose_amendment(self, origin: Origin, table: Table, request: Undo) -> Step | None:
@@ -143,36 +146,24 @@ class Rewind:
     async def _in_place_of(self, empty: Fight, earlier: Fight, request: Undo, context: Context) -> Draft:
         """Takes back the beginning of an empty encounter together with the end of the one before it."""
         draft = await self._along_the_stack(earlier, earlier.state, request, context)
-        begun, mark = await self._database.run(steps.get, empty.record.channel_id, empty.record.id), draft.also
+        begun = await self._database.run(steps.get, empty.record.channel_id, empty.record.id)
         told = draft.events[0]
-        assert begun and mark and isinstance(told, Undone)
+        assert begun and isinstance(told, Undone)
         told.events = begun.events + told.events
         record = replace(empty.record, state=json.encode(replace(empty.state, phase="ended")), top=0)
-
-        def withdraw(db: Connection) -> None:
-            mark(db)
-            encounters.withdraw(db, record, context.step)
-
-        draft.also, draft.withdrawn = withdraw, Fight(record, empty.edition, True, 0, context.step)
+        draft.also.append(lambda db: encounters.withdraw(db, record, context.step))
+        draft.withdrawn = Fight(record, empty.edition, True, 0, context.step)
         return draft
 
 
-def _restacked(draft: Draft, bottom: int, replays: list[Replay], states: dict[int, Encounter]) -> Draft:
-    """Also stores the steps' new order above this depth. Those that could not be played are undone."""
-    mark, record = draft.also, draft.moved_to
-    assert mark and record
-
-    def restack(db: Connection) -> None:
-        mark(db)
-        for depth, replay in enumerate([replay for replay in replays if replay.step in states], bottom + 1):
-            state = json.encode(states[replay.step])
-            encounters.save_snapshot(db, replace(record, depth=depth, step_id=replay.step, state=state))
-            steps.save_replay(db, replace(replay, base=depth - 1))
-        for id in {replay.step for replay in replays} - states.keys():
-            steps.mark_undone(db, id, True)
-
-    draft.also = restack
-    return draft
+def _restack(db: Connection, record: Record, bottom: int, replays: list[Replay], states: dict[int, Encounter]) -> None:
+    """Stores the steps' new order above this depth. Those that could not be played are undone."""
+    for depth, replay in enumerate([replay for replay in replays if replay.step in states], bottom + 1):
+        state = json.encode(states[replay.step])
+        encounters.save_snapshot(db, replace(record, depth=depth, step_id=replay.step, state=state))
+        steps.save_replay(db, replace(replay, base=depth - 1))
+    for id in {replay.step for replay in replays} - states.keys():
+        steps.mark_undone(db, id, True)
 
 
 def _just_undone(db: Connection, record: Record, user: int) -> Step:

@@ -179,7 +179,7 @@ def _now(game: Game, state: Encounter, user: int, mine: set[int]) -> tuple[list[
     offered = [button(f"Spend roll #{r.number}", Spend(roll=r.number, fight=state.id)) for r in spendable[-5:]]
     if gm:
         offered += buttons(options.unseen_choices(game, state))
-    if gm and state.alarms > 1 and order.open_side(state) == "player":
+    if gm and order.is_overdue(state):
         lines.append("**Time is up.** Skip, act for them, or wait?")
         offered += buttons(options.overdue_choices(state.window))
     if up := [who for who in awaited if who.id in mine]:

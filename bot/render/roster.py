@@ -67,7 +67,7 @@ def status(game: Game, encounter: Encounter, who: Combatant, gm: bool, full: boo
         notes.append("lent out")
     if who.concealed:
         notes.append("concealed")
-    if who.lurking and (who.turn or order.slot_for(encounter, who, game.owned_slots)):
+    if order.may_act_unseen(encounter, who, game.owned_slots):
         notes.append("may act now")
     return " · ".join(words + [escape(note) for note in notes])
 

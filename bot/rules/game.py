@@ -22,7 +22,7 @@ from bot.rules.scene import Scene
 from bot.rules.sheet import Harm, Sheet, Weapon
 from bot.rules.statline import UnknownWord
 from bot.rules.universe import Cost, Universe
-from bot.rules.words import fold
+from bot.rules.words import fold, matches
 
 
 class Trial(Struct):
@@ -128,6 +128,11 @@ class Game(ABC):
         theirs = any(fold(word) in rival.own_words for rival in self.rivals)
         if theirs and not any(own.startswith(fold(word)) for own in self.own_words):
             raise self.foreign(f"“{word}”")
+
+    def refuse_foreign_skill(self, trial: Trial) -> None:
+        """One that the sheet has made its own is not foreign."""
+        if not matches(trial.skill, trial.sheet.links):
+            self.refuse_foreign(trial.skill)
 
     def explained(self, refusal: Refusal) -> Refusal:
         """The refusal, unless the word it stumbled on is the other game's."""

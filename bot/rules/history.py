@@ -93,13 +93,13 @@ def amend(
     context = replace(context, highest_roll=context.last_roll)
     retakes, as_it_was, state = [], base, base
     for replay in played:
-        was = _attempt(game, as_it_was, replay, replace(context, dice=FirstFaces()), correction)
+        was = _attempt(game, as_it_was, replay, replace(context, dice=FirstFaces()), correction.revealed)
         replay, as_it_was = _rejoining(replay, as_it_was, state), was.state if was else as_it_was
         if correction.number in replay.tape.numbers:
             replay = _with_dice(replay, correction, modifiers)
-            now: Outcome | None = _again(game, state, replay, context, correction)
+            now: Outcome | None = _again(game, state, replay, context, correction.revealed)
         else:
-            now = _attempt(game, state, replay, context, correction)
+            now = _attempt(game, state, replay, context, correction.revealed)
         if now:
             state, context.highest_roll = now.state, max(context.highest_roll, *now.tape.numbers, 0)
             # Faces that are not used this time are kept, in case another amendment brings their die back.
@@ -109,10 +109,8 @@ def amend(
         spends = request.roll if isinstance(request, Spend) else 0
         retakes.append(_Retake(replay, was.events if was else [], now.events if now else None, spends))
     replaces = _changed_steps(retakes, correction.number)
-    actor, told = (
-        context.actor,
-        _told([retake for retake in retakes if retake.replay.told_by in replaces], context.actor),
-    )
+    actor = context.actor
+    told = _told([retake for retake in retakes if retake.replay.told_by in replaces], actor)
     amended = next(event for event in told if isinstance(event, Rolled) and event.number == correction.number)
     unseen = not projection.project([amended], projection.TABLE)
     kept = [
@@ -131,7 +129,7 @@ def played_in_order(game: Game, state: Encounter, steps: list[Replay], context: 
     """By step: the state after each that can be played in this order, which is not the one that they came in."""
     states, context = {}, replace(context, unopposed=True)
     for replay in steps:
-        if (outcome := _attempt(game, state, replay, context, Correction(0, "", True))) and outcome.state:
+        if (outcome := _attempt(game, state, replay, context)) and outcome.state:
             state = states[replay.step] = outcome.state
     return states
 
@@ -196,16 +194,16 @@ def _told(retakes: list[_Retake], actor: Actor) -> list[Event]:
 
 
 def _attempt(
-    game: Game, state: Encounter | None, replay: Replay, context: Context, correction: Correction
+    game: Game, state: Encounter | None, replay: Replay, context: Context, revealed: Collection[int] = ()
 ) -> Outcome | None:
     try:
-        outcome = _again(game, state, replay, context, correction)
+        outcome = _again(game, state, replay, context, revealed)
     except Refusal:
         return None
     return outcome if set(turns_ended(outcome.events)) <= set(replay.ended) else None
 
 
-def _again(game: Game, state: Encounter | None, replay: Replay, context: Context, correction: Correction) -> Outcome:
+def _again(game: Game, state: Encounter | None, replay: Replay, context: Context, revealed: Collection[int]) -> Outcome:
     request, tape = decode_request(replay.request), replay.tape
     original = replace(
         context,
@@ -222,8 +220,8 @@ def _again(game: Game, state: Encounter | None, replay: Replay, context: Context
     outcome = resolve(game, state, replace(request, turn=state.window if state and request.turn else 0), original)
     outcome.events = [event for event in outcome.events if not isinstance(event, Alarm)]
     for event in outcome.events:
-        if isinstance(event, Rolled) and event.number in correction.revealed:
+        if isinstance(event, Rolled) and event.number in revealed:
             event.revealed = True
     if outcome.state is not state:
-        show(outcome.state, correction.revealed)
+        show(outcome.state, revealed)
     return outcome

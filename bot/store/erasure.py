@@ -11,7 +11,7 @@ from typing import Any, Literal
 from msgspec import DecodeError, json
 
 from bot.rules.words import fold
-from bot.store import calls, documents, prompts
+from bot.store import calls, documents, prompts, steps
 from bot.store.documents import Player
 
 Scope = Literal["me", "server"]
@@ -76,12 +76,8 @@ def leave_encounter(db: Connection, encounter_id: int, user_id: int) -> None:
 def leave_steps(db: Connection, user_id: int, after: int, up_to: int) -> None:
     """What they and their characters did is blanked but for the rolls' numbers, so that the log has no silent gaps."""
     combatants = _combatants(db, user_id)
-    rows = db.execute(
-        "SELECT id, user_id, encounter_id, events, coalesce(replay, x'') FROM steps"
-        " WHERE id > ?1 AND id <= ?2 AND (user_id = ?3"
-        " OR instr(events, ?4) OR instr(replay, ?4) OR encounter_id IN (SELECT value FROM json_each(?5)))",
-        (after, up_to, user_id, str(user_id).encode(), json.encode(list(combatants)).decode()),
-    ).fetchall()
+    columns = "id, user_id, encounter_id, events, coalesce(replay, x'')"
+    rows = steps.rows_around_user(db, columns, user_id, combatants, after, up_to)
     for id, author, encounter_id, stored, replay in rows:
         own, names = author == user_id, combatants.get(encounter_id, {})
         told = _decoded(stored, [])

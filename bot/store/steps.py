@@ -192,13 +192,18 @@ def of_server(db: Connection, guild_id: int, after: int, up_to: int) -> list[Ste
 
 
 def around_user(db: Connection, user_id: int, encounter_ids: Iterable[int], after: int, up_to: int) -> list[Step]:
-    """Their own steps, those that mention them, and all of these encounters'."""
-    where = (
-        "WHERE id > ?1 AND id <= ?2 AND (user_id = ?3 OR instr(events, ?4) OR instr(replay, ?4)"
-        " OR encounter_id IN (SELECT value FROM json_each(?5))) ORDER BY id"
-    )
-    ids = json.encode(list(encounter_ids)).decode()
-    return _select(db, where, after, up_to, user_id, str(user_id).encode(), ids)
+    return [_step(row) for row in rows_around_user(db, _COLUMNS, user_id, encounter_ids, after, up_to)]
+
+
+def rows_around_user(
+    db: Connection, columns: str, user_id: int, encounter_ids: Iterable[int], after: int, up_to: int
+) -> list[Any]:
+    """Their own steps, those that mention them, and all of these encounters'. Export and erasure must agree on it."""
+    return db.execute(
+        f"SELECT {columns} FROM steps WHERE id > ?1 AND id <= ?2 AND (user_id = ?3 OR instr(events, ?4)"
+        " OR instr(replay, ?4) OR encounter_id IN (SELECT value FROM json_each(?5))) ORDER BY id",
+        (after, up_to, user_id, str(user_id).encode(), json.encode(list(encounter_ids)).decode()),
+    ).fetchall()
 
 
 def replay(db: Connection, step_id: int) -> Replay | None:

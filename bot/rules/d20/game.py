@@ -12,7 +12,7 @@ from bot.rules.requests import Act, Adjust, Attack, Entering, Move, Pay
 from bot.rules.scene import Scene
 from bot.rules.sheet import Harm, Sheet, Weapon
 from bot.rules.universe import Cost, Universe
-from bot.rules.words import leading, listed, matches
+from bot.rules.words import leading, listed
 
 
 class D20(Game):
@@ -86,8 +86,7 @@ class D20(Game):
         return leading(text, skills)
 
     def check(self, scene: Scene, trial: Trial) -> bool | None:
-        if not matches(trial.skill, trial.sheet.links):
-            self.refuse_foreign(trial.skill)
+        self.refuse_foreign_skill(trial)
         return checks.check(scene, trial)
 
     def check_dice_text(self, text: str) -> None:

@@ -39,7 +39,7 @@ def turn_choices(game: Game, encounter: Encounter) -> list[Choice]:
     elif gm_side and not acting and not alone:
         choices.append(Choice("Attack & end", Attack(end=True, close=True, turn=window), major=True))
     choices.append(Choice("End turn" if acting else "Skip", EndTurn(turn=window), major=True))
-    if encounter.alarms > 1 and not gm_side:
+    if order.is_overdue(encounter):
         choices += overdue_choices(window, "GM: ")
     if beaten_side(encounter):
         choices.append(Choice("End encounter", End(turn=window), major=True))
@@ -81,9 +81,7 @@ def _unseen_deeds(window: int) -> list[Choice]:
 
 def unseen_choices(game: Game, encounter: Encounter) -> list[Choice]:
     """For the GM alone: the lurkers who could act now, and what the concealed may do out of turn."""
-    ready = [
-        c for c in encounter.combatants if c.lurking and (c.turn or order.slot_for(encounter, c, game.owned_slots))
-    ]
+    ready = [who for who in encounter.combatants if order.may_act_unseen(encounter, who, game.owned_slots)]
     choices = [Choice(f"Act: {who.name}", Act(who.id, fight=encounter.id), major=True) for who in ready]
     public = game.standing_choices(encounter)
     return choices + [choice for choice in game.standing_choices(encounter, gm=True) if choice not in public]

@@ -89,6 +89,15 @@ def _open_slot_for(encounter: Encounter, who: Combatant, owned: bool) -> Slot | 
     return next(iter(theirs or [slot for slot in slots if slot.taker not in held]), None)
 
 
+def may_act_unseen(encounter: Encounter, who: Combatant, owned: bool) -> bool:
+    return who.lurking and bool(who.turn or slot_for(encounter, who, owned))
+
+
+def is_overdue(encounter: Encounter) -> bool:
+    """Whether a player's time is up, and the GM has yet to say what happens."""
+    return encounter.alarms > 1 and open_side(encounter) == "player"
+
+
 def own_slot(encounter: Encounter, who: Combatant) -> Slot | None:
     return next((slot for slot in encounter.slots if slot.rolled_by == who.id), None)
 

@@ -25,7 +25,7 @@ from bot.rules.requests import Adjust, Attack, Entering, Move, Pay, Spend
 from bot.rules.scene import Scene
 from bot.rules.sheet import Harm, Sheet, Weapon
 from bot.rules.universe import Cost, Universe
-from bot.rules.words import counted, listed, matches
+from bot.rules.words import counted, listed
 
 
 class Exodus(Game):
@@ -111,8 +111,7 @@ class Exodus(Game):
         return ranks
 
     def check(self, scene: Scene, trial: Trial) -> bool:
-        if not matches(trial.skill, trial.sheet.links):
-            self.refuse_foreign(trial.skill)
+        self.refuse_foreign_skill(trial)
         return checks.check(scene, trial)
 
     def check_dice_text(self, text: str) -> None:
