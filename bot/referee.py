@@ -119,9 +119,9 @@ class Referee:
             return await self._play_at_home(origin, table, request, context, other)
         if origin.waiver and origin.waiver.gm.id != origin.actor.id:
             draft.events.append(answered(origin.actor.id))
-        if isinstance(request, r.End | r.Remove) and table.fight and before and draft.after:
+        if isinstance(request, r.End | r.Remove) and before and draft.after:
             leaving = [who for who in carry.out_of(draft.after) if who.brought and before.combatant(who.id)]
-            await self._database.run(overlap.split_harm, table.fight.record, draft.after, leaving, context.step)
+            await self._database.run(overlap.split_harm, draft.after, leaving, context.step)
         if isinstance(request, r.Join) and draft.after:
             told = {event.who.id for event in draft.events if event.who}
             if joined := next((w.character for w in draft.after.combatants if w.id in told and w.character), 0):

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from bot.rules.encounter.state import Combatant, Encounter
 from bot.rules.sheet import Change, Harm
@@ -32,6 +33,31 @@ def due(encounter: Encounter) -> dict[int, Claim]:
             if who.lowest:
                 claims[who.later_id] = Claim(who.keeper, who.character, difference(who.lowest, who.harm))
     return claims
+
+
+def note_rises(before: Encounter, after: Encounter, step: int) -> None:
+    """Keeps what lowest_since needs. An earlier rise matters no more once one has started from as low."""
+    for who in after.combatants:
+        if who.brought and (was := before.combatant(who.id)) and (was.harm, was.gear) != (who.harm, who.gear):
+            earlier = _measures(was)
+            for measure, level in _measures(who).items():
+                if was.brought and level > (low := earlier.get(measure, 0)):
+                    who.rises[measure] = [*(rise for rise in who.rises.get(measure, []) if rise[1] < low), (step, low)]
+
+
+def lowest_since(who: Combatant, step: int) -> Harm:
+    """Their harm, with Wounds, Strain and spent ammunition each at its least since that step."""
+    least = {
+        measure: min([level, *(low for at, low in who.rises.get(measure, []) if at > step)])
+        for measure, level in _measures(who).items()
+    }
+    shots = {name: count for name in who.harm.shots if (count := least[f"shots:{name}"])}
+    return replace(who.harm, wounds=least["wounds"], strain=least["strain"], shots=shots)
+
+
+def _measures(who: Combatant) -> dict[str, int]:
+    shots = {f"shots:{name}": gear.shots for name, gear in who.gear.items()}
+    return {"wounds": who.harm.wounds, "strain": who.harm.strain} | shots
 
 
 def agreed(claims: Iterable[Claim]) -> Change:

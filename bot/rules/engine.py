@@ -5,7 +5,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from bot.rules import calls, rolling
+from bot.rules import calls, carry, rolling
 from bot.rules import requests as r
 from bot.rules.encounter import (
     absence,
@@ -117,6 +117,8 @@ def resolve(game: Game, state: Encounter | None, request: r.Request, context: Co
             clock.call_the_newly_awaited(scene, state)
         if state and scene.fight and (scene.fight.options.pace != "live" or isinstance(request, _HAND_OVER)):
             clock.call_those_who_may_react(scene, state)
+        if state and scene.fight:
+            carry.note_rises(state, scene.fight, context.step)
         changed = any(event.who for event in scene.events) or scene.state != state
     scene.raise_objections()
     if isinstance(request, r.Entering | r.Edit | r.Attack) and (request.weapon or isinstance(request, r.Entering)):

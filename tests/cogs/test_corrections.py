@@ -5,6 +5,7 @@ import json
 import pytest
 
 from bot.playground.transcript import text_of
+from bot.store.encounters import UNDO_STEPS
 from tests.support.table import PISTOL, RANA
 
 SHOOT = "Rana: /attack target:Raider 1"
@@ -271,3 +272,17 @@ async def test_two_fights_that_heal_the_same_harm_lose_none_that_is_new_and_keep
     for table.channel in fights:
         await table.end()
     assert (await table.sheet("Vex"))["harm"] == {"wounds": 4, "afflictions": [{"name": "Bleeding", "amount": 3}]}
+
+
+async def test_healing_the_same_harm_twice_loses_none_that_came_later_however_long_the_fight(table):
+    await table(f"Vex: /character create name:Vex stats:{RANA}")
+    await table.play("Vex: /damage target:Vex wounds:6")
+    fight = table.go_to("fight")
+    await table.play("GM: /init begin", "Vex: /init join", "GM: /heal target:Vex wounds:6")
+    await table.play("GM: /damage target:Vex wounds:4")
+    await table.play(*(f"GM: /init edit round:{round}" for round in range(2, UNDO_STEPS + 4)))
+    table.go_to("camp")
+    await table.play("Vex: /heal target:Vex wounds:6")
+    table.channel = fight
+    await table.end()
+    assert await harm(table) == (4, 0)

@@ -87,6 +87,8 @@ class Combatant(Struct, omit_defaults=True, gc=False):
     """One for each encounter that this one was imported from."""
     brought: Harm | None = None
     """The saved character's harm on entering this encounter, from which the change is worked out."""
+    rises: dict[str, list[tuple[int, int]]] = {}
+    """For each measure of a saved character's harm: a step that raised it, and what it was before."""
     lowest: Harm | None = None
     """On leaving, if their sheet has changed meanwhile: the least harm that they had in the fight."""
     later_id: int = 0

@@ -54,7 +54,9 @@ def is_copy(state: Encounter, original: Encounter) -> bool:
 
 def resume(scene: Scene, request: Resume) -> None:
     table.require_none(scene)
-    combatants = [replace(who, earlier=[], brought=None, lowest=None, later_id=0) for who in request.state.combatants]
+    combatants = [
+        replace(who, earlier=[], brought=None, rises={}, lowest=None, later_id=0) for who in request.state.combatants
+    ]
     state = replace(request.state, combatants=combatants, turn_log=[], departed=[], skips=0, moved_to=0)
     if state.phase == "ended":
         raise Refusal("That encounter had ended. Undo its end, then export it again.")
