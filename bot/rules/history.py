@@ -32,7 +32,7 @@ class Replay(Struct, omit_defaults=True):
     base: int | None = None
     """The depth of the state that it changed, if it changed one."""
     ended: list[int] = []
-    """Whose turns it ended. Played again, it must end nobody else's."""
+    """Whose turns it ended. Played again, it must end nobody else's but a lurker's."""
     then: "list[Replay]" = []
     """For an amendment: the later steps that it played again."""
     told_by: int = 0
@@ -200,7 +200,9 @@ def _attempt(
         outcome = _again(game, state, replay, context, revealed)
     except Refusal:
         return None
-    return outcome if set(turns_ended(outcome.events)) <= set(replay.ended) else None
+    # A lurker's turn ends with the round, whichever step ends that.
+    may_end = {*replay.ended, *(state.lurkers if state else ())}
+    return outcome if set(turns_ended(outcome.events)) <= may_end else None
 
 
 def _again(game: Game, state: Encounter | None, replay: Replay, context: Context, revealed: Collection[int]) -> Outcome:

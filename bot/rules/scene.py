@@ -148,16 +148,16 @@ class Scene:
     def forbid(self, reason: str, way_round: Choice | None = None) -> None:
         """Notes that the rules forbid this, and carries on so that the GM hears every objection at once."""
         waiver = self.context.waiver
-        if not reason or self.rehearsing or reason in self._objections:
+        if not reason or reason in self._objections:
             return
         if waiver and reason in waiver.reasons:
             overruled = Ruled(waiver.gm.id, waiver.gm.name, "overrules the rules", reason)
             if overruled not in self.events:
                 self.emit(overruled)
-            return
-        self._objections.append(reason)
-        if way_round:
-            self._ways_round.append(way_round)
+        elif not self.rehearsing:
+            self._objections.append(reason)
+            if way_round:
+                self._ways_round.append(way_round)
 
     def raise_objections(self) -> None:
         if self._objections:

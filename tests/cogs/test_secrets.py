@@ -254,3 +254,19 @@ async def test_an_unseen_step_does_not_stand_between_a_player_and_their_redo(tab
     await table.refused("Rana: /redo", "nothing of yours")
     await table.play("GM: /undo", "GM: /undo")
     assert (await table.of("Wyrm"))["wounds"] == 2 and "aiming" not in text_of(table.card)
+
+
+async def test_a_step_that_is_redone_after_an_unseen_one_still_says_that_the_gm_allowed_it(table):
+    await table.fight()
+    await table.play("GM: /init add name:Wyrm concealed:True", "Rana: /attack target:Raider 1")
+    await table.refused("Rana: /act do:aid target:Kael", "already used")
+    await table.play("Rana: [Ask the GM]", "GM: [Allow]", "Rana: /undo", "GM: /damage target:Wyrm wounds:1")
+    await table.play("Rana: /redo")
+    assert "overrules the rules" in text_of(table.card)
+
+
+async def test_a_lurker_in_mid_turn_does_not_keep_a_player_from_redoing_the_end_of_a_round(table):
+    await table.play("GM: /init begin", "GM: /init add name:Wyrm concealed:True result:20 successes")
+    await table.play("Rana: /init join", "GM: /init start", "Rana: /init next", "Rana: /undo")
+    await table.play("GM: /act who:Wyrm do:aim", "Rana: /redo")
+    assert (await table.state()).round == 2
