@@ -34,7 +34,7 @@ _WHICH = "Which character; by default the one you play here"
 _EXTRAS = {"portrait": "A link to a picture", "notes": "Anything you want to keep with the sheet"}
 
 
-class SaveSheet(Request):
+class SaveSheet(Request, tag="SaveSheet"):
     """A whole sheet: a new one, or the form's version of the one with this id."""
 
     id: int = 0
@@ -51,12 +51,12 @@ class OpenSheetForm(SaveSheet):
     pass
 
 
-class DeleteCharacter(Request):
+class DeleteCharacter(Request, tag="DeleteCharacter"):
     name: str
     sure: bool = False
 
 
-class ImportCharacters(Request):
+class ImportCharacters(Request, tag="ImportCharacters"):
     text: str
     sure: bool = False
     reading: str = ""

@@ -31,7 +31,7 @@ _WARNINGS = {
 }
 
 
-class EraseData(Request):
+class EraseData(Request, tag="EraseData"):
     scope: Scope
     sure: bool = False
 

@@ -35,27 +35,27 @@ STORY_FILE_BYTES = 8_000_000
 A_WEEK_IN_MINUTES: Final = 10080
 
 
-class BeginInThread(Request):
+class BeginInThread(Request, tag="BeginInThread"):
     begin: Begin
 
 
-class ShowTracker(Request):
+class ShowTracker(Request, tag="ShowTracker"):
     pass
 
 
-class ViewSheet(Request):
+class ViewSheet(Request, tag="ViewSheet"):
     who: Who = ""
 
 
-class ExportEncounter(Request):
+class ExportEncounter(Request, tag="ExportEncounter"):
     pass
 
 
-class ImportEncounter(Request):
+class ImportEncounter(Request, tag="ImportEncounter"):
     text: str
 
 
-class TellStory(Request):
+class TellStory(Request, tag="TellStory"):
     which: str = ""
     secrets: bool = False
 

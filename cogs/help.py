@@ -15,7 +15,7 @@ from bot.rules.requests import Request
 from cogs.base import Topic, anywhere, describe
 
 
-class ShowHelp(Request):
+class ShowHelp(Request, tag="ShowHelp"):
     topic: str = ""
 
 

@@ -33,7 +33,7 @@ _NOUN: dict[Kind, str] = {"adversaries": "adversary", "weapons": "weapon"}
 _UNIVERSE = "Whose rules it follows; by default this channel's"
 
 
-class ImportToLibrary(Request):
+class ImportToLibrary(Request, tag="ImportToLibrary"):
     kind: Kind
     universe: str
     text: str
@@ -41,7 +41,7 @@ class ImportToLibrary(Request):
     reading: str = ""
 
 
-class DeleteFromLibrary(Request):
+class DeleteFromLibrary(Request, tag="DeleteFromLibrary"):
     kind: Kind
     universe: str
     name: str

@@ -17,7 +17,7 @@ from cogs import suggest
 from cogs.base import Topic, anywhere, describe
 
 
-class ShowOdds(Request):
+class ShowOdds(Request, tag="ShowOdds"):
     dice: str = ""
     target: Who = ""
     weapon: str = ""

@@ -16,7 +16,7 @@ from cogs.base import Topic, anywhere
 _LETTERS = dict(zip(DICE, "ygbrpk", strict=True))
 
 
-class BuildPool(Request):
+class BuildPool(Request, tag="BuildPool"):
     counts: tuple[int, ...] = (0,) * len(DICE)
 
 

@@ -34,7 +34,7 @@ LOG_STEPS = 12
 MOST_REQUESTS = 5
 
 
-class ViewLog(Request):
+class ViewLog(Request, tag="ViewLog"):
     user: int = 0
     before: int = 0
     page: int = 0

@@ -31,14 +31,14 @@ _LISTS = ("adversaries", "characters", "weapons", "armor")
 _SECTION_LIMIT = 380
 
 
-class ImportUniverse(Request):
+class ImportUniverse(Request, tag="ImportUniverse"):
     text: str
     sure: bool = False
     inherit: bool = False
     """Keep the game's things that a copy of it lacks."""
 
 
-class DeleteUniverse(Request):
+class DeleteUniverse(Request, tag="DeleteUniverse"):
     name: str
     sure: bool = False
 

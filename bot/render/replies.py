@@ -19,7 +19,7 @@ PROMPT = "p"
 MOST_SPEND_PICKERS = 20
 
 
-class ViewStep(Request):
+class ViewStep(Request, tag="ViewStep"):
     step: int
 
 

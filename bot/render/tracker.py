@@ -15,12 +15,12 @@ _VIEWPOINTS = 6
 _ALL_SLOTS = 60
 
 
-class ViewTracker(Request):
+class ViewTracker(Request, tag="ViewTracker"):
     as_gm: bool = False
     page: int = 0
 
 
-class ViewRecap(Request):
+class ViewRecap(Request, tag="ViewRecap"):
     page: int = 0
 
 

@@ -67,11 +67,11 @@ class D20Roll(Struct, frozen=True, omit_defaults=True, tag="d20"):
         return self.natural + sum([term.amount for term in self.terms])
 
 
-class Fact(Struct, omit_defaults=True, kw_only=True, tag=True, tag_field="event"):
+class Fact(Struct, omit_defaults=True, kw_only=True, tag="Fact", tag_field="event"):
     who: Ref | None = None
 
 
-class Rolled(Fact):
+class Rolled(Fact, tag="Rolled"):
     number: int
     user: int
     result: PoolRoll | Totals | D20Roll | None
@@ -94,7 +94,7 @@ class Rolled(Fact):
     revealed: bool = False
 
 
-class Harmed(Fact):
+class Harmed(Fact, tag="Harmed"):
     amount: int
     """Negative for recovery."""
     unit: str
@@ -104,14 +104,14 @@ class Harmed(Fact):
     healing: bool = False
 
 
-class Injured(Fact):
+class Injured(Fact, tag="Injured"):
     name: str
     severity: str
     working: list[Term]
     text: str = ""
 
 
-class Did(Fact):
+class Did(Fact, tag="Did"):
     """Anything that needs no more than a clause: who, what they did, to whom, and at what cost."""
 
     deed: str
@@ -124,25 +124,25 @@ class Did(Fact):
     """As for a roll: a check that fails unrolled is an answer too."""
 
 
-class Said(Fact):
+class Said(Fact, tag="Said"):
     text: str
     portrait: str = ""
     speaker: str = ""
 
 
-class TurnBegan(Fact):
+class TurnBegan(Fact, tag="TurnBegan"):
     pass
 
 
-class TurnEnded(Fact):
+class TurnEnded(Fact, tag="TurnEnded"):
     pass
 
 
-class RoundBegan(Fact):
+class RoundBegan(Fact, tag="RoundBegan"):
     round: int
 
 
-class Ruled(Fact):
+class Ruled(Fact, tag="Ruled"):
     """A person, rather than a character, did something to the encounter."""
 
     user: int
@@ -153,7 +153,7 @@ class Ruled(Fact):
     """The user whose name is in the detail."""
 
 
-class Asked(Fact):
+class Asked(Fact, tag="Asked"):
     """A player passes a refusal on to the GM."""
 
     user: int
@@ -163,7 +163,7 @@ class Asked(Fact):
     reasons: list[str]
 
 
-class Alarm(Fact):
+class Alarm(Fact, tag="Alarm"):
     kind: Literal["reminder", "expired", "paused", "handed", "answered", "reaction"]
     users: list[int]
     awaited: list[Ref]
@@ -171,7 +171,7 @@ class Alarm(Fact):
     deadline: float
 
 
-class Nudged(Fact):
+class Nudged(Fact, tag="Nudged"):
     """A call to those whose answer to a roll request is missing."""
 
     call: int
@@ -179,24 +179,24 @@ class Nudged(Fact):
     users: list[int]
 
 
-class CallClosed(Fact):
+class CallClosed(Fact, tag="CallClosed"):
     user: int
     by: str
     skill: str
 
 
-class Triggered(Fact):
+class Triggered(Fact, tag="Triggered"):
     """The trigger of a readied action is called."""
 
     readied: str
     users: list[int]
 
 
-class Moved(Fact):
+class Moved(Fact, tag="Moved"):
     channel: int
 
 
-class Amended(Fact):
+class Amended(Fact, tag="Amended"):
     user: int
     by: str
     number: int
@@ -206,7 +206,7 @@ class Amended(Fact):
     private: bool = False
 
 
-class Called(Fact):
+class Called(Fact, tag="Called"):
     """The GM asks players for a check."""
 
     user: int
@@ -221,7 +221,7 @@ class Called(Fact):
     """The combatant that each of them had, whose player may change."""
 
 
-class Undone(Fact):
+class Undone(Fact, tag="Undone"):
     user: int
     by: str
     events: "list[Event]"

@@ -15,7 +15,7 @@ Pace = Literal["live", "post", "sides"]
 Surprise = Literal["nobody", "players", "adversaries", "both"]
 
 
-class Request(Struct, omit_defaults=True, kw_only=True, tag=True, tag_field="t"):
+class Request(Struct, omit_defaults=True, kw_only=True, tag="Request", tag_field="t"):
     fight: int = 0
     """The encounter that a button belongs to."""
     turn: int = 0
@@ -27,11 +27,11 @@ def encode_request(request: Request) -> str:
 
 
 def decode_request(text: str) -> Request:
-    return _decoder(tuple(_kinds(Request))).decode(text)
+    return _decoder((Request, *_kinds(Request))).decode(text)
 
 
 def _kinds(base: type[Request]) -> list[type[Request]]:
-    """Cogs add requests of their own, such as for showing a sheet."""
+    """Cogs add requests of their own. One with no tag of its own has its parent's, which the decoder refuses."""
     return [kind for child in base.__subclasses__() for kind in (child, *_kinds(child))]
 
 
@@ -40,7 +40,7 @@ def _decoder(kinds: tuple[type[Request], ...]) -> json.Decoder[Request]:
     return json.Decoder(reduce(or_, kinds))
 
 
-class Roll(Request):
+class Roll(Request, tag="Roll"):
     dice: str
     label: str = ""
     secret: Secrecy = ""
@@ -48,7 +48,7 @@ class Roll(Request):
     who: Who = ""
 
 
-class Check(Request):
+class Check(Request, tag="Check"):
     skill: str
     difficulty: str = ""
     characteristic: str = ""
@@ -63,7 +63,7 @@ class Check(Request):
     answers: int = 0
 
 
-class CallForCheck(Request):
+class CallForCheck(Request, tag="CallForCheck"):
     skill: str
     difficulty: str = ""
     modifiers: str = ""
@@ -72,35 +72,35 @@ class CallForCheck(Request):
     secret: Secrecy = ""
 
 
-class RollPost(Request):
+class RollPost(Request, tag="RollPost"):
     dice: list[str]
     message: int
     who: Who = ""
 
 
-class CloseCall(Request):
+class CloseCall(Request, tag="CloseCall"):
     """Stops waiting for the answers to a roll request."""
 
     call: int
 
 
-class RemindCall(Request):
+class RemindCall(Request, tag="RemindCall"):
     call: int
 
 
-class RevealRoll(Request):
+class RevealRoll(Request, tag="RevealRoll"):
     number: int
     named: bool | None = None
     """Whether a concealed roller's name is shown."""
 
 
-class Relocate(Request):
+class Relocate(Request, tag="Relocate"):
     """An export of this encounter has been taken up in another channel."""
 
     channel: int
 
 
-class Away(Request):
+class Away(Request, tag="Away"):
     """With neither a borrower nor an order, the player is back."""
 
     who: Who = ""
@@ -109,11 +109,11 @@ class Away(Request):
     order: str = ""
 
 
-class Tick(Request):
+class Tick(Request, tag="Tick"):
     pass
 
 
-class Configure(Request):
+class Configure(Request, tag="Configure"):
     light: bool | None = None
     pace: Pace | None = None
     clock: str | None = None
@@ -125,13 +125,13 @@ class Configure(Request):
     surprised: Surprise | None = None
 
 
-class Begin(Configure):
+class Begin(Configure, tag="Begin"):
     name: str = ""
     universe: str = ""
     range: str = ""
 
 
-class Entering(Request):
+class Entering(Request, tag="Entering"):
     name: str = ""
     stats: str = ""
     weapon: str = ""
@@ -141,37 +141,37 @@ class Entering(Request):
     result: str = ""
 
 
-class Join(Entering):
+class Join(Entering, tag="Join"):
     character: str = ""
     new: bool = False
     """A new sheet is meant, whatever saved one it resembles."""
 
 
-class Add(Entering):
+class Add(Entering, tag="Add"):
     count: int = 1
     player: int = 0
     concealed: bool = False
     new: bool = False
 
 
-class Start(Request):
+class Start(Request, tag="Start"):
     pass
 
 
-class End(Request):
+class End(Request, tag="End"):
     sure: bool = False
 
 
-class Remove(Request):
+class Remove(Request, tag="Remove"):
     who: Who = ""
 
 
-class Reveal(Request):
+class Reveal(Request, tag="Reveal"):
     who: Who = ""
     what: Literal["", "numbers", "presence", "veil", "conceal"] = ""
 
 
-class Edit(Request):
+class Edit(Request, tag="Edit"):
     who: Who = ""
     stats: str = ""
     weapon: str = ""
@@ -185,55 +185,55 @@ class Edit(Request):
     to: Who = ""
 
 
-class Reorder(Request):
+class Reorder(Request, tag="Reorder"):
     slot: int
     to: int
 
 
-class NameGm(Request):
+class NameGm(Request, tag="NameGm"):
     user: int
     name: str
     remove: bool = False
 
 
-class TakeOver(Request):
+class TakeOver(Request, tag="TakeOver"):
     pass
 
 
-class Undo(Request):
+class Undo(Request, tag="Undo"):
     redo: bool = False
     step: int = 0
     """The step that a button offers to undo."""
 
 
-class Amend(Request):
+class Amend(Request, tag="Amend"):
     modifiers: str
     roll: int = 0
 
 
-class TurnRequest(Request):
+class TurnRequest(Request, tag="TurnRequest"):
     who: Who = ""
     say: str = ""
 
 
-class Claim(TurnRequest):
+class Claim(TurnRequest, tag="Claim"):
     pass
 
 
-class EndTurn(TurnRequest):
+class EndTurn(TurnRequest, tag="EndTurn"):
     rest: bool = False
 
 
-class Reserve(TurnRequest):
+class Reserve(TurnRequest, tag="Reserve"):
     slot: int = 0
     release: bool = False
 
 
-class Overdue(Request):
+class Overdue(Request, tag="Overdue"):
     do: Literal["skip", "act", "wait"]
 
 
-class Attack(TurnRequest):
+class Attack(TurnRequest, tag="Attack"):
     target: Who = ""
     weapon: str = ""
     range: str = ""
@@ -247,7 +247,7 @@ class Attack(TurnRequest):
     """Beyond a weapon's range, raise the difficulty instead of adding Bane Dice."""
 
 
-class Move(TurnRequest):
+class Move(TurnRequest, tag="Move"):
     toward: Who = ""
     away: Who = ""
     range: str = ""
@@ -255,7 +255,7 @@ class Move(TurnRequest):
     pay: Pay = ""
 
 
-class Act(TurnRequest):
+class Act(TurnRequest, tag="Act"):
     do: str = ""
     target: Who = ""
     detail: str = ""
@@ -266,7 +266,7 @@ class Act(TurnRequest):
     pay: Pay = ""
 
 
-class Spend(Request):
+class Spend(Request, tag="Spend"):
     on: str = ""
     roll: int = 0
     """The roll's number in its channel."""
@@ -278,13 +278,13 @@ class Spend(Request):
     """How many spends the roll had when a button was drawn, so that a double tap buys once."""
 
 
-class Recover(Request):
+class Recover(Request, tag="Recover"):
     """Spends the Boons of a check outside a fight on Strain."""
 
     step: int = 0
 
 
-class Adjust(Request):
+class Adjust(Request, tag="Adjust"):
     target: Who
     heal: bool = False
     wounds: int = 0
@@ -292,7 +292,7 @@ class Adjust(Request):
     hp: int = 0
 
 
-class AddCondition(Request):
+class AddCondition(Request, tag="AddCondition"):
     target: Who
     condition: str
     turns: int | None = None
@@ -302,17 +302,17 @@ class AddCondition(Request):
     as_typed: bool = False
 
 
-class RemoveCondition(Request):
+class RemoveCondition(Request, tag="RemoveCondition"):
     target: Who
     condition: str
 
 
-class AddInjury(Request):
+class AddInjury(Request, tag="AddInjury"):
     target: Who
     modifier: int = 0
     result: int = 0
 
 
-class RemoveInjury(Request):
+class RemoveInjury(Request, tag="RemoveInjury"):
     target: Who
     injury: str = ""

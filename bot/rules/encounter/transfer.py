@@ -31,7 +31,7 @@ _SIGNED = {"place", "rank", "total", "stats", "ranges", "id", "reactions", "roun
 _MOST_KEYS = {"ranges": MAX_COMBATANTS**2 // 2, "numbered": naming.MAX_NAMES}
 
 
-class Resume(Request, kw_only=True):
+class Resume(Request, kw_only=True, tag="Resume"):
     state: Encounter
     original: Encounter | None = None
     """As the bot holds it, if the importer is its GM. A file alone must not be able to harm a saved character."""
