@@ -12,14 +12,14 @@ import dyce
 import icepool
 
 from benchmarks.report import duration, table
-from bot.randomness import SystemDice
+from bot.play.randomness import SystemDice
+from bot.play.universes import built_in
 from bot.render.numbers import working
 from bot.rules.dice.numeric import roll_numeric
 from bot.rules.dice.numeric_notation import parse_numeric
 from bot.rules.dice.pool import DICE, Die, Pool
 from bot.rules.dice.pool_odds import PoolOdds
 from bot.rules.dice.symbols import cancel
-from bot.universes import built_in
 
 FACES = built_in()["exodus"].game.universe.faces
 EXPRESSIONS = ("1d20+5", "4d6kh3", "2d20kh1+7", "(2d6+3)*2-1d4", "8d6", "100d6")

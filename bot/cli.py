@@ -40,7 +40,7 @@ def _private_settings() -> Settings:
 @main.command()
 def run() -> None:
     """Connect to Discord, with DISCORD_TOKEN from the environment or .env."""
-    from bot.hosting import serve
+    from bot.host.run import serve
 
     asyncio.run(serve(_private_settings()))
 
@@ -59,19 +59,19 @@ def backup(file: Path | None) -> None:
 @click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
 def restore(file: Path) -> None:
     """Replace the database with a backup. It changes nothing while the bot runs."""
-    from bot import upkeep
+    from bot.host import maintenance
 
-    kept = upkeep.restore(file, _private_settings().database)
+    kept = maintenance.restore(file, _private_settings().database)
     click.echo(f"Restored {file}." + (f" The data that it replaced is in {kept}" if kept else ""))
 
 
 @main.command()
 def doctor() -> None:
     """Check the settings, the database and the token."""
-    from bot import upkeep
+    from bot.host import maintenance
 
     async def examine() -> list[tuple[bool, str]]:
-        return [finding async for finding in upkeep.examine(_private_settings())]
+        return [finding async for finding in maintenance.examine(_private_settings())]
 
     findings = asyncio.run(examine())
     for well, words in findings:
@@ -85,7 +85,7 @@ def reference() -> None:
     from discord import AppCommandType
 
     from bot.client import Boonbane, Tuning
-    from bot.randomness import SystemDice
+    from bot.play.randomness import SystemDice
     from bot.render.reference import reference
 
     bot = Boonbane(Path(), SystemDice(), Tuning())

@@ -14,22 +14,22 @@ from discord import app_commands
 from discord.ext import commands
 from msgspec import json
 
-from bot import emojis
-from bot.alarms import Alarms
-from bot.answers import Answers
-from bot.boards import Boards
-from bot.call import SEND_ERRORS, Call
-from bot.courier import Courier
-from bot.desk import Desk
-from bot.eraser import Eraser
-from bot.pace import COMMANDS_PER_SECOND, REQUESTS_PER_SECOND, Flood, Gate
-from bot.referee import Referee
+from bot.delivery import emojis
+from bot.delivery.live_messages import LiveMessages
+from bot.delivery.outbox import Outbox
+from bot.delivery.rate_limit import COMMANDS_PER_SECOND, REQUESTS_PER_SECOND, Flood, Gate
+from bot.delivery.reply import Replier
+from bot.delivery.responder import SEND_ERRORS, Responder
+from bot.interactions.dispatcher import Dispatcher
+from bot.play.channels import Channels
+from bot.play.erase import Eraser
+from bot.play.saved_data import Origin, SavedData
+from bot.play.service import PlayService
+from bot.play.turn_timers import TurnTimers
 from bot.rules.dice.source import Dice
-from bot.rules.requests import Request
-from bot.shelf import Origin, Shelf
+from bot.rules.model.requests import Request
 from bot.store import documents
 from bot.store.database import Database
-from bot.tables import Tables
 
 EXTENSIONS = (
     "cogs.rolls",
@@ -94,15 +94,17 @@ class Boonbane(commands.AutoShardedBot):
         )
         self.art: dict[str, str] = {}
         self.database = Database(database, tuning.bookkeeping_delay)
-        self.shelf = Shelf(self.database)
-        self.tables = Tables(self.database, self.shelf)
-        self.referee = Referee(self.database, self.shelf, self.tables, dice, now)
-        self.boards = Boards(self, self.database, self.shelf, Gate(tuning.requests_per_second), now)
-        self.courier = Courier(self, self.database, self.tables, self.boards, self.art, tuning.tracker_delay)
-        self.alarms = Alarms(self.database, self.play_unprompted, now, tuning.longest_sleep)
-        self.eraser = Eraser(self.database, self.shelf, self.tables, self.courier)
-        self.answers = Answers(self.database, self.boards, self.courier, self.alarms, self.art)
-        self.desk = Desk(self.database, self.tables, self.referee, self.answers, Flood(tuning.commands_per_second))
+        self.saved_data = SavedData(self.database)
+        self.channels = Channels(self.database, self.saved_data)
+        self.service = PlayService(self.database, self.saved_data, self.channels, dice, now)
+        self.live_messages = LiveMessages(self, self.database, self.saved_data, Gate(tuning.requests_per_second), now)
+        self.outbox = Outbox(self, self.database, self.channels, self.live_messages, self.art, tuning.tracker_delay)
+        self.turn_timers = TurnTimers(self.database, self.play_unprompted, now, tuning.longest_sleep)
+        self.eraser = Eraser(self.database, self.saved_data, self.channels, self.outbox.redraw)
+        self.replier = Replier(self.database, self.live_messages, self.outbox, self.turn_timers, self.art)
+        self.dispatcher = Dispatcher(
+            self.database, self.channels, self.service, self.replier, Flood(tuning.commands_per_second)
+        )
         self._background: set[asyncio.Task[None]] = set()
         self.tree.error(self._on_command_error)
 
@@ -113,17 +115,17 @@ class Boonbane(commands.AutoShardedBot):
 
     async def setup_hook(self) -> None:
         await self.database.open()
-        await self.referee.start()
+        await self.service.start()
         await self.add_commands()
         await self._sync_if_changed()
         self.start_in_background(emojis.provide(self, self.art))
         await self.eraser.resume()
-        await self.courier.resume()
-        await self.alarms.resume()
+        await self.outbox.resume()
+        await self.turn_timers.resume()
 
     async def play_unprompted(self, origin: Origin, request: Request) -> None:
-        """Plays a step that has no interaction to answer, so that the courier delivers all of it."""
-        await self.answers.give(await self.referee.apply(origin, request), None)
+        """Plays a step that has no interaction to answer, so that the outbox delivers all of it."""
+        await self.replier.give(await self.service.apply(origin, request), None)
 
     async def add_commands(self) -> None:
         for module in EXTENSIONS:
@@ -132,14 +134,14 @@ class Boonbane(commands.AutoShardedBot):
 
     async def on_interaction(self, interaction: discord.Interaction) -> None:
         if interaction.type in _TAPS:
-            await self.desk.tap(interaction)
+            await self.dispatcher.tap(interaction)
 
     async def close(self) -> None:
-        self.alarms.stop()
+        self.turn_timers.stop()
         for task in self._background:
             task.cancel()
-        await self.desk.finish(STOP_SECONDS)
-        await self.courier.finish(STOP_SECONDS)
+        await self.dispatcher.finish(STOP_SECONDS)
+        await self.outbox.finish(STOP_SECONDS)
         await super().close()
         await self.database.close()
 
@@ -161,10 +163,10 @@ class Boonbane(commands.AutoShardedBot):
             await self.database.run(documents.save_setting, "commands", digest)
 
     async def _on_command_error(self, interaction: discord.Interaction, error: app_commands.AppCommandError) -> None:
-        async def fail(call: Call) -> None:
+        async def fail(call: Responder) -> None:
             raise error
 
-        await self.desk.attend(interaction, fail)
+        await self.dispatcher.attend(interaction, fail)
 
 
 def now() -> float:

@@ -10,15 +10,15 @@ from discord import app_commands
 from discord.ext import commands
 from msgspec.structs import replace
 
-from bot.call import SEND_ERRORS, Call
 from bot.client import Boonbane
-from bot.desk import Handler
+from bot.delivery.responder import SEND_ERRORS, Responder
 from bot.files.doubts import Doubt
 from bot.files.text import check_size, decode_text
+from bot.interactions.dispatcher import Handler
 from bot.rules.errors import Refusal
-from bot.rules.events import Secrecy
-from bot.rules.questions import Choice, Question
-from bot.rules.requests import Request
+from bot.rules.model.events import Secrecy
+from bot.rules.model.questions import Choice, Question
+from bot.rules.model.requests import Request
 from bot.rules.words import counted, fold, listed
 
 T = TypeVar("T")
@@ -61,8 +61,8 @@ def secrecy(value: str) -> Secrecy:
 class Topic(commands.Cog):
     def __init__(self, bot: Boonbane) -> None:
         self.bot = bot
-        self.run = bot.desk.run
-        bot.desk.handlers.update(self.handlers())
+        self.run = bot.dispatcher.run
+        bot.dispatcher.handlers.update(self.handlers())
 
     def handlers(self) -> dict[type[Request], Handler]:
         """The requests that this topic answers itself."""
@@ -71,15 +71,15 @@ class Topic(commands.Cog):
     async def run_with_file(
         self, interaction: discord.Interaction, file: discord.Attachment, request: Callable[[str], Request]
     ) -> None:
-        async def work(call: Call) -> None:
+        async def work(call: Responder) -> None:
             check_size(file.size)
             try:
                 data = await file.read()
             except SEND_ERRORS:
                 raise Refusal("Discord would not hand over that file. Try again.") from None
-            await self.bot.desk.submit(call, request(await asyncio.to_thread(decode_text, data)))
+            await self.bot.dispatcher.submit(call, request(await asyncio.to_thread(decode_text, data)))
 
-        await self.bot.desk.attend(interaction, work)
+        await self.bot.dispatcher.attend(interaction, work)
 
 
 def preview(

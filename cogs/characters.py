@@ -7,24 +7,25 @@ import discord
 from discord import app_commands
 from msgspec.structs import asdict, replace
 
-from bot.call import Call
 from bot.client import Boonbane
-from bot.desk import Handler
+from bot.delivery.responder import Responder
 from bot.files import doubts, sheet_files
+from bot.interactions.dispatcher import Handler
 from bot.render.message import Message, Upload, button
 from bot.render.refusals import form, text_field
 from bot.render.sheets import assumed, sheet_embed
 from bot.render.text import escape
-from bot.rules import characters, profiles
-from bot.rules.characters import MAX_CHARACTERS
+from bot.rules.content import sheet_parser
+from bot.rules.content.statline import UnknownWord
+from bot.rules.content.universe import MAX_LINE, MAX_NOTES, MAX_STAT_LINE, Entry
+from bot.rules.encounter.game import Game
+from bot.rules.engine import characters
+from bot.rules.engine.characters import MAX_CHARACTERS
 from bot.rules.errors import Refusal
-from bot.rules.game import Game
 from bot.rules.games import GAMES
-from bot.rules.questions import Choice, Question
-from bot.rules.requests import Request
-from bot.rules.sheet import Character, Harm, Sheet
-from bot.rules.statline import UnknownWord
-from bot.rules.universe import MAX_LINE, MAX_NOTES, MAX_STAT_LINE, Entry
+from bot.rules.model.questions import Choice, Question
+from bot.rules.model.requests import Request
+from bot.rules.model.sheet import Character, Harm, Sheet
 from bot.rules.words import MAX_NAME, counted, fold, listed, pick
 from bot.store.documents import Player
 from cogs import suggest
@@ -47,7 +48,7 @@ class SaveSheet(Request, tag="SaveSheet"):
     portrait: str = ""
 
 
-class OpenSheetForm(SaveSheet):
+class OpenSheetForm(SaveSheet, tag="OpenSheetForm"):
     pass
 
 
@@ -82,14 +83,14 @@ class Characters(Topic):
     ) -> None:  # fmt: skip
         """Save a character from a stat line or, with no options, a form"""
 
-        async def work(call: Call) -> None:
-            names = await self.bot.shelf.universe_names(call.origin)
+        async def work(call: Responder) -> None:
+            names = await self.bot.saved_data.universe_names(call.origin)
             chosen = pick(universe, names, "Universe") if universe else ""
             kind = SaveSheet if name and (stats or weapon or armor or portrait or notes) else OpenSheetForm
-            request = kind(0, chosen, name, stats, weapon, armor, notes, profiles.portrait(portrait))
-            await self.bot.desk.submit(call, request)
+            request = kind(0, chosen, name, stats, weapon, armor, notes, sheet_parser.portrait(portrait))
+            await self.bot.dispatcher.submit(call, request)
 
-        await self.bot.desk.attend(interaction, work)
+        await self.bot.dispatcher.attend(interaction, work)
 
     @character.command()
     @describe(character=_WHICH)
@@ -97,10 +98,10 @@ class Characters(Topic):
     async def show(self, interaction: discord.Interaction, character: str = "") -> None:
         """Read a character's sheet"""
 
-        async def work(call: Call) -> None:
+        async def work(call: Responder) -> None:
             await self._show(call, await self._chosen(call, character))
 
-        await self.bot.desk.attend(interaction, work)
+        await self.bot.dispatcher.attend(interaction, work)
 
     @character.command()
     @describe(
@@ -118,31 +119,31 @@ class Characters(Topic):
     ) -> None:  # fmt: skip
         """Change part of a sheet or, with no options, all of it in a form"""
 
-        async def work(call: Call) -> None:
+        async def work(call: Responder) -> None:
             chosen = await self._chosen(call, character)
             if not any((stats, weapon, armor, name, portrait, notes, roll, remove, universe)):
                 await self._form(call, OpenSheetForm(chosen.id))
                 return
-            shelf = self.bot.shelf
+            saved_data = self.bot.saved_data
             game = (
-                await (shelf.universe(call.origin, universe) if universe else shelf.home_of(call.origin, chosen))
+                await (
+                    saved_data.universe(call.origin, universe) if universe else saved_data.home_of(call.origin, chosen)
+                )
             ).game
             if game.universe.extends != chosen.game:
                 raise Refusal(
                     f"{chosen.sheet.name} belongs to the other game, so needs a new sheet for {game.universe.name}."
                 )
-            library = await self.bot.shelf.library(call.origin, chosen.game)
+            library = await self.bot.saved_data.library(call.origin, chosen.game)
 
             def edited(sheet: Sheet) -> Sheet:
-                sheet = game.profiles.adopted(
-                    characters.without(sheet, remove) if remove else sheet, library.glossaries
-                )
-                sheet = game.profiles.typed_over(sheet, stats, profiles.weapon_lines(weapon), armor, library)
+                sheet = game.parser.adopted(characters.without(sheet, remove) if remove else sheet, library.glossaries)
+                sheet = game.parser.typed_over(sheet, stats, sheet_parser.weapon_lines(weapon), armor, library)
                 return replace(
                     characters.with_rolls(game, sheet, characters.read_rolls(roll)),
-                    name=profiles.clean_name(name or sheet.name),
-                    portrait=profiles.portrait(portrait) or sheet.portrait,
-                    notes=profiles.notes(notes) or sheet.notes,
+                    name=sheet_parser.clean_name(name or sheet.name),
+                    portrait=sheet_parser.portrait(portrait) or sheet.portrait,
+                    notes=sheet_parser.notes(notes) or sheet.notes,
                 )
 
             try:
@@ -152,7 +153,7 @@ class Characters(Topic):
                 hint = f" {chosen.sheet.name} follows {game.universe.name}; the universe option moves them."
                 raise Refusal(unknown.message + hint) from None
 
-        await self.bot.desk.attend(interaction, work)
+        await self.bot.dispatcher.attend(interaction, work)
 
     @character.command()
     @describe(character="Whom you play in this channel")
@@ -160,14 +161,14 @@ class Characters(Topic):
     async def switch(self, interaction: discord.Interaction, character: str) -> None:
         """Choose which character you play in this channel"""
 
-        async def work(call: Call) -> None:
+        async def work(call: Responder) -> None:
             chosen, origin = await self._chosen(call, character), call.origin
-            await self.bot.shelf.change(
+            await self.bot.saved_data.change(
                 Player, origin.actor.id, lambda player: player.play(chosen.id, origin.channel_id)
             )
             await call.tell(Message(f"You play **{escape(chosen.sheet.name)}** here."))
 
-        await self.bot.desk.attend(interaction, work)
+        await self.bot.dispatcher.attend(interaction, work)
 
     @character.command()
     @describe(character="Whom to delete")
@@ -188,18 +189,18 @@ class Characters(Topic):
     async def export(self, interaction: discord.Interaction, character: str = "") -> None:
         """Get your characters as a spreadsheet"""
 
-        async def work(call: Call) -> None:
+        async def work(call: Responder) -> None:
             chosen = [await self._chosen(call, character)] if character else (await self._player(call)).characters
             saved = [await self._at_home(call, one) for one in chosen]
             file = Upload("characters.csv", sheet_files.write_characters(saved))
             await call.tell(Message(f"{counted(len(saved), 'character')}.", files=[file]))
 
-        await self.bot.desk.attend(interaction, work)
+        await self.bot.dispatcher.attend(interaction, work)
 
-    async def _player(self, call: Call) -> Player:
-        return await self.bot.shelf.read(Player, call.origin.actor.id)
+    async def _player(self, call: Responder) -> Player:
+        return await self.bot.saved_data.read(Player, call.origin.actor.id)
 
-    async def _chosen(self, call: Call, typed: str | int) -> Character:
+    async def _chosen(self, call: Responder, typed: str | int) -> Character:
         player, origin = await self._player(call), call.origin
         if isinstance(typed, int):
             return _by_id(player, typed)
@@ -209,39 +210,39 @@ class Characters(Topic):
         if typed:
             return by_name[pick(typed, by_name, "character of yours")]
         here = [c for c in player.characters if c.id == player.playing.get(origin.channel_id)]
-        game = (await self.bot.tables.game(origin)).universe.extends
-        return (here or await self.bot.shelf.characters(origin, game) or player.characters)[0]
+        game = (await self.bot.channels.game(origin)).universe.extends
+        return (here or await self.bot.saved_data.characters(origin, game) or player.characters)[0]
 
-    async def _at_home(self, call: Call, character: Character) -> tuple[Character, Game]:
+    async def _at_home(self, call: Responder, character: Character) -> tuple[Character, Game]:
         """The character in the words of their Universe as it now is, and its game."""
-        game = (await self.bot.shelf.home_of(call.origin, character)).game
-        glossaries = (await self.bot.shelf.library(call.origin, character.game)).glossaries
-        return replace(character, sheet=game.profiles.adopted(character.sheet, glossaries)), game
+        game = (await self.bot.saved_data.home_of(call.origin, character)).game
+        glossaries = (await self.bot.saved_data.library(call.origin, character.game)).glossaries
+        return replace(character, sheet=game.parser.adopted(character.sheet, glossaries)), game
 
-    async def _game(self, call: Call, request: SaveSheet) -> Game:
+    async def _game(self, call: Responder, request: SaveSheet) -> Game:
         if request.id:
-            return (await self.bot.shelf.home_of(call.origin, await self._chosen(call, request.id))).game
-        return await self.bot.tables.game(call.origin, request.universe)
+            return (await self.bot.saved_data.home_of(call.origin, await self._chosen(call, request.id))).game
+        return await self.bot.channels.game(call.origin, request.universe)
 
-    async def _show(self, call: Call, character: Character, content: str = "") -> None:
+    async def _show(self, call: Responder, character: Character, content: str = "") -> None:
         character, game = await self._at_home(call, character)
         others = [other.sheet.name for other in (await self._player(call)).characters if other.id != character.id]
         drawn = sheet_embed(game, character.sheet, character.harm)
         drawn.set_footer(text=game.universe.name + (f" · You also have {listed(others)}" if others else ""))
         content += assumed(game, character.sheet) if content else ""
-        if foreign := game.profiles.inert_words(character.sheet):
+        if foreign := game.parser.inert_words(character.sheet):
             content += f" {escape(game.universe.name)} has no {escape(listed(foreign, 'or'))}, so that has no effect."
         await call.tell(Message(content.strip(), [drawn], [button("Edit", OpenSheetForm(character.id))]))
 
-    async def _form(self, call: Call, request: SaveSheet) -> None:
+    async def _form(self, call: Responder, request: SaveSheet) -> None:
         game = await self._game(call, request)
         if request.id and not request.name:
             sheet = (await self._at_home(call, await self._chosen(call, request.id)))[0].sheet
-            entry = game.profiles.entry(game.profiles.readable(sheet)[0])
+            entry = game.parser.entry(game.parser.readable(sheet)[0])
             request = SaveSheet(
                 request.id, "", sheet.name, entry.stats, "\n".join(entry.weapons), entry.armor, entry.notes
             )
-        lines = game.profiles
+        lines = game.parser
         fields = [
             text_field("name", "Name", MAX_NAME, value=request.name),
             text_field("stats", "Stats", MAX_STAT_LINE, False, lines.stats.example, request.stats),
@@ -249,24 +250,24 @@ class Characters(Topic):
             text_field("armor", "Armor", MAX_LINE, False, lines.armor_stats.example, request.armor),
             text_field("notes", "Notes", MAX_NOTES, False, value=request.notes),
         ]
-        id = await self.bot.desk.form_id(call, SaveSheet(request.id, request.universe, portrait=request.portrait))
+        id = await self.bot.dispatcher.form_id(call, SaveSheet(request.id, request.universe, portrait=request.portrait))
         await call.show_form(form("Character", id, *fields))
 
-    async def _save(self, call: Call, request: SaveSheet) -> None:
+    async def _save(self, call: Responder, request: SaveSheet) -> None:
         game = await self._game(call, request)
         universe = game.universe
-        library = await self.bot.shelf.library(call.origin, universe.extends)
+        library = await self.bot.saved_data.library(call.origin, universe.extends)
 
         def whole(old: Sheet) -> Sheet:
             """The form has no field for some of a sheet, and no words for what only another Universe knows."""
-            old = game.profiles.adopted(old, library.glossaries)
-            sheet = profiles.rejoined(new, game.profiles.readable(old)[1], old)
-            game.profiles.refuse_doubts(old if request.id else Sheet(""), sheet)
+            old = game.parser.adopted(old, library.glossaries)
+            sheet = sheet_parser.rejoined(new, game.parser.readable(old)[1], old)
+            game.parser.refuse_doubts(old if request.id else Sheet(""), sheet)
             return replace(sheet, portrait=old.portrait, rolls=old.rolls)
 
         try:
             entry = Entry.model_construct(
-                stats=request.stats, weapons=profiles.weapon_lines(request.weapons), armor=request.armor,
+                stats=request.stats, weapons=sheet_parser.weapon_lines(request.weapons), armor=request.armor,
                 notes=request.notes, portrait=request.portrait,
             )  # fmt: skip
             new = characters.make(game, request.name, entry, library)
@@ -281,7 +282,9 @@ class Characters(Topic):
             again = OpenSheetForm(**asdict(replace(request, name=request.name or " ")))
             raise Question(refusal.message, [Choice("Back to the form", again)]) from None
 
-    async def _store(self, call: Call, character: Character, edit: Callable[[Sheet], Sheet], new: bool = False) -> None:
+    async def _store(
+        self, call: Responder, character: Character, edit: Callable[[Sheet], Sheet], new: bool = False
+    ) -> None:
         def change(player: Player) -> Character:
             if new:
                 _require_room(len(player.characters) + 1)
@@ -295,7 +298,7 @@ class Characters(Topic):
                 )
             return stored
 
-        stored = await self.bot.shelf.change(Player, call.origin.actor.id, change, call.origin.prompt)
+        stored = await self.bot.saved_data.change(Player, call.origin.actor.id, change, call.origin.prompt)
         later = (
             " `/init join` brings them into a fight."
             if new
@@ -303,7 +306,7 @@ class Characters(Topic):
         )
         await self._show(call, stored, f"Saved.{later}")
 
-    async def _delete(self, call: Call, request: DeleteCharacter) -> None:
+    async def _delete(self, call: Responder, request: DeleteCharacter) -> None:
         chosen = await self._chosen(call, request.name)
         if not request.sure:
             sure = DeleteCharacter(chosen.sheet.name, True)
@@ -315,22 +318,22 @@ class Characters(Topic):
             player.characters = [character for character in player.characters if character.id != chosen.id]
             player.playing = {channel: id for channel, id in player.playing.items() if id != chosen.id}
 
-        await self.bot.shelf.change(Player, call.origin.actor.id, change, call.origin.prompt)
+        await self.bot.saved_data.change(Player, call.origin.actor.id, change, call.origin.prompt)
         await call.tell(Message(f"{escape(chosen.sheet.name)} is deleted."))
 
-    async def _import(self, call: Call, request: ImportCharacters) -> None:
-        origin, shelf = call.origin, self.bot.shelf
+    async def _import(self, call: Responder, request: ImportCharacters) -> None:
+        origin, saved_data = call.origin, self.bot.saved_data
         mine = (await self._player(call)).characters
-        games = await shelf.games_for_sheets(origin, mine)
-        libraries = {game: await shelf.library(origin, game) for game in GAMES}
-        default = await self.bot.tables.game(origin)
+        games = await saved_data.games_for_sheets(origin, mine)
+        libraries = {game: await saved_data.library(origin, game) for game in GAMES}
+        default = await self.bot.channels.game(origin)
         # Snowflakes a millisecond apart differ by millions, so ids counted down from one can't collide.
         first_id = call.interaction.id - (1 << 21)
         incoming, doubt = await asyncio.to_thread(
             sheet_files.read_characters, request.text, games, default, libraries, first_id, mine, request.reading
         )
         homes = {character.universe: character.server for character in mine}
-        here = await shelf.universe_names(origin)
+        here = await saved_data.universe_names(origin)
         for character in incoming:
             away = 0 if character.universe in here else homes.get(character.universe, 0)
             character.server = character.server or away or origin.guild_id
@@ -348,7 +351,7 @@ class Characters(Topic):
             change(player)
             notes = doubts.armor_notes([(c.sheet, games.get(c.universe, default)) for c in incoming])
             raise preview("character", names, existing, request, doubt, notes)
-        await shelf.change(Player, origin.actor.id, change, origin.prompt)
+        await saved_data.change(Player, origin.actor.id, change, origin.prompt)
         await call.tell(Message(f"Imported {counted(len(names), 'character')}."))
 
 

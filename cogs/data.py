@@ -8,16 +8,16 @@ from discord import app_commands
 from msgspec import Raw, json
 from msgspec.structs import asdict, replace
 
-from bot.call import Call
 from bot.client import Boonbane
-from bot.desk import Handler
+from bot.delivery.responder import Responder
+from bot.interactions.dispatcher import Handler
+from bot.play.saved_data import Origin
 from bot.render.message import Message, Upload
 from bot.rules.encounter.projection import Viewer, project
 from bot.rules.errors import Refusal
-from bot.rules.events import Event
-from bot.rules.questions import Choice, Question
-from bot.rules.requests import Request
-from bot.shelf import Origin
+from bot.rules.model.events import Event
+from bot.rules.model.questions import Choice, Question
+from bot.rules.model.requests import Request
 from bot.store import encounters, erasure, export, ledger, steps
 from bot.store.documents import Player, Server
 from bot.store.erasure import Scope
@@ -51,7 +51,7 @@ class Data(Topic):
     @describe(scope=_SCOPE)
     async def export(self, interaction: discord.Interaction, scope: Scope = "me") -> None:
         """Get everything that is stored, as JSON"""
-        await self.bot.desk.attend(interaction, lambda call: self._export(call, scope))
+        await self.bot.dispatcher.attend(interaction, lambda call: self._export(call, scope))
 
     @data.command()
     @describe(scope=_SCOPE)
@@ -59,7 +59,7 @@ class Data(Topic):
         """Erase everything that is stored, after asking"""
         await self.run(interaction, EraseData(scope))
 
-    async def _export(self, call: Call, scope: Scope) -> None:
+    async def _export(self, call: Responder, scope: Scope) -> None:
         _require_right(call, scope)
         document = await (self._of_user(call.origin) if scope == "me" else self._of_server(call.origin.guild_id))
         await call.tell(Message("Everything that is stored.", files=[await self._file(call, document)]))
@@ -71,7 +71,7 @@ class Data(Topic):
         viewers = {0: Viewer(user)}
         async for after, up_to in database.stretches():
             for id, channel in await database.run(erasure.encounters_of_user, user, after, up_to):
-                viewers[id] = await self.bot.tables.viewer(origin, id)
+                viewers[id] = await self.bot.channels.viewer(origin, id)
                 combatants = await database.run(export.combatants_of, id, user)
                 fights.append({"id": id, "channel_id": channel, "gm": viewers[id].gm, "characters": combatants})
                 theirs |= {id: {who.id for who in combatants}} if combatants else {}
@@ -86,7 +86,7 @@ class Data(Topic):
                     told.append(_told(replace(step, events=seen), typed))
         return {
             "user": user,
-            "saved": await self.bot.shelf.read(Player, user),
+            "saved": await self.bot.saved_data.read(Player, user),
             "harm": await database.run(ledger.of_user, user),
             "encounters": fights,
             "unanswered": await database.run(export.prompts_of, user),
@@ -94,7 +94,7 @@ class Data(Topic):
         }
 
     async def _of_server(self, guild: int) -> dict[str, object]:
-        run, server = self.bot.database.run, await self.bot.shelf.read(Server, guild)
+        run, server = self.bot.database.run, await self.bot.saved_data.read(Server, guild)
         records = [await run(encounters.get, id) for id, _ in await run(erasure.encounters_of_server, guild)]
         digests = {*server.universes.values(), *server.retired.values(), *server.replaced}
         digests |= {record.universe for record in records if record}
@@ -106,14 +106,14 @@ class Data(Topic):
         return {
             "server": guild,
             "saved": server,
-            "universes": {digest: Raw((await self.bot.shelf.edition(digest)).data) for digest in digests},
+            "universes": {digest: Raw((await self.bot.saved_data.edition(digest)).data) for digest in digests},
             "encounters": [
                 {"channel_id": r.channel_id, "universe": r.universe, "state": Raw(r.state)} for r in records if r
             ],
             "steps": told,
         }
 
-    async def _file(self, call: Call, document: dict[str, object]) -> Upload:
+    async def _file(self, call: Responder, document: dict[str, object]) -> Upload:
         data, limit = json.encode(document), call.interaction.filesize_limit
         file = (
             Upload("data.json", data)
@@ -124,7 +124,7 @@ class Data(Topic):
             raise Refusal("That is more than Discord will take, even compressed. Ask the bot's host for a copy.")
         return file
 
-    async def _erase(self, call: Call, request: EraseData) -> None:
+    async def _erase(self, call: Responder, request: EraseData) -> None:
         _require_right(call, request.scope)
         if not request.sure:
             raise Question(_WARNINGS[request.scope], [Choice("Erase", replace(request, sure=True))])
@@ -143,7 +143,7 @@ def _told(step: Step, typed: dict[int, Raw]) -> dict[str, object]:
     return asdict(step) | {"typed": typed.get(step.id)}
 
 
-def _require_right(call: Call, scope: Scope) -> None:
+def _require_right(call: Responder, scope: Scope) -> None:
     if scope == "server" and not (call.origin.guild_id and call.origin.actor.manages_server):
         raise Refusal("A server's data takes the Manage Server permission, in that server.")
 

@@ -3,8 +3,8 @@
 import discord
 from discord import app_commands
 
-from bot.call import Call
 from bot.client import PERMISSIONS, Boonbane
+from bot.delivery.responder import Responder
 from bot.render.message import Message
 from cogs.base import Topic
 
@@ -13,9 +13,9 @@ class Doctor(Topic):
     @app_commands.command()
     async def doctor(self, interaction: discord.Interaction) -> None:
         """Name any permission that the bot lacks in this channel"""
-        await self.bot.desk.attend(interaction, self._examine)
+        await self.bot.dispatcher.attend(interaction, self._examine)
 
-    async def _examine(self, call: Call) -> None:
+    async def _examine(self, call: Responder) -> None:
         channel, granted = call.interaction.channel, call.interaction.app_permissions
         in_thread = isinstance(channel, discord.Thread)
         needless = "send_messages" if in_thread else "send_messages_in_threads"

@@ -7,27 +7,27 @@ from typing import Final
 import discord
 from msgspec.structs import replace
 
-from bot import universes
-from bot.call import Call
 from bot.client import Boonbane
-from bot.desk import Handler
+from bot.delivery.responder import Responder
 from bot.files import encounter_file
+from bot.interactions.dispatcher import Handler
+from bot.play import universes
+from bot.play.channels import PAST_FIGHTS, Fight
+from bot.play.saved_data import Origin
 from bot.render import record, tracker
 from bot.render.message import Message, Upload
 from bot.render.sheets import sheet_embed
 from bot.render.tracker import ViewTracker
-from bot.rules import engine
-from bot.rules.encounter import people
+from bot.rules.encounter import control
 from bot.rules.encounter.projection import TABLE, viewer
-from bot.rules.encounter.state import Encounter
 from bot.rules.encounter.transfer import Resume, is_copy
+from bot.rules.engine import resolver
 from bot.rules.errors import Refusal
-from bot.rules.requests import Begin, Relocate, Request, Who
+from bot.rules.model.requests import Begin, Relocate, Request, Who
+from bot.rules.model.state import Encounter
 from bot.rules.words import matches
-from bot.shelf import Origin
 from bot.store import encounters, steps
 from bot.store.steps import Step
-from bot.tables import PAST_FIGHTS, Fight
 from cogs import suggest
 from cogs.base import Topic
 
@@ -72,16 +72,16 @@ class EncounterViews(Topic):
             TellStory: self._story,
         }
 
-    async def _begin_in_thread(self, call: Call, request: BeginInThread) -> None:
+    async def _begin_in_thread(self, call: Responder, request: BeginInThread) -> None:
         channel, origin = call.interaction.channel, call.origin
         if not isinstance(channel, discord.TextChannel):
             raise Refusal("A thread can only be opened in a text channel. Leave “thread” out to play right here.")
         if not call.interaction.permissions.create_public_threads:
             raise Refusal("Opening a thread takes the Create Public Threads permission, which you lack here.")
         # Tried first, so that a mistake leaves no empty thread behind.
-        game = (await self.bot.shelf.universe(origin, request.begin.universe)).game
-        rehearsed = engine.resolve(
-            game, None, request.begin, (await self.bot.referee.rehearsal(origin, request)).context
+        game = (await self.bot.saved_data.universe(origin, request.begin.universe)).game
+        rehearsed = resolver.resolve(
+            game, None, request.begin, (await self.bot.service.rehearsal(origin, request)).context
         )
         assert rehearsed.state
         try:
@@ -96,35 +96,35 @@ class EncounterViews(Topic):
         await self.bot.play_unprompted(replace(origin, channel_id=thread.id, parent_id=channel.id), request.begin)
         await call.send(Message(f"The encounter is in {thread.mention}."))
 
-    async def _show(self, call: Call, request: ShowTracker) -> None:
-        origin, boards = call.origin, self.bot.boards
-        fight = await self.bot.tables.fight(origin.channel_id)
+    async def _show(self, call: Responder, request: ShowTracker) -> None:
+        origin, live_messages = call.origin, self.bot.live_messages
+        fight = await self.bot.channels.fight(origin.channel_id)
         state = fight.state
-        await boards.post_tracker(fight, state, call.send)
+        await live_messages.post_tracker(fight, state, call.send)
         if state.window:
             old = fight.record.board.card if fight.record.board.window == state.window else 0
-            await boards.post_card(fight, state, call.send, call.interaction.followup, ping=False)
-            await boards.delete(fight, old)
-        self.bot.courier.redraw(fight)
+            await live_messages.post_card(fight, state, call.send, call.interaction.followup, ping=False)
+            await live_messages.delete(fight, old)
+        self.bot.outbox.redraw(fight)
 
-    async def _view(self, call: Call, request: ViewTracker) -> None:
-        fight = await self.bot.tables.fight(call.origin.channel_id)
+    async def _view(self, call: Responder, request: ViewTracker) -> None:
+        fight = await self.bot.channels.fight(call.origin.channel_id)
         state = fight.state
-        engine.require_current(state, request)
+        resolver.require_current(state, request)
         if request.as_gm and call.origin.actor.id not in state.gms:
             raise Refusal("Only the GM can see that.")
         await call.tell(tracker.complete(fight.game, state, request))
 
-    async def _sheet(self, call: Call, request: ViewSheet) -> None:
-        scene = await self.bot.referee.rehearsal(call.origin, request)
-        who = people.find(scene, request.who, "who") if request.who else people.controlled(scene, "")
-        if who.side == "gm" and not scene.is_gm:
+    async def _sheet(self, call: Responder, request: ViewSheet) -> None:
+        resolution = await self.bot.service.rehearsal(call.origin, request)
+        who = control.find(resolution, request.who, "who") if request.who else control.controlled(resolution, "")
+        if who.side == "gm" and not resolution.is_gm:
             raise Refusal("Only the GM can read an adversary's sheet.")
         harm = replace(who.harm, afflictions=[], shots={})
-        await call.tell(Message(embeds=[sheet_embed(scene.game, who.sheet, harm)]))
+        await call.tell(Message(embeds=[sheet_embed(resolution.game, who.sheet, harm)]))
 
-    async def _export(self, call: Call, request: ExportEncounter) -> None:
-        fight = await self.bot.tables.fight(call.origin.channel_id)
+    async def _export(self, call: Responder, request: ExportEncounter) -> None:
+        fight = await self.bot.channels.fight(call.origin.channel_id)
         state = fight.state
         if call.origin.actor.id not in state.gms:
             raise Refusal("Only the GM can export the encounter.")
@@ -133,7 +133,7 @@ class EncounterViews(Topic):
             Message("The encounter as it stands, secrets included. `/init import` takes it up.", files=[file])
         )
 
-    async def _import(self, call: Call, request: ImportEncounter) -> None:
+    async def _import(self, call: Responder, request: ImportEncounter) -> None:
         def read() -> tuple[universes.Edition, Encounter, list[int]]:
             universe, state, users = encounter_file.read_encounter(request.text)
             edition = universes.edition(universe)
@@ -143,24 +143,24 @@ class EncounterViews(Topic):
         edition, state, users = await asyncio.to_thread(read)
         origin, original = call.origin, await self._original(call, state)
         resume = Resume(state=state, original=original.state if original else None, users=users)
-        applied = await self.bot.referee.apply(origin, resume, edition)
+        applied = await self.bot.service.apply(origin, resume, edition)
         if original and not original.ended:
             there = Origin(origin.actor, original.record.guild_id, original.record.channel_id)
             # It may have been ended or replaced since it was read.
             with suppress(Refusal):
                 await self.bot.play_unprompted(there, Relocate(origin.channel_id, fight=original.record.id))
-        await self.bot.answers.give(applied, call)
+        await self.bot.replier.give(applied, call)
 
-    async def _original(self, call: Call, imported: Encounter) -> Fight | None:
+    async def _original(self, call: Responder, imported: Encounter) -> Fight | None:
         found = await self.bot.database.run(encounters.get, imported.id) if 0 < imported.id < 2**63 else None
-        fight = await self.bot.tables.open(found) if found else None
+        fight = await self.bot.channels.open(found) if found else None
         return fight if fight and call.origin.actor.id in fight.state.gms and is_copy(imported, fight.state) else None
 
-    async def _story(self, call: Call, request: TellStory) -> None:
+    async def _story(self, call: Responder, request: TellStory) -> None:
         origin = call.origin
-        fight = await self.bot.tables.fight(origin.channel_id)
+        fight = await self.bot.channels.fight(origin.channel_id)
         if request.which:
-            past = suggest.fights_by_title(await self.bot.tables.past(origin.channel_id))
+            past = suggest.fights_by_title(await self.bot.channels.past(origin.channel_id))
             named = [past[title] for title in matches(request.which, past, whole=True)]
             named = named or [fight for fight in past.values() if matches(request.which, [fight.state.name])]
             if not named:

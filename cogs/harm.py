@@ -4,10 +4,10 @@ import discord
 from discord import app_commands
 from discord.app_commands import Range
 
-from bot.call import Call
 from bot.client import Boonbane
+from bot.delivery.responder import Responder
 from bot.render.conditions import condition_list
-from bot.rules.requests import AddCondition, AddInjury, Adjust, RemoveCondition, RemoveInjury
+from bot.rules.model.requests import AddCondition, AddInjury, Adjust, RemoveCondition, RemoveInjury
 from cogs import suggest
 from cogs.base import Topic, describe
 
@@ -60,7 +60,7 @@ class Harm(Topic):
     @condition.command(name="list")
     async def list_conditions(self, interaction: discord.Interaction) -> None:
         """Who has which conditions, and what each one does"""
-        await self.bot.desk.attend(interaction, self._list)
+        await self.bot.dispatcher.attend(interaction, self._list)
 
     @injury.command(name="add")
     @describe(target="Who suffers it", modifier="Added to the d100", result="The d100, from real dice")
@@ -79,9 +79,9 @@ class Harm(Topic):
         """Remove a Critical Injury after medical care"""
         await self.run(interaction, RemoveInjury(target, injury))
 
-    async def _list(self, call: Call) -> None:
-        fight = (await self.bot.tables.get(call.origin.channel_id)).live
-        game = await self.bot.tables.game(call.origin)
+    async def _list(self, call: Responder) -> None:
+        fight = (await self.bot.channels.get(call.origin.channel_id)).live
+        game = await self.bot.channels.game(call.origin)
         await call.tell(condition_list(game.universe, fight.state if fight else None, call.origin.actor.id))
 
 

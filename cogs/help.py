@@ -7,11 +7,11 @@ from importlib.resources import files
 import discord
 from discord import app_commands
 
-from bot.call import Call
 from bot.client import Boonbane
-from bot.desk import Handler
+from bot.delivery.responder import Responder
+from bot.interactions.dispatcher import Handler
 from bot.render.message import Message, button, embed
-from bot.rules.requests import Request
+from bot.rules.model.requests import Request
 from cogs.base import Topic, anywhere, describe
 
 
@@ -36,7 +36,7 @@ class Help(Topic):
         """Learn the bot by example"""
         await self.run(interaction, ShowHelp(topic))
 
-    async def _show(self, call: Call, request: ShowHelp) -> None:
+    async def _show(self, call: Responder, request: ShowHelp) -> None:
         name = request.topic if request.topic in topics() else next(iter(topics()))
         others = [button(other, ShowHelp(other)) for other in topics() if other != name]
         await call.tell(Message(embeds=[embed(name, [topics()[name].strip()])], buttons=others))

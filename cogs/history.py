@@ -5,7 +5,7 @@ from discord import app_commands
 from discord.app_commands import Range
 
 from bot.client import Boonbane
-from bot.rules.requests import Amend, Undo
+from bot.rules.model.requests import Amend, Undo
 from cogs.base import Topic, describe
 
 

@@ -7,8 +7,8 @@ from discord import app_commands
 from discord.app_commands import Range
 
 from bot.client import Boonbane
-from bot.rules import requests as r
-from bot.rules.encounter.table import MAX_TERRAIN
+from bot.rules.encounter.gm_commands import MAX_TERRAIN
+from bot.rules.model import requests as r
 from bot.rules.words import tidy
 from cogs import suggest
 from cogs.base import Topic, describe

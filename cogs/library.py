@@ -7,22 +7,22 @@ from typing import Any, Literal
 import discord
 from discord import app_commands
 
-from bot.call import Call
 from bot.client import Boonbane
-from bot.desk import Handler
+from bot.delivery.responder import Responder
 from bot.files import doubts, sheet_files
+from bot.interactions.dispatcher import Handler
 from bot.render.message import Message, Upload, embed
 from bot.render.sheets import assumed, sheet_embed
 from bot.render.text import escape
-from bot.rules import characters
+from bot.rules.content.sheet_parser import weapon_lines
+from bot.rules.content.statline import stats_line
+from bot.rules.content.universe import MAX_ENTRIES, Entry
+from bot.rules.encounter.game import Game
+from bot.rules.engine import characters
 from bot.rules.errors import Refusal
-from bot.rules.game import Game
-from bot.rules.profiles import weapon_lines
-from bot.rules.questions import Choice, Question
-from bot.rules.requests import Request
-from bot.rules.sheet import Harm, Library, Sheet, Weapon
-from bot.rules.statline import stats_line
-from bot.rules.universe import MAX_ENTRIES, Entry
+from bot.rules.model.questions import Choice, Question
+from bot.rules.model.requests import Request
+from bot.rules.model.sheet import Harm, Library, Sheet, Weapon
 from bot.rules.words import counted, fold, pick
 from bot.store.documents import Player, Server
 from cogs import suggest
@@ -66,16 +66,16 @@ class Libraries(Topic):
     ) -> None:  # fmt: skip
         """Save a stat block, or replace the one of that name"""
 
-        async def work(call: Call) -> None:
+        async def work(call: Responder) -> None:
             game, library = await self._open(call, universe)
             entry = Entry.model_construct(stats=stats, weapons=weapon_lines(weapon), armor=armor, notes=notes)
             sheet = characters.make(game, name, entry, library)
-            game.profiles.refuse_doubts(Sheet(""), sheet)
+            game.parser.refuse_doubts(Sheet(""), sheet)
             where = await self._put(call, game, "adversaries", [sheet])
             where += ", in place of the one of that name" * (fold(sheet.name) in map(fold, library.adversaries))
             await call.tell(Message(f"Saved {where}.{assumed(game, sheet)}", [sheet_embed(game, sheet, Harm())]))
 
-        await self.bot.desk.attend(interaction, work)
+        await self.bot.dispatcher.attend(interaction, work)
 
     @weapon.command(name="save")
     @describe(weapon="Such as: Pistol damage 5 crit 3 range medium; several with ;", universe=_UNIVERSE)
@@ -83,15 +83,15 @@ class Libraries(Topic):
     async def save_weapon(self, interaction: discord.Interaction, weapon: str, universe: str = "") -> None:
         """Save a weapon, so that its name is enough"""
 
-        async def work(call: Call) -> None:
+        async def work(call: Responder) -> None:
             game, library = await self._open(call, universe)
-            weapons = game.profiles.edited(Sheet(""), "", weapon_lines(weapon), "", library).weapons
+            weapons = game.parser.edited(Sheet(""), "", weapon_lines(weapon), "", library).weapons
             where = await self._put(call, game, "weapons", weapons)
             await call.tell(
-                Message(f"Saved {where}.", [embed(lines=[escape(game.profiles.weapon_line(w)) for w in weapons])])
+                Message(f"Saved {where}.", [embed(lines=[escape(game.parser.weapon_line(w)) for w in weapons])])
             )
 
-        await self.bot.desk.attend(interaction, work)
+        await self.bot.dispatcher.attend(interaction, work)
 
     @adversary.command(name="show")
     @describe(name="One stat block; by default a list of them all", universe=_UNIVERSE)
@@ -99,15 +99,13 @@ class Libraries(Topic):
     async def show_adversary(self, interaction: discord.Interaction, name: str = "", universe: str = "") -> None:
         """Read saved stat blocks"""
 
-        async def work(call: Call) -> None:
+        async def work(call: Responder) -> None:
             game, library = await self._open(call, universe)
             listed, saved = game.universe.adversaries, library.adversaries
             stats = {n: entry.stats for n, entry in listed.items()} | {n: stats_line(s) for n, s in saved.items()}
             if name:
                 found = pick(name, stats, "adversary")
-                drawn = sheet_embed(
-                    game, saved.get(found) or game.profiles.sheet(found, listed[found], library), Harm()
-                )
+                drawn = sheet_embed(game, saved.get(found) or game.parser.sheet(found, listed[found], library), Harm())
             else:
                 drawn = embed(
                     "Adversaries",
@@ -115,7 +113,7 @@ class Libraries(Topic):
                 )
             await call.tell(Message(embeds=[drawn]))
 
-        await self.bot.desk.attend(interaction, work)
+        await self.bot.dispatcher.attend(interaction, work)
 
     @weapon.command(name="show")
     @describe(name="One weapon; by default all of them", universe=_UNIVERSE)
@@ -123,13 +121,13 @@ class Libraries(Topic):
     async def show_weapon(self, interaction: discord.Interaction, name: str = "", universe: str = "") -> None:
         """Read the saved weapons and the Universe's"""
 
-        async def work(call: Call) -> None:
+        async def work(call: Responder) -> None:
             game, library = await self._open(call, universe)
-            lines = game.universe.weapons | {n: game.profiles.weapon_stats(w) for n, w in library.weapons.items()}
+            lines = game.universe.weapons | {n: game.parser.weapon_stats(w) for n, w in library.weapons.items()}
             shown = [f"**{escape(n)}** {escape(lines[n])}" for n in ([pick(name, lines, "weapon")] if name else lines)]
             await call.tell(Message(embeds=[embed("Weapons", shown or ["None yet."])]))
 
-        await self.bot.desk.attend(interaction, work)
+        await self.bot.dispatcher.attend(interaction, work)
 
     @adversary.command(name="delete")
     @describe(name="Which stat block", universe=_UNIVERSE)
@@ -168,21 +166,21 @@ class Libraries(Topic):
     @app_commands.autocomplete(universe=suggest.universes)
     async def export_adversaries(self, interaction: discord.Interaction, universe: str = "") -> None:
         """Get the saved stat blocks as a spreadsheet"""
-        await self.bot.desk.attend(interaction, lambda call: self._export(call, universe, "adversaries"))
+        await self.bot.dispatcher.attend(interaction, lambda call: self._export(call, universe, "adversaries"))
 
     @weapon.command(name="export")
     @describe(universe=_UNIVERSE)
     @app_commands.autocomplete(universe=suggest.universes)
     async def export_weapons(self, interaction: discord.Interaction, universe: str = "") -> None:
         """Get the saved weapons as a spreadsheet"""
-        await self.bot.desk.attend(interaction, lambda call: self._export(call, universe, "weapons"))
+        await self.bot.dispatcher.attend(interaction, lambda call: self._export(call, universe, "weapons"))
 
-    async def _open(self, call: Call, universe: str) -> tuple[Game, Library]:
-        game = await self.bot.tables.game(call.origin, universe)
-        return game, await self.bot.shelf.library(call.origin, game.universe.extends)
+    async def _open(self, call: Responder, universe: str) -> tuple[Game, Library]:
+        game = await self.bot.channels.game(call.origin, universe)
+        return game, await self.bot.saved_data.library(call.origin, game.universe.extends)
 
     async def _change(
-        self, call: Call, game: Game, kind: Kind, edit: Callable[[dict[str, Any]], object], shared: bool
+        self, call: Responder, game: Game, kind: Kind, edit: Callable[[dict[str, Any]], object], shared: bool
     ) -> None:
         def change(document: Player | Server) -> None:
             saved = getattr(document.libraries.setdefault(game.universe.extends, Library()), kind)
@@ -192,11 +190,11 @@ class Libraries(Topic):
 
         origin = call.origin
         if shared:
-            await self.bot.shelf.change(Server, origin.guild_id, change, origin.prompt)
+            await self.bot.saved_data.change(Server, origin.guild_id, change, origin.prompt)
         else:
-            await self.bot.shelf.change(Player, origin.actor.id, change, origin.prompt)
+            await self.bot.saved_data.change(Player, origin.actor.id, change, origin.prompt)
 
-    async def _put(self, call: Call, game: Game, kind: Kind, items: list[Sheet] | list[Weapon]) -> str:
+    async def _put(self, call: Responder, game: Game, kind: Kind, items: list[Sheet] | list[Weapon]) -> str:
         """Saves to the server's library for its GMs, and to their own for anyone else. Says which."""
 
         replaced = {fold(item.name) for item in items}
@@ -209,20 +207,20 @@ class Libraries(Topic):
             drop(saved)
             saved.update({item.name: item for item in items})
 
-        origin, shelf, key = call.origin, self.bot.shelf, game.universe.extends
-        shared = await shelf.runs_games(origin)
+        origin, saved_data, key = call.origin, self.bot.saved_data, game.universe.extends
+        shared = await saved_data.runs_games(origin)
         await self._change(call, game, kind, put, shared)
-        own = (await shelf.read(Player, origin.actor.id)).libraries.get(key, Library())
+        own = (await saved_data.read(Player, origin.actor.id)).libraries.get(key, Library())
         if shared and replaced & set(map(fold, getattr(own, kind))):
             # Their own of that name would come first, and hide the one that replaces it.
-            await shelf.change(Player, origin.actor.id, lambda player: drop(getattr(player.libraries[key], kind)))
+            await saved_data.change(Player, origin.actor.id, lambda player: drop(getattr(player.libraries[key], kind)))
         return (
             "for this server"
             if shared
             else "for you alone, since the server's library takes Manage Server or its GM role"
         )
 
-    async def _import(self, call: Call, request: ImportToLibrary) -> None:
+    async def _import(self, call: Responder, request: ImportToLibrary) -> None:
         game, library = await self._open(call, request.universe)
         items: list[Sheet] | list[Weapon]
         if request.kind == "weapons":
@@ -237,28 +235,28 @@ class Libraries(Topic):
         where = await self._put(call, game, request.kind, items)
         await call.tell(Message(f"Imported {counted(len(items), _NOUN[request.kind])} {where}."))
 
-    async def _export(self, call: Call, universe: str, kind: Kind) -> None:
+    async def _export(self, call: Responder, universe: str, kind: Kind) -> None:
         game, library = await self._open(call, universe)
         write: Any = sheet_files.write_weapons if kind == "weapons" else sheet_files.write_adversaries
         everything = [
             item if kind == "adversaries" else Sheet("", weapons=[item]) for item in getattr(library, kind).values()
         ]
-        adopted = [game.profiles.adopted(sheet, library.glossaries) for sheet in everything]
+        adopted = [game.parser.adopted(sheet, library.glossaries) for sheet in everything]
         # What needs another Universe's words could not be imported under this one's.
-        whole = [sheet for sheet in adopted if game.profiles.readable(sheet)[0] == sheet]
+        whole = [sheet for sheet in adopted if game.parser.readable(sheet)[0] == sheet]
         saved = whole if kind == "adversaries" else [sheet.weapons[0] for sheet in whole]
         others = len(everything) - len(saved)
         rest = f" {others} more follow another Universe; name it to export them." if others else ""
         file = Upload(f"{kind}.csv", await asyncio.to_thread(write, saved, game))
         await call.tell(Message(f"{counted(len(saved), _NOUN[kind])}.{rest}", files=[file]))
 
-    async def _delete(self, call: Call, request: DeleteFromLibrary) -> None:
+    async def _delete(self, call: Responder, request: DeleteFromLibrary) -> None:
         game, library = await self._open(call, request.universe)
-        kind, origin, shelf = request.kind, call.origin, self.bot.shelf
+        kind, origin, saved_data = request.kind, call.origin, self.bot.saved_data
         name = request.name if request.sure else pick(request.name, getattr(library, kind), f"saved {_NOUN[kind]}")
-        own = (await shelf.read(Player, origin.actor.id)).libraries.get(game.universe.extends, Library())
+        own = (await saved_data.read(Player, origin.actor.id)).libraries.get(game.universe.extends, Library())
         shared = name not in getattr(own, kind)
-        if shared and not await shelf.runs_games(origin):
+        if shared and not await saved_data.runs_games(origin):
             raise Refusal("Changing the server's library takes Manage Server or its GM role.")
         if not request.sure:
             raise Question(

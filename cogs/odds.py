@@ -5,14 +5,14 @@ import asyncio
 import discord
 from discord import app_commands
 
-from bot.call import Call
 from bot.client import Boonbane
-from bot.desk import Handler
+from bot.delivery.responder import Responder
+from bot.interactions.dispatcher import Handler
 from bot.render.message import Message
 from bot.render.odds import attack_message, dice_odds
-from bot.rules import odds
+from bot.rules.engine import odds
 from bot.rules.errors import Refusal
-from bot.rules.requests import Attack, Request, Who
+from bot.rules.model.requests import Attack, Request, Who
 from cogs import suggest
 from cogs.base import Topic, anywhere, describe
 
@@ -49,18 +49,18 @@ class Odds(Topic):
         """The exact odds of a roll or an attack, for your eyes only"""
         await self.run(interaction, ShowOdds(dice, target, weapon, who, range, modifiers))
 
-    async def _show(self, call: Call, request: ShowOdds) -> None:
-        scene = await self.bot.referee.rehearsal(call.origin, request)
+    async def _show(self, call: Responder, request: ShowOdds) -> None:
+        resolution = await self.bot.service.rehearsal(call.origin, request)
         if request.dice and (request.target or request.weapon or request.range or request.modifiers):
             raise Refusal("Give either dice, or a target with its weapon, range and modifiers.")
-        if not request.dice and not scene.fight:
+        if not request.dice and not resolution.fight:
             raise Refusal("Say which dice. Odds against a target need an encounter.", "/odds dice:yyg hard")
         attack = Attack(request.who, "", request.target, request.weapon, request.range, request.modifiers)
 
         def work() -> Message:
             if request.dice:
-                return dice_odds(scene.game, odds.rehearsed_roll(scene, request.dice, request.who))
-            return attack_message(scene.game, *odds.attack_odds(scene, attack))
+                return dice_odds(resolution.game, odds.rehearsed_roll(resolution, request.dice, request.who))
+            return attack_message(resolution.game, *odds.attack_odds(resolution, attack))
 
         async with self._one_at_a_time:
             message = await asyncio.to_thread(work)

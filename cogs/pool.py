@@ -3,14 +3,14 @@
 import discord
 from discord import ButtonStyle, app_commands
 
-from bot.call import Call
 from bot.client import Boonbane
-from bot.desk import Handler
+from bot.delivery.responder import Responder
+from bot.interactions.dispatcher import Handler
 from bot.render.message import Message, button
 from bot.render.pools import dice_words
 from bot.render.text import escape
 from bot.rules.dice.pool import DICE, MAX_POOL
-from bot.rules.requests import Request, Roll
+from bot.rules.model.requests import Request, Roll
 from cogs.base import Topic, anywhere
 
 _LETTERS = dict(zip(DICE, "ygbrpk", strict=True))
@@ -30,8 +30,8 @@ class PoolBuilder(Topic):
         """Build a pool of symbol dice with buttons"""
         await self.run(interaction, BuildPool())
 
-    async def _show(self, call: Call, request: BuildPool) -> None:
-        universe = (await self.bot.tables.pool_game(call.origin)).universe
+    async def _show(self, call: Responder, request: BuildPool) -> None:
+        universe = (await self.bot.channels.pool_game(call.origin)).universe
         dice = dict(zip(DICE, request.counts, strict=True))
         offered = [
             button(f"{sign} {universe.die_name(die)}", BuildPool(tuple((dice | {die: dice[die] + change}).values())))

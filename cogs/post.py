@@ -5,11 +5,11 @@ import re
 import discord
 from discord import app_commands
 
-from bot.call import Call
 from bot.client import Boonbane
+from bot.delivery.responder import Responder
 from bot.render.message import Message
 from bot.rules.errors import Refusal
-from bot.rules.requests import Away, CallForCheck, RollPost
+from bot.rules.model.requests import Away, CallForCheck, RollPost
 from bot.rules.words import tidy
 from bot.store.documents import Player
 from cogs import suggest
@@ -50,11 +50,13 @@ class PlayByPost(Topic):
     async def pings(self, interaction: discord.Interaction, on: bool) -> None:
         """Turn your pings on or off, everywhere"""
 
-        async def work(call: Call) -> None:
-            await self.bot.shelf.change(Player, call.origin.actor.id, lambda player: setattr(player, "quiet", not on))
+        async def work(call: Responder) -> None:
+            await self.bot.saved_data.change(
+                Player, call.origin.actor.id, lambda player: setattr(player, "quiet", not on)
+            )
             await call.tell(Message("Your pings are on." if on else "Your pings are off. `/waiting` lists your turns."))
 
-        await self.bot.desk.attend(interaction, work)
+        await self.bot.dispatcher.attend(interaction, work)
 
     @app_commands.command()
     @describe(
@@ -73,12 +75,14 @@ class PlayByPost(Topic):
     async def _roll_post(self, interaction: discord.Interaction, message: discord.Message) -> None:
         """Rolls each `[[yyg hard]]` in your own post, once"""
 
-        async def work(call: Call) -> None:
+        async def work(call: Responder) -> None:
             if message.author.id != call.origin.actor.id:
                 raise Refusal("You can only roll the dice in your own post.")
-            await self.bot.desk.submit(call, RollPost(re.findall(r"\[\[([^\[\]]*)\]\]", message.content), message.id))
+            await self.bot.dispatcher.submit(
+                call, RollPost(re.findall(r"\[\[([^\[\]]*)\]\]", message.content), message.id)
+            )
 
-        await self.bot.desk.attend(interaction, work)
+        await self.bot.dispatcher.attend(interaction, work)
 
 
 async def setup(bot: Boonbane) -> None:

@@ -4,27 +4,27 @@ import discord
 from discord import app_commands
 from msgspec.structs import replace
 
-from bot.call import Call
 from bot.client import Boonbane
-from bot.desk import Handler
+from bot.delivery.responder import Responder
+from bot.interactions.dispatcher import Handler
+from bot.play.saved_data import Origin
 from bot.render import record, replies, roster
-from bot.render.calls import roll_button
+from bot.render.group_checks import roll_button
 from bot.render.message import Button, Message, button, buttons, embed
 from bot.render.replies import ViewStep
 from bot.render.text import DESCRIPTION_LIMIT, FIELD_LIMIT, escape, fit, pages, shorten
 from bot.render.tracker import ViewRecap
-from bot.rules.encounter import options, order
+from bot.rules.encounter import legal_moves, order
+from bot.rules.encounter.game import Game
 from bot.rules.encounter.projection import Viewer, project, reads, viewer
-from bot.rules.encounter.state import Encounter, Turn
-from bot.rules.engine import require_current
+from bot.rules.engine.resolver import require_current
 from bot.rules.errors import Refusal
-from bot.rules.events import Amended, Rolled, TurnEnded
-from bot.rules.game import Game
-from bot.rules.requests import Request, RevealRoll, Spend
-from bot.shelf import Origin
-from bot.store import calls as stored_calls
+from bot.rules.model.events import Amended, Rolled, TurnEnded
+from bot.rules.model.requests import Request, RevealRoll, Spend
+from bot.rules.model.state import Encounter, Turn
 from bot.store import encounters, prompts, steps
-from bot.store.calls import OpenCall
+from bot.store import group_checks as stored_calls
+from bot.store.group_checks import OpenCall
 from bot.store.prompts import Prompt
 from bot.store.steps import Step
 from cogs.base import Topic, describe
@@ -52,7 +52,7 @@ class Record(Topic):
     @app_commands.command()
     async def waiting(self, interaction: discord.Interaction) -> None:
         """The fights and roll requests in this server that are waiting on you"""
-        await self.bot.desk.attend(interaction, self._waiting)
+        await self.bot.dispatcher.attend(interaction, self._waiting)
 
     @app_commands.command()
     @describe(player="Only this player's rolls")
@@ -66,15 +66,15 @@ class Record(Topic):
         """Show a secret or blind roll to the table"""
         await self.run(interaction, RevealRoll(roll))
 
-    async def _recap(self, call: Call, request: ViewRecap) -> None:
+    async def _recap(self, call: Responder, request: ViewRecap) -> None:
         origin = call.origin
         asked = await self._asked_of(origin, origin.channel_id)
         requests = [f"**Roll request:** {_request_words(one)}" for one in asked[-MOST_REQUESTS:]]
         to_roll = [roll_button(one.step.id, f"Roll {one.called.skill}") for one in asked[-MOST_REQUESTS:]]
-        if asked and not (await self.bot.tables.get(origin.channel_id)).fight:
+        if asked and not (await self.bot.channels.get(origin.channel_id)).fight:
             await call.tell(Message(embeds=[embed("Waiting on you", requests)], buttons=to_roll))
             return
-        fight = await self.bot.tables.fight(origin.channel_id)
+        fight = await self.bot.channels.fight(origin.channel_id)
         state, game, user = fight.state, fight.game, origin.actor.id
         require_current(state, request)
         seer = viewer(state, user)
@@ -111,15 +111,15 @@ class Record(Topic):
         """The roll requests that wait for this user, in one channel or in all."""
         found = []
         for one in await self.bot.database.run(stored_calls.waiting, origin.guild_id, channel_id):
-            fight = (await self.bot.tables.get(one.step.channel_id)).live
+            fight = (await self.bot.channels.get(one.step.channel_id)).live
             if origin.actor.id in one.answerers(fight.state if fight else None):
                 found.append(one)
         return found
 
-    async def _waiting(self, call: Call) -> None:
+    async def _waiting(self, call: Responder) -> None:
         origin, lines = call.origin, []
         for found in await self.bot.database.run(encounters.mentioning, origin.guild_id, origin.actor.id):
-            if not (fight := await self.bot.tables.open(found)):
+            if not (fight := await self.bot.channels.open(found)):
                 continue
             state = fight.state
             asked = state.phase == "running" and origin.actor.id in state.gms and (state.alarms > 1 or not state.window)
@@ -131,11 +131,11 @@ class Record(Topic):
         lines += [f"<#{one.step.channel_id}> Roll {_request_words(one)}" for one in await self._asked_of(origin)]
         await call.tell(Message(embeds=[embed("Waiting on you", lines or ["No fight in this server needs you."])]))
 
-    async def _log(self, call: Call, request: ViewLog) -> None:
+    async def _log(self, call: Responder, request: ViewLog) -> None:
         origin = call.origin
         found = await self.bot.database.run(steps.with_dice, origin.channel_id, request.user, request.before, LOG_STEPS)
-        universe = (await self.bot.tables.game(origin)).universe
-        viewers = {id: await self.bot.tables.viewer(origin, id) for id in {step.encounter_id for step in found}}
+        universe = (await self.bot.channels.game(origin)).universe
+        viewers = {id: await self.bot.channels.viewer(origin, id) for id in {step.encounter_id for step in found}}
         lines = [line for step in found for line in record.log_lines(universe, step, viewers[step.encounter_id])]
         parts = pages(lines, DESCRIPTION_LIMIT)
         page = min(request.page, len(parts) - 1)
@@ -144,18 +144,18 @@ class Record(Topic):
             older = [button("Older", ViewLog(request.user, found[-1].id))]
         await call.tell(Message(embeds=[embed("Rolls", parts[page] or ["None."])], buttons=older))
 
-    async def _view(self, call: Call, request: ViewStep) -> None:
-        origin, tables = call.origin, self.bot.tables
+    async def _view(self, call: Responder, request: ViewStep) -> None:
+        origin, channels = call.origin, self.bot.channels
         if not (found := await self.bot.database.run(steps.with_spends, origin.channel_id, request.step)):
             raise Refusal("There is no such roll in this channel.")
         step, events = found[0], [event for each in found for event in each.events]
-        seer = await tables.viewer(origin, step.encounter_id)
+        seer = await channels.viewer(origin, step.encounter_id)
         readable = [event for event in project(step.events, seer) if isinstance(event, Rolled) and event.result]
         if not readable:
             raise Refusal("Only the GM can see that.")
-        fight = (await tables.get(origin.channel_id)).live
+        fight = (await channels.get(origin.channel_id)).live
         state = fight.state if fight and fight.record.id == step.encounter_id else None
-        message = replies.private(await tables.game(origin), state, step.id, events, self.bot.art, seer)
+        message = replies.private(await channels.game(origin), state, step.id, events, self.bot.art, seer)
         secret = [roll for roll in readable if roll.secret and not roll.revealed]
         message.buttons += [button("Reveal to the table", RevealRoll(roll.number)) for roll in secret[:1]]
         await call.send(message, private=True)
@@ -178,13 +178,13 @@ def _now(game: Game, state: Encounter, user: int, mine: set[int]) -> tuple[list[
     spendable = [roll for roll in state.rolls if roll.roller in mine and roll.balance and reads(roll, Viewer(user, gm))]
     offered = [button(f"Spend roll #{r.number}", Spend(roll=r.number, fight=state.id)) for r in spendable[-5:]]
     if gm:
-        offered += buttons(options.unseen_choices(game, state))
+        offered += buttons(legal_moves.unseen_choices(game, state))
     if gm and order.is_overdue(state):
         lines.append("**Time is up.** Skip, act for them, or wait?")
-        offered += buttons(options.overdue_choices(state.window))
+        offered += buttons(legal_moves.overdue_choices(state.window))
     if up := [who for who in awaited if who.id in mine]:
         lines.insert(0, f"**It is your turn.** {escape(game.budget(up[0], up[0].turn or Turn(slot=0)))}")
-        return lines, buttons(options.turn_choices(game, state)) + offered
+        return lines, buttons(legal_moves.turn_choices(game, state)) + offered
     lines.insert(0, f"Waiting for {roster.names(awaited, gm, 'or') or 'the GM'}.")
     return lines, buttons(game.standing_choices(state)) + offered
 

@@ -9,24 +9,24 @@ from typing import Any, cast
 import discord
 from discord import app_commands
 
-from bot.call import origin_of
 from bot.client import Boonbane
+from bot.delivery.responder import origin_of
+from bot.play.channels import Fight
+from bot.play.saved_data import Origin
 from bot.render.message import ID_LIMIT, MENU_OPTIONS
 from bot.render.odds import while_typing
 from bot.render.text import shorten
-from bot.rules.encounter import attacks, deeds, projection
+from bot.rules.encounter import actions, attacks, projection
 from bot.rules.encounter.conditions import suggested
-from bot.rules.encounter.state import Combatant, Encounter
+from bot.rules.encounter.game import Game
+from bot.rules.engine.odds import rehearsed_roll
 from bot.rules.errors import Refusal
-from bot.rules.game import Game
-from bot.rules.odds import rehearsed_roll
-from bot.rules.requests import Roll
-from bot.rules.sheet import Character, Library, Sheet
+from bot.rules.model.requests import Roll
+from bot.rules.model.sheet import Character, Library, Sheet
+from bot.rules.model.state import Combatant, Encounter
 from bot.rules.words import counted, fold, matches
-from bot.shelf import Origin
 from bot.store.documents import Player
 from bot.store.errors import StoreError
-from bot.tables import Fight
 
 READS_AS = " → "
 _FIGURE = re.compile(r" · (?:\S+% success|average -?[0-9.]+|too many for odds here)$")
@@ -85,20 +85,20 @@ class Asker:
         return [character.sheet for character in (await self.characters())[:1]]
 
     async def characters(self) -> list[Character]:
-        return await self.bot.shelf.characters(self.origin, self.game.universe.extends)
+        return await self.bot.saved_data.characters(self.origin, self.game.universe.extends)
 
     async def library(self) -> Library:
-        return await self.bot.shelf.library(self.origin, self.game.universe.extends)
+        return await self.bot.saved_data.library(self.origin, self.game.universe.extends)
 
 
 def completer(source: Callable[[Asker], Awaitable[Iterable[Suggestion]]], filtered: bool = True) -> Completer:
     async def complete(interaction: discord.Interaction, typed: str) -> list[app_commands.Choice[str]]:
         bot, origin = cast(Boonbane, interaction.client), origin_of(interaction)
-        if bot.desk.flood.delay(origin.actor.id) != 0:
+        if bot.dispatcher.flood.delay(origin.actor.id) != 0:
             return []
         try:
-            fight = (await bot.tables.get(origin.channel_id)).live
-            asker = Asker(bot, interaction, origin, await bot.tables.game(origin), fight, typed)
+            fight = (await bot.channels.get(origin.channel_id)).live
+            asker = Asker(bot, interaction, origin, await bot.channels.game(origin), fight, typed)
             offered = [(item, item) if isinstance(item, str) else item for item in await source(asker)]
         except (Refusal, StoreError):
             return []
@@ -147,7 +147,7 @@ def attacker_meant(typed: str) -> str:
 @completer
 async def weapons(asker: Asker) -> list[str]:
     carried = [weapon.name for sheet in await asker.sheets() for weapon in sheet.weapons]
-    return [*carried, asker.game.profiles.unarmed.name, *([] if asker.state else await _listed_weapons(asker))]
+    return [*carried, asker.game.parser.unarmed.name, *([] if asker.state else await _listed_weapons(asker))]
 
 
 async def _listed_weapons(asker: Asker) -> list[str]:
@@ -171,7 +171,7 @@ async def ranges(asker: Asker) -> list[str]:
 @completer
 async def skills(asker: Asker) -> list[str]:
     sheets = await asker.sheets() or [Sheet("")]
-    return [name for sheet in sheets for name in deeds.skill_names(asker.game.universe, sheet)]
+    return [name for sheet in sheets for name in actions.skill_names(asker.game.universe, sheet)]
 
 
 @completer
@@ -186,7 +186,7 @@ async def difficulties(asker: Asker) -> Iterable[str]:
 
 @completer
 async def deed_names(asker: Asker) -> list[Suggestion]:
-    return [(deeds.suggested(key, deed), key) for key, deed in asker.game.deeds.items()]
+    return [(actions.suggested(key, deed), key) for key, deed in asker.game.deeds.items()]
 
 
 @completer
@@ -214,7 +214,7 @@ async def injuries(asker: Asker) -> list[str]:
 
 @completer
 async def universes(asker: Asker) -> list[str]:
-    return await asker.bot.shelf.universe_names(asker.origin)
+    return await asker.bot.saved_data.universe_names(asker.origin)
 
 
 @completer
@@ -234,7 +234,8 @@ async def adversaries(asker: Asker) -> list[str]:
 @completer
 async def characters(asker: Asker) -> list[str]:
     return [
-        character.sheet.name for character in (await asker.bot.shelf.read(Player, asker.origin.actor.id)).characters
+        character.sheet.name
+        for character in (await asker.bot.saved_data.read(Player, asker.origin.actor.id)).characters
     ]
 
 
@@ -250,7 +251,7 @@ async def saved_weapons(asker: Asker) -> Iterable[str]:
 
 @completer
 async def past_fights(asker: Asker) -> Iterable[str]:
-    return fights_by_title(await asker.bot.tables.past(asker.origin.channel_id))
+    return fights_by_title(await asker.bot.channels.past(asker.origin.channel_id))
 
 
 def fights_by_title(fights: list[Fight]) -> dict[str, Fight]:
@@ -268,9 +269,9 @@ async def _dice(asker: Asker) -> list[Suggestion]:
     saved = [name for sheet in await asker.saved_sheets() for name in sheet.rolls if fold(name).startswith(fold(typed))]
     offered: list[Suggestion] = []
     for text in dict.fromkeys(filter(None, [typed[: ID_LIMIT + 1], *saved[:_SAVED_ROLLS]])):
-        scene = await asker.bot.referee.rehearsal(asker.origin, Roll(text))
+        resolution = await asker.bot.service.rehearsal(asker.origin, Roll(text))
         try:
-            reading = while_typing(scene.game, rehearsed_roll(scene, text))
+            reading = while_typing(resolution.game, rehearsed_roll(resolution, text))
         except Refusal as refusal:
             reading = refusal.message
         # What is shown must read as the text again, even once it is cut to length.

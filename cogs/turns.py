@@ -6,10 +6,10 @@ import discord
 from discord import app_commands
 from discord.app_commands import Range
 
-from bot.call import Call
 from bot.client import Boonbane
-from bot.rules.encounter.table import MAX_TERRAIN
-from bot.rules.requests import Act, Attack, Move, Recover, Spend
+from bot.delivery.responder import Responder
+from bot.rules.encounter.gm_commands import MAX_TERRAIN
+from bot.rules.model.requests import Act, Attack, Move, Recover, Spend
 from bot.rules.words import matches
 from cogs import suggest
 from cogs.base import Topic, describe
@@ -82,12 +82,12 @@ class Turns(Topic):
     ) -> None:  # fmt: skip
         """Spend a roll's Boons or Breakthroughs or, as the GM, its Banes or Calamities"""
 
-        async def work(call: Call) -> None:
-            in_fight = (await self.bot.tables.get(call.origin.channel_id)).live
+        async def work(call: Responder) -> None:
+            in_fight = (await self.bot.channels.get(call.origin.channel_id)).live
             request = Spend(on, roll, target, detail, amount or 0, breakthrough)
-            await self.bot.desk.submit(call, Recover() if not in_fight and matches(on, ["strain"]) else request)
+            await self.bot.dispatcher.submit(call, Recover() if not in_fight and matches(on, ["strain"]) else request)
 
-        await self.bot.desk.attend(interaction, work)
+        await self.bot.dispatcher.attend(interaction, work)
 
 
 async def setup(bot: Boonbane) -> None:

@@ -7,18 +7,18 @@ from typing import Literal
 import discord
 from discord import app_commands
 
-from bot import universes
-from bot.call import Call
 from bot.client import Boonbane
-from bot.desk import Handler
+from bot.delivery.responder import Responder
 from bot.files.doubts import Doubt
 from bot.files.universe_file import contents, deleted_from_copy, kept_anyway, read_universe, write_universe
+from bot.interactions.dispatcher import Handler
+from bot.play import universes
 from bot.render.message import Message, Upload, embed
 from bot.render.text import escape, shorten
+from bot.rules.content.universe import Universe
 from bot.rules.errors import Problems, Refusal
-from bot.rules.questions import Choice, Question
-from bot.rules.requests import Request
-from bot.rules.universe import Universe
+from bot.rules.model.questions import Choice, Question
+from bot.rules.model.requests import Request
 from bot.rules.words import fold, listed, pick
 from bot.store.documents import Server
 from cogs import suggest
@@ -61,8 +61,8 @@ class Universes(Topic):
     async def export(self, interaction: discord.Interaction, name: str = "") -> None:
         """Get a Universe as a TOML file"""
 
-        async def work(call: Call) -> None:
-            edition = await self.bot.shelf.universe(call.origin, name)
+        async def work(call: Responder) -> None:
+            edition = await self.bot.saved_data.universe(call.origin, name)
             if edition not in universes.built_in().values():
                 await self._require_gm(call, "Exporting the server's own Universes")
             universe = edition.game.universe
@@ -70,7 +70,7 @@ class Universes(Topic):
             file = Upload(f"{stem}.toml", (await asyncio.to_thread(write_universe, universe)).encode())
             await call.tell(Message(f"**{escape(universe.name)}**", files=[file]))
 
-        await self.bot.desk.attend(interaction, work)
+        await self.bot.dispatcher.attend(interaction, work)
 
     @universe.command()
     @describe(name="By default this channel's")
@@ -78,20 +78,20 @@ class Universes(Topic):
     async def show(self, interaction: discord.Interaction, name: str = "") -> None:
         """See what a Universe holds, and which ones this server has"""
 
-        async def work(call: Call) -> None:
-            origin, shelf = call.origin, self.bot.shelf
-            universe = (await self.bot.tables.game(origin, name)).universe
+        async def work(call: Responder) -> None:
+            origin, saved_data = call.origin, self.bot.saved_data
+            universe = (await self.bot.channels.game(origin, name)).universe
             sections = contents(universe)
-            if not await shelf.runs_games(origin):
+            if not await saved_data.runs_games(origin):
                 sections.pop("Adversaries", None)
             lines = [
                 f"**{title}** {shorten(escape(', '.join(names)), _SECTION_LIMIT)}" for title, names in sections.items()
             ]
             drawn = embed(escape(universe.name), [escape(universe.description), *lines])
-            drawn.set_footer(text=f"Universes here: {listed(await shelf.universe_names(origin), most=30)}")
+            drawn.set_footer(text=f"Universes here: {listed(await saved_data.universe_names(origin), most=30)}")
             await call.tell(Message(embeds=[drawn]))
 
-        await self.bot.desk.attend(interaction, work)
+        await self.bot.dispatcher.attend(interaction, work)
 
     @universe.command()
     @describe(name="Which Universe", scope="Where it is the default; a channel's threads follow it")
@@ -101,10 +101,10 @@ class Universes(Topic):
     ) -> None:
         """Make a Universe the default for new encounters and for rolls"""
 
-        async def work(call: Call) -> None:
+        async def work(call: Responder) -> None:
             await self._require_gm(call, "Choosing a Universe")
             origin = call.origin
-            chosen = pick(name, await self.bot.shelf.universe_names(origin), "Universe")
+            chosen = pick(name, await self.bot.saved_data.universe_names(origin), "Universe")
 
             def change(server: Server) -> None:
                 server.defaults[origin.channel_id if scope == "channel" else 0] = chosen
@@ -113,12 +113,12 @@ class Universes(Topic):
                 if scope == "server":
                     server.defaults.pop(origin.channel_id, None)
 
-            await self.bot.shelf.change(Server, origin.guild_id, change)
+            await self.bot.saved_data.change(Server, origin.guild_id, change)
             await call.send(
                 Message(f"This {scope} now plays **{escape(chosen)}**. Encounters under way keep their own.")
             )
 
-        await self.bot.desk.attend(interaction, work)
+        await self.bot.dispatcher.attend(interaction, work)
 
     @universe.command()
     @describe(name="Which of this server's Universes")
@@ -132,28 +132,28 @@ class Universes(Topic):
     async def role(self, interaction: discord.Interaction, role: discord.Role | None = None) -> None:
         """With Manage Server: name this server's GM role"""
 
-        async def work(call: Call) -> None:
+        async def work(call: Responder) -> None:
             if not call.origin.actor.manages_server:
                 raise Refusal("Naming the GM role takes the Manage Server permission.")
-            await self.bot.shelf.change(
+            await self.bot.saved_data.change(
                 Server, call.origin.guild_id, lambda s: setattr(s, "gm_role", role.id if role else 0)
             )
             await call.tell(Message(f"The GM role is {escape(role.name)}." if role else "This server has no GM role."))
 
-        await self.bot.desk.attend(interaction, work)
+        await self.bot.dispatcher.attend(interaction, work)
 
-    async def _require_gm(self, call: Call, doing: str) -> None:
-        if not await self.bot.shelf.runs_games(call.origin):
+    async def _require_gm(self, call: Responder, doing: str) -> None:
+        if not await self.bot.saved_data.runs_games(call.origin):
             raise Refusal(f"{doing} takes Manage Server, or the GM role that /universe role names.")
 
-    async def _import(self, call: Call, request: ImportUniverse) -> None:
+    async def _import(self, call: Responder, request: ImportUniverse) -> None:
         await self._require_gm(call, "Importing a Universe")
-        origin, shelf = call.origin, self.bot.shelf
+        origin, saved_data = call.origin, self.bot.saved_data
         deleted = [] if request.inherit else await asyncio.to_thread(deleted_from_copy, request.text)
         universe = await asyncio.to_thread(read_universe, request.text, deleted if request.sure else [])
-        names = await shelf.universe_names(origin)
+        names = await saved_data.universe_names(origin)
         name = next((known for known in names if fold(known) == fold(universe.name)), universe.name)
-        old = (await shelf.universe(origin, name)).game.universe if name in names else universe
+        old = (await saved_data.universe(origin, name)).game.universe if name in names else universe
         if not request.sure:
             notes = [
                 f"“{new}” was {was} and becomes {universe.own_name(new)}, so saved ranks in it change their skill."
@@ -175,13 +175,13 @@ class Universes(Topic):
             if len(server.universes) > MAX_UNIVERSES:
                 raise Refusal(f"A server holds at most {MAX_UNIVERSES} Universes of its own.")
 
-        await shelf.change(Server, origin.guild_id, change, origin.prompt, edition, *outdated)
+        await saved_data.change(Server, origin.guild_id, change, origin.prompt, edition, *outdated)
         await call.tell(Message(f"Imported **{escape(name)}**. `/universe use` makes it the default."))
 
-    async def _delete(self, call: Call, request: DeleteUniverse) -> None:
+    async def _delete(self, call: Responder, request: DeleteUniverse) -> None:
         await self._require_gm(call, "Deleting a Universe")
-        origin, shelf = call.origin, self.bot.shelf
-        own = (await shelf.read(Server, origin.guild_id)).universes
+        origin, saved_data = call.origin, self.bot.saved_data
+        own = (await saved_data.read(Server, origin.guild_id)).universes
         if not request.sure:
             name = pick(request.name, own, "Universe of this server's own")
             raise Question(
@@ -190,14 +190,14 @@ class Universes(Topic):
             )
         if request.name not in own:
             raise Refusal(f"{request.name} is already gone.")
-        rules = _rules_only((await shelf.edition(own[request.name])).game.universe)
+        rules = _rules_only((await saved_data.edition(own[request.name])).game.universe)
 
         def change(server: Server) -> None:
             server.universes.pop(request.name, None)
             server.retired = dict(list(server.retired.items())[1 - MAX_RETIRED :]) | {request.name: rules.digest}
             server.defaults = {channel: name for channel, name in server.defaults.items() if name != request.name}
 
-        await shelf.change(Server, origin.guild_id, change, origin.prompt, rules)
+        await saved_data.change(Server, origin.guild_id, change, origin.prompt, rules)
         await call.tell(Message(f"{escape(request.name)} is deleted."))
 
 

@@ -14,18 +14,18 @@ from msgspec.json import decode as json_decode
 from bot.files import encounter_file, sheet_files
 from bot.files.text import decode_text
 from bot.files.universe_file import read_universe, shipped_text, write_universe
-from bot.randomness import SeededDice
+from bot.play.randomness import SeededDice
+from bot.play.universes import built_in, edition
 from bot.render import card, tracker
-from bot.rules import requests as r
+from bot.rules.content.universe import Entry
 from bot.rules.encounter.clock import THE_CLOCK
-from bot.rules.encounter.state import Encounter
+from bot.rules.encounter.resolution import Actor, Context
 from bot.rules.encounter.transfer import Resume
-from bot.rules.engine import resolve
+from bot.rules.engine.resolver import resolve
 from bot.rules.errors import Refusal
-from bot.rules.scene import Actor, Context
-from bot.rules.sheet import Library
-from bot.rules.universe import Entry
-from bot.universes import built_in, edition
+from bot.rules.model import requests as r
+from bot.rules.model.sheet import Library
+from bot.rules.model.state import Encounter
 
 GAMES = {name: built_in()[name].game for name in ("exodus", "d20", "emberfall")}
 WORDS = [
@@ -140,7 +140,7 @@ def corrupt(document, data):
 
 @given(GAME, TEXT, TEXT, TEXT)
 def test_a_stat_line_is_refused_or_reads_back_as_it_is_written(game, stats, weapon, armor):
-    profiles = game.profiles
+    parser = game.parser
     damage = "damage 1d6 melee" if game.owned_slots else "damage +1"
     for entry in (
         {"stats": stats},
@@ -149,10 +149,10 @@ def test_a_stat_line_is_refused_or_reads_back_as_it_is_written(game, stats, weap
         {"armor": armor},
     ):
         try:
-            sheet = profiles.sheet("X", Entry.model_construct(**entry), Library())
+            sheet = parser.sheet("X", Entry.model_construct(**entry), Library())
         except Refusal:
             continue
-        assert profiles.sheet("X", profiles.entry(sheet), Library()) == sheet
+        assert parser.sheet("X", parser.entry(sheet), Library()) == sheet
 
 
 @given(GAME, TEXT)

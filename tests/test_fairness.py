@@ -2,9 +2,9 @@ from collections import Counter
 
 import pytest
 
-from bot.randomness import SystemDice
+from bot.play.randomness import SystemDice
+from bot.play.universes import built_in
 from bot.rules.dice.pool import Pool, roll_pool
-from bot.universes import built_in
 from tests.support.dice import FACES
 
 ROLLS = 120_000

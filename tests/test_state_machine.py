@@ -1,4 +1,4 @@
-"""Random legal and illegal requests through the referee and a real database, in both games."""
+"""Random legal and illegal requests through the service and a real database, in both games."""
 
 import re
 import sys
@@ -18,12 +18,12 @@ from hypothesis.stateful import (
 from msgspec import json
 from msgspec.structs import replace
 
-from bot.rules import requests as r
-from bot.rules.encounter import options, order, position, projection
+from bot.rules.encounter import legal_moves, order, position, projection
 from bot.rules.encounter.transfer import Resume
-from bot.rules.events import Alarm, Harmed, RoundBegan, TurnBegan
-from bot.store import calls as stored_calls
+from bot.rules.model import requests as r
+from bot.rules.model.events import Alarm, Harmed, RoundBegan, TurnBegan
 from bot.store import export
+from bot.store import group_checks as stored_calls
 from tests.support.effort import THOROUGH
 from tests.support.payloads import check_message
 from tests.support.world import ACTORS, GM, KITS, PLAYERS, SECRET, World, among
@@ -119,7 +119,7 @@ class Fight(RuleBasedStateMachine):
     def tap_the_card(self, picks, actor):
         for pick in picks:
             if (state := self.world.state).window:
-                offered = [c.request for c in options.turn_choices(self.world.game, state)]
+                offered = [c.request for c in legal_moves.turn_choices(self.world.game, state)]
                 self.play(actor, among([q for q in offered if not isinstance(q, r.End)], pick), pick // 7)
 
     @rule(pick=PICK, actor=st.sampled_from(ACTORS))

@@ -4,9 +4,9 @@ import re
 from typing import Any, NamedTuple
 
 from bot.files.spreadsheet import Row
+from bot.rules.encounter.game import Game
 from bot.rules.errors import Refusal
-from bot.rules.game import Game
-from bot.rules.sheet import Sheet
+from bot.rules.model.sheet import Sheet
 from bot.rules.words import listed
 
 _BARE = re.compile(r"\d{1,2}(?:[.,]0+)?")
@@ -32,7 +32,7 @@ def armor_notes(sheets: list[tuple[Sheet, Game]]) -> list[str]:
     doubtful = []
     for sheet, game in sheets:
         try:
-            game.profiles.refuse_doubts(Sheet(""), sheet)
+            game.parser.refuse_doubts(Sheet(""), sheet)
         except Refusal:
             doubtful.append(sheet.name)
     note = f"The resistance of {listed(doubtful, most=8)} is a total that leaves their armor out. To add, use “armor”."
@@ -42,7 +42,7 @@ def armor_notes(sheets: list[tuple[Sheet, Game]]) -> list[str]:
 def settle_damage(rows: list[Row], game: Game, reading: str) -> Doubt | None:
     """A spreadsheet saves +2 as 2. Rewrites those cells for the reading “might”."""
     universe = game.universe
-    cells = [(row, key) for row in rows for key in row.cells if game.profiles.weapon_words.get(key) == "damage"]
+    cells = [(row, key) for row in rows for key in row.cells if game.parser.weapon_words.get(key) == "damage"]
     if not universe.bands or any("+" in row.cells[key] for row, key in cells):
         return None
     doubtful = []
@@ -67,9 +67,9 @@ def settle_abilities(rows: list[tuple[Row, Game]], reading: str) -> Doubt | None
     cells = [
         (row, key)
         for row, game in rows
-        if game.profiles.stats.scores_look_like_modifiers
+        if game.parser.stats.scores_look_like_modifiers
         for key in row.cells
-        if game.profiles.stats.known.get(key) in game.universe.characteristics
+        if game.parser.stats.known.get(key) in game.universe.characteristics
     ]
     bare = [(row, key, value) for row, key in cells if (value := _number(row.cells[key])) is not None]
     highest = max((value for _, _, value in bare), default=0)

@@ -6,11 +6,11 @@ from typing import Annotated, Any
 from msgspec import DecodeError, Meta, Struct, convert, json, to_builtins
 
 from bot.files.universe_file import read_universe, write_universe
+from bot.rules.content.universe import Universe
 from bot.rules.encounter import order, transfer
-from bot.rules.encounter.state import Combatant, Encounter
+from bot.rules.encounter.game import Game
 from bot.rules.errors import Problems, Refusal
-from bot.rules.game import Game
-from bot.rules.universe import Universe
+from bot.rules.model.state import Combatant, Encounter
 
 FORMAT = 1
 _MOST_USERS = 1000

@@ -10,15 +10,15 @@ from msgspec.structs import replace
 from bot.files import doubts
 from bot.files.doubts import Doubt
 from bot.files.spreadsheet import Row, read_rows, write_rows
-from bot.rules import characters
+from bot.rules.content.sheet_parser import clean_name, items, notes, portrait, rejoined, weapon_lines
+from bot.rules.content.statline import Reader, stat_value, tokens
+from bot.rules.content.universe import MAX_WEAPONS, Entry
 from bot.rules.encounter import conditions
-from bot.rules.encounter.state import MAX_CONDITIONS
+from bot.rules.encounter.game import Game
+from bot.rules.engine import characters
 from bot.rules.errors import Faults, Problems, Refusal
-from bot.rules.game import Game
-from bot.rules.profiles import clean_name, items, notes, portrait, rejoined, weapon_lines
-from bot.rules.sheet import MAX_INJURIES, Affliction, Character, Harm, Injury, Library, Sheet, Weapon
-from bot.rules.statline import Reader, stat_value, tokens
-from bot.rules.universe import MAX_WEAPONS, Entry
+from bot.rules.model.sheet import MAX_INJURIES, Affliction, Character, Harm, Injury, Library, Sheet, Weapon
+from bot.rules.model.state import MAX_CONDITIONS
 from bot.rules.words import fold, matches, pick, suggestion, tidy
 
 T = TypeVar("T")
@@ -44,19 +44,19 @@ _INJURY = re.compile(r"(.+?)(?: \((.*)\))? (-?[0-9]{1,4})")
 
 def read_weapons(text: str, game: Game, reading: str = "") -> tuple[list[Weapon], Doubt | None]:
     """Each reader also gives its doubt about the file, if it has one. The reading is the answer to that."""
-    profiles = game.profiles
+    parser = game.parser
 
     def weapon(row: Row, problems: list[str]) -> Weapon:
         words = []
         for heading, cell in row.cells.items():
-            word = profiles.weapon_words.get(heading, "")
-            if word in profiles.weapon_flags or word == "instead":
+            word = parser.weapon_words.get(heading, "")
+            if word in parser.weapon_flags or word == "instead":
                 words.append(heading if _is_yes(heading, cell) else "")
             elif heading != "name" and (not _ZERO.fullmatch(cell) or word == "damage"):
                 words.append(cell if heading in _VERBATIM else f"{heading} {cell}")
-        return profiles.read_weapon(clean_name(row.cells["name"]), " ".join(words))
+        return parser.read_weapon(clean_name(row.cells["name"]), " ".join(words))
 
-    columns = [*_VERBATIM, *profiles.weapon_words]
+    columns = [*_VERBATIM, *parser.weapon_words]
     try:
         return _read(text, columns, weapon, lambda rows: doubts.settle_damage(rows, game, reading))
     except Problems:
@@ -69,14 +69,14 @@ def read_weapons(text: str, game: Game, reading: str = "") -> tuple[list[Weapon]
 
 
 def write_weapons(weapons: list[Weapon], game: Game) -> bytes:
-    rows = [{"name": weapon.name} | game.profiles.weapon_columns(weapon) for weapon in weapons]
-    return write_rows(rows, ["name", *game.profiles.weapon_columns(game.profiles.unarmed)])
+    rows = [{"name": weapon.name} | game.parser.weapon_columns(weapon) for weapon in weapons]
+    return write_rows(rows, ["name", *game.parser.weapon_columns(game.parser.unarmed)])
 
 
 def read_adversaries(text: str, game: Game, library: Library, reading: str = "") -> tuple[list[Sheet], Doubt | None]:
     return _read(
         text,
-        [*_VERBATIM, *_SHEET_TEXT, *game.profiles.stats.known],
+        [*_VERBATIM, *_SHEET_TEXT, *game.parser.stats.known],
         lambda row, problems: _sheet(row, game, library, problems),
         lambda rows: doubts.settle_abilities([(row, game) for row in rows], reading),
     )
@@ -138,19 +138,19 @@ def read_characters(
         new = Character(first_id + row.number, game.universe.extends, sheet, harm, universe or game.universe.name)
         return _completed(new, old, row.columns, game) if old and old.game == new.game else new
 
-    stats = [word for game in [default, *games.values()] for word in game.profiles.stats.known]
+    stats = [word for game in [default, *games.values()] for word in game.parser.stats.known]
     return _read(text, [*_VERBATIM, *_SHEET_TEXT, *_HARM, "universe", _FOREIGN, *stats], character, settle)
 
 
 def _foreign_lines(foreign: Sheet, game: Game) -> str:
-    entry = game.profiles.entry(foreign)
+    entry = game.parser.entry(foreign)
     labelled = [("stats", entry.stats), *(("weapon", line) for line in entry.weapons), ("armor", entry.armor)]
     return "; ".join(f"{label}: {line}" for label, line in labelled if line)
 
 
 def _foreign_part(cell: str, game: Game, games: Iterable[Game], old: Character | None) -> Sheet:
     """What the row's own Universe has no words for, as read by one that has."""
-    if old and _foreign_lines(had := game.profiles.readable(old.sheet)[1], game) == cell:
+    if old and _foreign_lines(had := game.parser.readable(old.sheet)[1], game) == cell:
         return had
     lines = [line.partition(":") for line in items(cell, "things from another Universe", MAX_WEAPONS + 2)]
     stats, weapons, armor = (
@@ -159,7 +159,7 @@ def _foreign_part(cell: str, game: Game, games: Iterable[Game], old: Character |
     for other in games if len(stats + weapons + armor) == len(lines) else ():
         if other.universe.extends == game.universe.extends:
             with suppress(Refusal):
-                return other.profiles.edited(Sheet(""), " ".join(stats), weapons, "".join(armor), Library())
+                return other.parser.edited(Sheet(""), " ".join(stats), weapons, "".join(armor), Library())
     raise Refusal(f"No Universe here can read “{_FOREIGN}”. To leave it out, start that heading with #.")
 
 
@@ -183,7 +183,7 @@ def _completed(new: Character, old: Character, columns: set[str], game: Game) ->
         }
     whole = replace(new.sheet, **sheet)
     if _FOREIGN not in columns:
-        whole = rejoined(whole, game.profiles.readable(old.sheet)[1], old.sheet)
+        whole = rejoined(whole, game.parser.readable(old.sheet)[1], old.sheet)
     server = old.server if old.universe == new.universe else 0
     return replace(new, id=old.id, sheet=whole, harm=replace(new.harm, **harm), server=server)
 
@@ -198,7 +198,7 @@ def write_characters(saved: list[tuple[Character, Game]]) -> bytes:
     for character, game in saved:
         harm = character.harm
         injuries = [f"{i.name} ({i.severity}) {i.total}" for i in harm.injuries]
-        sheet, foreign = game.profiles.readable(character.sheet)
+        sheet, foreign = game.parser.readable(character.sheet)
         carried = {weapon.name for weapon in character.sheet.weapons}
         shots = [f"{name} {count}" for name, count in harm.shots.items() if name in carried]
         lists = ("; ".join(lines) for lines in (injuries, map(_affliction_line, harm.afflictions), shots))
@@ -268,15 +268,15 @@ def _is_yes(heading: str, cell: str) -> bool:
 
 def _sheet(row: Row, game: Game, library: Library, problems: list[str]) -> Sheet:
     """Tries each cell alone, so that all of a row's faults are named at once."""
-    cells, profiles = row.cells, game.profiles
+    cells, parser = row.cells, game.parser
     for column in ("armor", "armour"):
         if column in cells and "armor item" not in cells and any(token[0].isalpha() for token in tokens(cells[column])):
             cells["armor item"] = cells.pop(column)
     good: dict[str, str] = {}
     words = []
     readers: dict[str, Callable[[str], object]] = {
-        "weapons": lambda cell: [profiles.weapon(line, library) for line in weapon_lines(cell)],
-        "armor item": profiles.armor,
+        "weapons": lambda cell: [parser.weapon(line, library) for line in weapon_lines(cell)],
+        "armor item": parser.armor,
         "portrait": portrait,
         "notes": notes,
         "rolls": characters.read_rolls,
@@ -287,10 +287,10 @@ def _sheet(row: Row, game: Game, library: Library, problems: list[str]) -> Sheet
             if column in readers:
                 readers[column](cell)
                 good[column] = cell
-            elif column in profiles.stats.flags:
+            elif column in parser.stats.flags:
                 words.append(column if _is_yes(column, cell) else "")
             elif column != "strain" or not _ZERO.fullmatch(cell):
-                profiles.read_stats("", stated := cell if column in _VERBATIM else f"{column} {cell}")
+                parser.read_stats("", stated := cell if column in _VERBATIM else f"{column} {cell}")
                 words.append(stated)
     entry = Entry.model_construct(
         stats=" ".join(words), weapons=weapon_lines(good.get("weapons", "")), armor=good.get("armor item", ""),
@@ -301,10 +301,10 @@ def _sheet(row: Row, game: Game, library: Library, problems: list[str]) -> Sheet
 
 
 def _cells(sheet: Sheet, game: Game) -> dict[str, str]:
-    entry = game.profiles.entry(sheet)
+    entry = game.parser.entry(sheet)
     cells = {"name": sheet.name, "type": sheet.kind}
     for stat, value in sheet.stats.items():
-        is_modifier = game.profiles.stats.scores_look_like_modifiers and stat in game.universe.characteristics
+        is_modifier = game.parser.stats.scores_look_like_modifiers and stat in game.universe.characteristics
         heading = f"{stat} ({sheet.links[stat]})" if stat in sheet.links else stat
         cells[heading.lower()] = f"{value:+}" if is_modifier else stat_value(stat, value)
     if sheet.speed is not None:

@@ -12,13 +12,13 @@ from typing import Any
 import tomli_w
 from pydantic import ValidationError
 
-from bot.rules import universe as models
-from bot.rules import universe_check
+from bot.rules.content import universe as models
+from bot.rules.content.universe import Universe
 from bot.rules.dice.pool import DICE
 from bot.rules.dice.symbols import SYMBOLS
+from bot.rules.engine import universe_check
 from bot.rules.errors import Faults, Problems, Refusal
 from bot.rules.games import DEFAULT_GAME, GAMES
-from bot.rules.universe import Universe
 from bot.rules.words import fold, suggestion
 
 MAX_NESTING = 8

@@ -13,12 +13,12 @@ import discord
 import simcord
 from simcord.backend.cdn import CDN_BASE
 
-from bot import emojis
 from bot.client import Boonbane
+from bot.delivery import emojis
 from bot.files.text import read_text
+from bot.play.randomness import SeededDice, SystemDice
 from bot.playground.club import Club, new_bot
 from bot.playground.script import Player, ScriptError
-from bot.randomness import SeededDice, SystemDice
 from bot.rules.dice.source import Dice
 from bot.store.lock import exclusive
 

@@ -6,11 +6,11 @@ from bot.render import roster, tracker
 from bot.render.lines import line
 from bot.render.message import Message, button, buttons, embed
 from bot.render.text import DESCRIPTION_LIMIT, escape, fit, length, shorten
-from bot.rules.encounter import attacks, options, order
+from bot.rules.encounter import attacks, legal_moves, order
+from bot.rules.encounter.game import Game
 from bot.rules.encounter.projection import TABLE, for_table, project
-from bot.rules.encounter.state import Combatant, Encounter, Turn
-from bot.rules.events import Event, RoundBegan, Said, Triggered, TurnBegan, TurnEnded
-from bot.rules.game import Game
+from bot.rules.model.events import Event, RoundBegan, Said, Triggered, TurnBegan, TurnEnded
+from bot.rules.model.state import Combatant, Encounter, Turn
 from bot.rules.words import listed
 
 _ACTORS_SHOWN = 4
@@ -30,7 +30,7 @@ def card(game: Game, encounter: Encounter) -> Message:
         for c in acting + waiting
         if c.standing_order
     ]
-    if beaten := options.beaten_side(encounter):
+    if beaten := legal_moves.beaten_side(encounter):
         lines.append(f"**Every {'adversary' if beaten == 'gm' else 'player'} is down.**")
     if encounter.deadline:
         lines.append(f"Time is up <t:{int(encounter.deadline)}:R>, at <t:{int(encounter.deadline)}:f>")
@@ -40,7 +40,7 @@ def card(game: Game, encounter: Encounter) -> Message:
     text = [fit(told, DESCRIPTION_LIMIT - length(now) - 2), "", now] if told else [now]
     offered = [
         item._replace(style=ButtonStyle.primary) if item.label in _PRIMARY else item
-        for item in buttons(options.turn_choices(game, encounter))
+        for item in buttons(legal_moves.turn_choices(game, encounter))
     ]
     if encounter.options.pace != "live":
         offered.append(button("Recap", tracker.ViewRecap(fight=encounter.id)))

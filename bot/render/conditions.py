@@ -2,9 +2,9 @@
 
 from bot.render.message import Message, embed
 from bot.render.text import escape
+from bot.rules.content.universe import Universe
 from bot.rules.encounter import conditions, projection
-from bot.rules.encounter.state import Encounter
-from bot.rules.universe import Universe
+from bot.rules.model.state import Encounter
 
 
 def condition_list(universe: Universe, encounter: Encounter | None, user: int) -> Message:

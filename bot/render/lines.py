@@ -2,7 +2,8 @@
 
 from bot.render import rolls
 from bot.render.text import escape, shorten, sum_of
-from bot.rules.events import (
+from bot.rules.content.universe import Universe
+from bot.rules.model.events import (
     Alarm,
     Amended,
     Asked,
@@ -24,8 +25,7 @@ from bot.rules.events import (
     TurnBegan,
     TurnEnded,
     Undone,
-)  # fmt: skip
-from bot.rules.universe import Universe
+)
 from bot.rules.words import counted, listed
 
 _UNDONE_LINES = 8

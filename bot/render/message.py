@@ -9,8 +9,8 @@ import discord
 from discord import ButtonStyle
 
 from bot.render.text import DESCRIPTION_LIMIT, TITLE_LIMIT, fit, shorten
-from bot.rules.questions import Choice
-from bot.rules.requests import Request, encode_request
+from bot.rules.model.questions import Choice
+from bot.rules.model.requests import Request, encode_request
 
 ROWS, ROW_BUTTONS, MENU_OPTIONS = 5, 5, 25
 LABEL_LIMIT, ID_LIMIT = 80, 100

@@ -9,14 +9,14 @@ from msgspec.structs import replace
 from bot.render import pools, rolls
 from bot.render.message import PLAYER, Message, Upload, embed
 from bot.render.text import FIELD_LIMIT, escape, fit, shorten, sum_of
+from bot.rules.content.universe import Symbol, Universe
 from bot.rules.dice.numeric_odds import MAX_WORK_WHILE_TYPING, NumericOdds, cut_offs
 from bot.rules.dice.pool import DIFFICULTIES, Part, Pool, PoolRoll, build
 from bot.rules.dice.pool_odds import PoolOdds, Spread
 from bot.rules.dice.tree import Constant, Node, Operation, write
+from bot.rules.encounter.game import AttackOdds, Game
 from bot.rules.errors import Refusal
-from bot.rules.events import D20Roll, Rolled, Totals
-from bot.rules.game import AttackOdds, Game
-from bot.rules.universe import Symbol, Universe
+from bot.rules.model.events import D20Roll, Rolled, Totals
 from bot.rules.words import counted, signed
 
 if TYPE_CHECKING:

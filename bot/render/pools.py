@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 
 from bot.render.text import escape
+from bot.rules.content.universe import Symbol, Universe
 from bot.rules.dice.pool import GUIDELINE, Die, Part, Pool, PoolRoll
 from bot.rules.dice.symbols import SYMBOLS, Net
-from bot.rules.universe import Symbol, Universe
 from bot.rules.words import counted
 
 Emojis = Mapping[str, str]

@@ -7,8 +7,9 @@ from typing import Protocol
 from bot.render import rolls
 from bot.render.lines import line
 from bot.render.text import escape, shorten
+from bot.rules.content.universe import Universe
 from bot.rules.encounter.projection import UNSEEN, Viewer, project
-from bot.rules.events import (
+from bot.rules.model.events import (
     Alarm,
     Amended,
     Event,
@@ -21,7 +22,6 @@ from bot.rules.events import (
     TurnEnded,
     Undone,
 )
-from bot.rules.universe import Universe
 
 _LINE_LIMIT = 400
 _UNTOLD = Undone | Alarm | Nudged

@@ -9,10 +9,10 @@ from msgspec import to_builtins
 from bot.render.message import ROW_BUTTONS, ROWS, Message, Upload
 from bot.render.replies import PROMPT, prompt_button
 from bot.render.text import code, escape, length, shorten
-from bot.rules.encounter.state import Encounter
 from bot.rules.errors import Problems, Refusal, Unclear
-from bot.rules.questions import Objection, Question
-from bot.rules.requests import Request
+from bot.rules.model.questions import Objection, Question
+from bot.rules.model.requests import Request
+from bot.rules.model.state import Encounter
 from bot.rules.words import MAX_LABEL
 
 MOST_BUTTONS = ROWS * ROW_BUTTONS

@@ -2,18 +2,18 @@
 
 from discord import ButtonStyle
 
-from bot.render.calls import call_message, roll_button
+from bot.render.group_checks import call_message, roll_button
 from bot.render.message import PLAIN, Button, Message, button, buttons
 from bot.render.pools import Emojis
 from bot.render.report import report
 from bot.render.text import TITLE_LIMIT, shorten
 from bot.rules.dice.pool import PoolRoll
-from bot.rules.encounter import options
+from bot.rules.encounter import legal_moves
+from bot.rules.encounter.game import Game
 from bot.rules.encounter.projection import TABLE, Viewer, for_table, project
-from bot.rules.encounter.state import Encounter
-from bot.rules.events import Alarm, Asked, Called, Event, Nudged, Rolled, Triggered
-from bot.rules.game import Game
-from bot.rules.requests import EndTurn, Recover, Request, Spend, Undo
+from bot.rules.model.events import Alarm, Asked, Called, Event, Nudged, Rolled, Triggered
+from bot.rules.model.requests import EndTurn, Recover, Request, Spend, Undo
+from bot.rules.model.state import Encounter
 
 PROMPT = "p"
 MOST_SPEND_PICKERS = 20
@@ -55,7 +55,7 @@ def public(game: Game, state: Encounter | None, step: int, events: list[Event], 
         if isinstance(event, Alarm) and state and event.window in (0, state.window):
             message.ping(event.users)
             if event.kind == "expired":
-                message.buttons += buttons(options.overdue_choices(event.window))
+                message.buttons += buttons(legal_moves.overdue_choices(event.window))
         if isinstance(event, Asked) and state:
             message.ping(state.gms)
             message.buttons += [

@@ -8,8 +8,8 @@ from bot.render.lines import harm_words, line
 from bot.render.message import PLAIN, embed
 from bot.render.pools import Emojis
 from bot.render.text import DESCRIPTION_LIMIT, escape, fit, length, shorten, sum_of
-from bot.rules.events import Event, Harmed, Rolled, Said, TurnBegan, TurnEnded
-from bot.rules.universe import Universe
+from bot.rules.content.universe import Universe
+from bot.rules.model.events import Event, Harmed, Rolled, Said, TurnBegan, TurnEnded
 
 _MESSAGE_LIMIT = 6000
 _HEADINGS = 1100

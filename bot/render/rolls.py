@@ -7,9 +7,9 @@ from bot.render.message import BAD, GOOD, PLAIN
 from bot.render.numbers import working
 from bot.render.pools import Emojis
 from bot.render.text import escape, length, sum_of
+from bot.rules.content.universe import Universe
 from bot.rules.dice.pool import PoolRoll
-from bot.rules.events import D20Roll, Rolled, Totals
-from bot.rules.universe import Universe
+from bot.rules.model.events import D20Roll, Rolled, Totals
 from bot.rules.words import counted
 
 _FACES_LIMIT = 2400

@@ -3,8 +3,8 @@
 from bot.render.lines import gauge_words
 from bot.render.text import escape, shorten
 from bot.rules.encounter import conditions, order, position, projection
-from bot.rules.encounter.state import Combatant, Encounter, Slot
-from bot.rules.game import Game
+from bot.rules.encounter.game import Game
+from bot.rules.model.state import Combatant, Encounter, Slot
 from bot.rules.words import listed
 
 _SLOTS_SHOWN = 12

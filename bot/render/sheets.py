@@ -6,12 +6,12 @@ from bot.render.lines import gauge_words
 from bot.render.message import PLAYER, embed
 from bot.render.text import escape
 from bot.rules.encounter import lasting
-from bot.rules.game import Game
-from bot.rules.sheet import Harm, Sheet
+from bot.rules.encounter.game import Game
+from bot.rules.model.sheet import Harm, Sheet
 
 
 def sheet_embed(game: Game, sheet: Sheet, harm: Harm) -> discord.Embed:
-    entry = game.profiles.entry(sheet)
+    entry = game.parser.entry(sheet)
     lines = [" · ".join(gauge_words(gauge) for gauge in game.gauges(sheet, harm))]
     lines += [f"**Critical Injury** {escape(injury.name)} ({injury.total})" for injury in harm.injuries]
     if still := lasting.describe(game.universe, harm):

@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from bot.rules.events import Term
+from bot.rules.model.events import Term
 from bot.rules.words import one_line
 
 DESCRIPTION_LIMIT = 4096

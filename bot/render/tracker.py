@@ -5,11 +5,11 @@ from discord import ButtonStyle
 from bot.render import roster
 from bot.render.message import GM, PLAIN, PLAYER, Message, button, buttons, embed
 from bot.render.text import DESCRIPTION_LIMIT, FIELD_LIMIT, escape, fit, length, pages
-from bot.rules.encounter import options, order, position, projection
-from bot.rules.encounter.state import Combatant, Encounter
-from bot.rules.encounter.table import PACES, SURPRISES, clock_words
-from bot.rules.game import Game
-from bot.rules.requests import Join, Request, Start
+from bot.rules.encounter import legal_moves, order, position, projection
+from bot.rules.encounter.game import Game
+from bot.rules.encounter.gm_commands import PACES, SURPRISES, clock_words
+from bot.rules.model.requests import Join, Request, Start
+from bot.rules.model.state import Combatant, Encounter
 
 _VIEWPOINTS = 6
 _ALL_SLOTS = 60
@@ -63,7 +63,7 @@ def complete(game: Game, encounter: Encounter, request: ViewTracker) -> Message:
     page = request.page % len(parts)
     title = f"{_title(encounter)}{' · GM view' if gm else ''}"
     more = [button("Next page", ViewTracker(gm, page + 1, fight=encounter.id))] if len(parts) > 1 else []
-    unseen = buttons(options.unseen_choices(game, encounter)) if gm else []
+    unseen = buttons(legal_moves.unseen_choices(game, encounter)) if gm else []
     return Message(embeds=[embed(title, parts[page], colour(encounter))], buttons=more + unseen)
 
 

@@ -6,7 +6,7 @@ from typing import ClassVar, TypeVar
 
 from msgspec import Struct, json
 
-from bot.rules.sheet import Character, Library
+from bot.rules.model.sheet import Character, Library
 
 MAX_CHANNELS = 1000
 """For how many channels a player's choice of character is remembered."""

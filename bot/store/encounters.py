@@ -4,7 +4,7 @@ from sqlite3 import Connection
 
 from msgspec import DecodeError, Struct, field, json
 
-from bot.rules.encounter.state import Encounter
+from bot.rules.model.state import Encounter
 
 UNDO_STEPS = 100
 _RING = UNDO_STEPS + 1

@@ -11,7 +11,7 @@ from typing import Any, Literal
 from msgspec import DecodeError, json
 
 from bot.rules.words import fold
-from bot.store import calls, documents, prompts, steps
+from bot.store import documents, group_checks, prompts, steps
 from bot.store.documents import Player
 
 Scope = Literal["me", "server"]
@@ -91,7 +91,7 @@ def leave_steps(db: Connection, user_id: int, after: int, up_to: int) -> None:
             " message_id = iif(?2, coalesce(message_id, 0), message_id) WHERE id = ?3",
             (json.encode(events), own, id),
         )
-        calls.refresh(db, id)
+        group_checks.refresh(db, id)
 
 
 def drop_user(db: Connection, user_id: int) -> None:

@@ -5,7 +5,7 @@ from sqlite3 import Connection
 
 from msgspec import DecodeError, Raw, json, structs
 
-from bot.rules.encounter.state import Combatant
+from bot.rules.model.state import Combatant
 from bot.store import encounters, steps
 from bot.store.steps import Step
 

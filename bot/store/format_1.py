@@ -7,11 +7,11 @@ from typing import Any
 
 from msgspec import DecodeError, convert, json, to_builtins
 
-from bot.rules import carry
-from bot.rules.events import Called, Rolled
-from bot.rules.sheet import Harm
-from bot.rules.universe import renew_prone
-from bot.store import calls, documents, encounters, ledger, steps
+from bot.rules.content.universe import renew_prone
+from bot.rules.encounter import harm_writeback
+from bot.rules.model.events import Called, Rolled
+from bot.rules.model.sheet import Harm
+from bot.store import documents, encounters, group_checks, ledger, steps
 
 
 def convert_json(db: Connection) -> None:
@@ -52,7 +52,7 @@ def _imported_encounters(db: Connection) -> None:
             for who in state.get("combatants", []) + state.get("departed", []):
                 if (first_id := who.pop("first_id", 0)) and who.get("brought") is not None:
                     harm = imported_with.setdefault(who["id"], who.get("harm", {}))
-                    change = carry.difference(convert(who["brought"], Harm), convert(harm, Harm))
+                    change = harm_writeback.difference(convert(who["brought"], Harm), convert(harm, Harm))
                     who |= {"earlier": [{"combatant": first_id, "change": to_builtins(change)}], "brought": harm}
             _save_state(db, rowid, state)
 
@@ -75,7 +75,7 @@ def _ledger(db: Connection) -> None:
         with suppress(DecodeError):
             state = encounters.decode_state(record.state)
             brought = {who.id: who.brought for who in state.combatants + state.departed if not who.earlier}
-            for source, claim in carry.due(state).items():
+            for source, claim in harm_writeback.due(state).items():
                 harm = brought.get(source) or ledger.balance(db, (claim.keeper, claim.character))
                 ledger.write(db, harm, source, id, claim, record.step_id)
     for (keeper,) in db.execute("SELECT DISTINCT keeper FROM ledger").fetchall():
@@ -118,4 +118,4 @@ def _roll_requests(db: Connection) -> None:
     )
     for channel_id, id in db.execute(query).fetchall():
         if (step := steps.get(db, channel_id, id)) and isinstance(step.events[0], Called):
-            calls.create(db, step, remind_at=None)
+            group_checks.create(db, step, remind_at=None)

@@ -8,9 +8,9 @@ from sqlite3 import Connection
 
 from msgspec import json
 
-from bot.rules import carry
-from bot.rules.carry import Claim
-from bot.rules.sheet import Change, Character, Harm
+from bot.rules.encounter import harm_writeback
+from bot.rules.encounter.harm_writeback import Claim
+from bot.rules.model.sheet import Change, Character, Harm
 from bot.store import documents
 from bot.store.documents import Player
 
@@ -50,7 +50,10 @@ def drop_deleted(db: Connection, keeper: int) -> None:
 
 def of_user(db: Connection, keeper: int) -> list[dict[str, object]]:
     rows = db.execute("SELECT character, step_id, claims FROM ledger WHERE keeper = ? ORDER BY id", (keeper,))
-    return [{"character": id, "step": step, "change": carry.agreed(_decode_claims(c).values())} for id, step, c in rows]
+    return [
+        {"character": id, "step": step, "change": harm_writeback.agreed(_decode_claims(c).values())}
+        for id, step, c in rows
+    ]
 
 
 def _post(db: Connection, source: int, encounter_id: int, claim: Claim, step_id: int, withdraw: bool = False) -> None:
@@ -69,13 +72,13 @@ def write(
     """Adds or changes an entry, given the sheet's harm as it stands. Returns its harm afterwards."""
     account = (claim.keeper, claim.character)
     recorded = balance(db, account)
-    if unrecorded := harm != recorded and carry.difference(recorded, harm):
+    if unrecorded := harm != recorded and harm_writeback.difference(recorded, harm):
         # The harm that the sheet began with, or that a spreadsheet gave it.
         _append(db, account, _BY_HAND, 0, {_BY_HAND: Claim(*account, unrecorded)}, harm)
     query = "SELECT id, claims FROM ledger WHERE keeper = ? AND character = ? AND source = ? AND source != 0"
     if not (row := db.execute(query, (*account, source)).fetchone()):
         claims = {} if withdraw else {encounter_id: claim}
-        harm = carry.applied(harm, carry.agreed(claims.values()))
+        harm = harm_writeback.applied(harm, harm_writeback.agreed(claims.values()))
         _append(db, account, source, step_id, claims, harm)
         return harm
     claims = {by: other for by, other in _decode_claims(row[1]).items() if by != encounter_id}
@@ -84,7 +87,7 @@ def write(
     harm = balance(db, account, before=row[0])
     query = "SELECT id, claims FROM ledger WHERE keeper = ? AND character = ? AND id >= ? ORDER BY id"
     for id, stored in db.execute(query, (*account, row[0])).fetchall():
-        harm = carry.applied(harm, carry.agreed(_decode_claims(stored).values()))
+        harm = harm_writeback.applied(harm, harm_writeback.agreed(_decode_claims(stored).values()))
         db.execute("UPDATE ledger SET balance = ? WHERE id = ?", (json.encode(harm), id))
     return harm
 

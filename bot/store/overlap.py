@@ -2,8 +2,8 @@
 
 from sqlite3 import Connection
 
-from bot.rules import carry
-from bot.rules.encounter.state import Combatant, Encounter
+from bot.rules.encounter import harm_writeback
+from bot.rules.model.state import Combatant, Encounter
 from bot.store import documents, ledger
 from bot.store.documents import Player
 
@@ -15,5 +15,5 @@ def split_harm(db: Connection, after: Encounter, leaving: list[Combatant], step_
         saved = [c.harm for c in documents.load(db, Player, who.keeper).characters if c.id == who.character]
         if not undone_at and saved in ([], [who.brought]):
             continue
-        if (lowest := carry.lowest_since(who, undone_at)) != who.harm:
+        if (lowest := harm_writeback.lowest_since(who, undone_at)) != who.harm:
             who.lowest, who.later_id = lowest, after.issue_id(step_id)

@@ -4,9 +4,9 @@ from sqlite3 import Connection
 
 from msgspec import Struct, json
 
-from bot.rules.encounter.state import Encounter
+from bot.rules.encounter.resolution import Actor
 from bot.rules.errors import Refusal
-from bot.rules.scene import Actor
+from bot.rules.model.state import Encounter
 
 PRIVATE_SECONDS = 7 * 86400
 GONE = "That has already been answered, or it is too old. Nothing has changed."

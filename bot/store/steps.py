@@ -6,9 +6,9 @@ from typing import Any
 
 from msgspec import DecodeError, Struct, json
 
-from bot.rules.encounter.state import Encounter
-from bot.rules.events import Did, Event, Injured, Rolled, Ruled
-from bot.rules.history import Replay
+from bot.rules.engine.history import Replay
+from bot.rules.model.events import Did, Event, Injured, Rolled, Ruled
+from bot.rules.model.state import Encounter
 
 _COLUMNS = "id, guild_id, channel_id, encounter_id, user_id, at, events, last_roll, about, undone, message_id, amended"
 _STANDS = "NOT undone AND NOT amended"

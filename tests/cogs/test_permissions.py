@@ -124,7 +124,7 @@ COMMANDS = [
 ]
 
 
-async def scene(table):
+async def resolution(table):
     """Rana is acting, with symbols to spend and her own step on top of the stack."""
     await table.fight()
     table.dice.load(mastery=["BB"], ability=["BB"])
@@ -139,13 +139,13 @@ async def allowed_among(table, permitted, attempt):
     """Those who may not are tried first, so that what is tried is still there to be done."""
     allowed = set()
     for name in sorted(ANYONE, key=lambda name: (name in permitted, name == "GM")):
-        before, record = await table.steps(), (await table.club.bot.tables.fight(table.channel.id)).record
+        before, record = await table.steps(), (await table.club.bot.channels.fight(table.channel.id)).record
         reply = await attempt(name)
         if "Saved for you" not in reply and any(words in reply for words in REFUSALS):
             assert await table.steps() == before
         else:
             allowed.add(name)
-        if (depth := (await table.club.bot.tables.fight(table.channel.id)).record.depth) != record.depth:
+        if (depth := (await table.club.bot.channels.fight(table.channel.id)).record.depth) != record.depth:
             await table.play("GM: /undo" if depth > record.depth else "GM: /redo")
     return allowed
 
@@ -159,7 +159,7 @@ async def test_the_table_covers_every_command(table):
     "permitted", [ANYONE, OWNER, GM, MANAGERS, {"Admin"}], ids=lambda names: "+".join(sorted(names))
 )
 async def test_who_may_use_each_command(table, permitted):
-    await scene(table)
+    await resolution(table)
     for line in [line for line, names in COMMANDS if names == permitted]:
         files = {"file": ("x", b"name")} if line.endswith("import") else {}
         if line == "/redo":
@@ -171,7 +171,7 @@ async def test_who_may_use_each_command(table, permitted):
 
 
 async def test_nothing_done_in_another_server_reaches_this_fight(table):
-    await scene(table)
+    await resolution(table)
     await table("GM: /adversary save name:Zyx")
     before, home = await table.export(), (table.channel, dict(table.club.members))
     buttons = [m for m in table.seen("GM") if m.components]
@@ -217,7 +217,7 @@ BUTTONS = [
 
 @pytest.mark.parametrize(("lines", "buttons"), BUTTONS, ids=[next(iter(buttons)) for _, buttons in BUTTONS])
 async def test_who_may_tap_each_public_button(table, lines, buttons):
-    await scene(table)
+    await resolution(table)
     for line in lines:
         await (table.env.advance_time(3600) if line == "wait" else table(line))
 

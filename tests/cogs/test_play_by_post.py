@@ -37,7 +37,7 @@ class Diary:
         self.note()
 
     async def down_until(self, hour):
-        self.table.club.bot.alarms.stop()
+        self.table.club.bot.turn_timers.stop()
         await self.table.env.advance_time((hour - self.hour) * HOUR)
         self.hour = hour
         await self.table.club.restart()

@@ -162,7 +162,7 @@ async def test_what_is_deleted_from_an_exported_game_stays_deleted(table):
     await table("GM: [Import without]")
     await install(table, await table.download("GM: /universe export name:Cut"))
     await table.play("GM: /init begin universe:Cut")
-    universe = (await table.club.bot.tables.fight(table.channel.id)).game.universe
+    universe = (await table.club.bot.channels.fight(table.channel.id)).game.universe
     assert "Piloting" not in universe.skills and not universe.skills["Persuasion"].spoken
 
 

@@ -1,8 +1,8 @@
 import discord
 import pytest
 
+from bot.play.universes import built_in
 from bot.store.documents import Server
-from bot.universes import built_in
 
 SAVE = "/adversary save name:Raider stats:minion might 4 wounds 5 weapon:Club damage +1"
 
@@ -100,9 +100,9 @@ async def test_changing_universes_takes_manage_server_or_the_gm_role(table):
 async def test_export_then_import_gives_the_same_universe(table):
     await install(table)
     exported = await table.download("GM: /universe export name:Tides")
-    before = (await table.club.bot.shelf.read(Server, table.club.guild.id)).universes
+    before = (await table.club.bot.saved_data.read(Server, table.club.guild.id)).universes
     await install(table, exported)
-    assert (await table.club.bot.shelf.read(Server, table.club.guild.id)).universes == before
+    assert (await table.club.bot.saved_data.read(Server, table.club.guild.id)).universes == before
 
 
 async def test_a_bad_file_changes_nothing_and_a_long_list_of_faults_comes_as_a_file(table):
@@ -126,7 +126,7 @@ async def test_a_sample_goes_from_nothing_to_a_fight(table, name):
 
 def test_the_samples_weapons_use_every_quality():
     games = [built_in()[name].game for name in ("driftward", "emberfall")]
-    weapons = [game.profiles.read_weapon(*item) for game in games for item in game.universe.weapons.items()]
+    weapons = [game.parser.read_weapon(*item) for game in games for item in game.universe.weapons.items()]
     assert {quality for weapon in weapons for quality in weapon.qualities} >= {
         "Accurate", "Blast", "Burn", "Burst", "Defensive", "Inaccurate", "Limited Ammo", "Overheat", "Pierce",
         "Slow-Firing", "Stun", "Vicious",

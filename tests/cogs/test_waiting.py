@@ -133,8 +133,8 @@ async def test_a_request_follows_a_character_to_a_new_player_and_lets_go_of_one_
 def jump(table, monkeypatch):
     """Moves the system's clock and not the event loop's."""
     bot, offset = table.club.bot, [0]
-    true_time = bot.referee.now
-    for holder, name in ((bot.referee, "now"), (bot.alarms, "_now")):
+    true_time = bot.service.now
+    for holder, name in ((bot.service, "now"), (bot.turn_timers, "_now")):
         monkeypatch.setattr(holder, name, lambda: true_time() + offset[0])
     return lambda seconds: offset.__setitem__(0, seconds)
 

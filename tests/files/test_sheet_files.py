@@ -2,9 +2,9 @@ import pytest
 
 from bot.files.sheet_files import read_adversaries, read_weapons
 from bot.files.text import decode_text
+from bot.play.universes import built_in
 from bot.rules.errors import Problems, Refusal
-from bot.rules.sheet import Library, Sheet, Weapon
-from bot.universes import built_in
+from bot.rules.model.sheet import Library, Sheet, Weapon
 
 EXODUS, D20 = built_in()["exodus"].game, built_in()["d20"].game
 CLEAN = "name,species,dexterity,speed,hp,weapons\nRenée’s Thug,erpon,-1,7.5,12,Club damage 1d6\n"

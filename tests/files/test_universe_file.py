@@ -9,8 +9,8 @@ from click.testing import CliRunner
 from bot.cli import main
 from bot.files.text import decode_text
 from bot.files.universe_file import json_schema, read_universe, shipped_text, write_universe
+from bot.play.universes import built_in
 from bot.rules.errors import Problems, Refusal
-from bot.universes import built_in
 
 CLEAN = 'name = "Café"\nextends = "exodus"\n[skills.Song]\ncharacteristic = "Charisma"\n[conditions.Prone]\nturns = 2\n'
 

@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from bot.randomness import SeededDice
+from bot.play.randomness import SeededDice
 from bot.render.numbers import working
 from bot.rules.dice.numeric import NumericRoll, Rolled, roll_numeric
 from bot.rules.dice.numeric_notation import parse_numeric

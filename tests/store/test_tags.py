@@ -1,8 +1,9 @@
 """A tag is part of the stored format, and of buttons that are already posted. Renaming a class must keep it."""
 
-from bot.rules.requests import Request, _kinds
+from bot.rules.model.requests import Request, _kinds
 
 REQUESTS = """
+OpenSheetForm
 Act Add AddCondition AddInjury Adjust Amend Attack Away Begin BeginInThread BuildPool CallForCheck Check Claim
 CloseCall Configure DeleteCharacter DeleteFromLibrary DeleteUniverse Edit End EndTurn Entering EraseData
 ExportEncounter ImportCharacters ImportEncounter ImportToLibrary ImportUniverse Join Move NameGm Overdue Recover

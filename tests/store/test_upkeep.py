@@ -10,9 +10,9 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
-from bot import upkeep
 from bot.cli import main
-from bot.hosting import Discreet
+from bot.host import maintenance
+from bot.host.run import Discreet
 from bot.store import backups, documents, migrate
 from bot.store.database import Database
 from bot.store.errors import StoreError
@@ -99,9 +99,9 @@ async def test_a_hosts_own_files_are_neither_rotated_nor_taken_for_the_latest_ba
         if len(waits) == 3:
             raise TimeoutError
 
-    monkeypatch.setattr(upkeep.asyncio, "sleep", sleep)
+    monkeypatch.setattr(maintenance.asyncio, "sleep", sleep)
     with pytest.raises(TimeoutError):
-        await upkeep.back_up_daily(path, keep=3)
+        await maintenance.back_up_daily(path, keep=3)
     assert waits == [24, 24, 24]
     assert all(file.exists() for file in [*theirs, real[1]]) and len(backups.dailies(path)) == 3
 
@@ -123,7 +123,7 @@ async def test_a_database_lost_before_the_start_is_not_taken_for_a_first_run(pat
     lose(path)
     with pytest.raises(StoreError, match=f"boonbane restore {re.escape(str(latest))}"):
         await opened(path)
-    upkeep.restore(latest, path)
+    maintenance.restore(latest, path)
     await (await opened(path)).close()
 
 
@@ -165,8 +165,8 @@ def test_a_restore_goes_through_a_link_and_names_a_file_that_is_no_backup(path, 
     backup = backups.take(link, tmp_path / "copy.db")
     path.write_bytes(b"damaged" * 1000)
     with pytest.raises(StoreError, match=r"boonbane\.db is no usable backup"):
-        upkeep.restore(path, link)
-    upkeep.restore(backup, link)
+        maintenance.restore(path, link)
+    maintenance.restore(backup, link)
     assert link.is_symlink() and backups.inspect(path) == 1
 
 

@@ -167,7 +167,7 @@ class Table:
         return json.loads(await self.download(f"{name}: /data export"))["saved"]["characters"][0]
 
     async def state(self):
-        return (await self.club.bot.tables.fight(self.channel.id)).state
+        return (await self.club.bot.channels.fight(self.channel.id)).state
 
     def go_to(self, name):
         self.channel = self.club.guild.create_text_channel(name)

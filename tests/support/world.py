@@ -1,35 +1,34 @@
-"""A referee and a real database with no Discord, for the state machines."""
+"""A service and a real database with no Discord, for the state machines."""
 
 import asyncio
 import re
 import tempfile
 from collections import Counter
 from pathlib import Path
-from types import SimpleNamespace
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from bot.eraser import Eraser
-from bot.randomness import SeededDice
-from bot.referee import Referee
+from bot.play.channels import Channels
+from bot.play.erase import Eraser
+from bot.play.randomness import SeededDice
+from bot.play.saved_data import Origin, SavedData
+from bot.play.service import PlayService
+from bot.play.universes import built_in
 from bot.render import card, replies, tracker
 from bot.render.message import layout
-from bot.rules import characters
-from bot.rules import requests as r
-from bot.rules.encounter import options, projection
+from bot.rules.content.sheet_parser import weapon_lines
+from bot.rules.content.universe import Entry
+from bot.rules.encounter import legal_moves, projection
+from bot.rules.encounter.resolution import Actor, Waiver
+from bot.rules.engine import characters
 from bot.rules.errors import Refusal
-from bot.rules.profiles import weapon_lines
-from bot.rules.questions import Objection, Question, TextWanted
-from bot.rules.scene import Actor, Waiver
-from bot.rules.sheet import Character, Harm, Library
-from bot.rules.universe import Entry
-from bot.shelf import Origin, Shelf
+from bot.rules.model import requests as r
+from bot.rules.model.questions import Objection, Question, TextWanted
+from bot.rules.model.sheet import Character, Harm, Library
 from bot.store import encounters, steps
 from bot.store.database import Database
 from bot.store.documents import Player
-from bot.tables import Tables
-from bot.universes import built_in
 
 SECRET = "Zzyzx"
 GM, *PLAYERS = (Actor(10**17 + id, name) for id, name in enumerate(["GM", "Rana", "Kael"]))
@@ -84,10 +83,10 @@ class World:
         self.database = Database(Path(self.folder.name) / "fight.db", 0)
         self.wait(self.database.open())
         self.wait(self.database._connection.call(lambda db: db.execute("PRAGMA synchronous = OFF")))
-        self.shelf = Shelf(self.database)
-        self.tables = Tables(self.database, self.shelf)
+        self.saved_data = SavedData(self.database)
+        self.tables = Channels(self.database, self.saved_data)
         self.dice = SeededDice(1)
-        self.referee = Referee(self.database, self.shelf, self.tables, self.dice, lambda: 0.0)
+        self.service = PlayService(self.database, self.saved_data, self.tables, self.dice, lambda: 0.0)
         self.channel = self.channels = 7
         self.latest, self.refusal, self.healed = None, "", Counter()
 
@@ -128,7 +127,7 @@ class World:
 
     @property
     def sheets(self):
-        return {actor.id: self.wait(self.shelf.read(Player, actor.id)).characters[0].harm for actor in PLAYERS}
+        return {actor.id: self.wait(self.saved_data.read(Player, actor.id)).characters[0].harm for actor in PLAYERS}
 
     def stored_state(self):
         record = self.run(encounters.latest, self.channel)
@@ -141,15 +140,17 @@ class World:
         return b"".join(file.read_bytes() for file in Path(self.folder.name).iterdir())
 
     def erase(self, actor):
-        courier = SimpleNamespace(redraw=lambda fight: None)
-        self.wait(Eraser(self.database, self.shelf, self.tables, courier).erase("me", actor.id, 0))
+        outbox = lambda fight: None
+        self.wait(Eraser(self.database, self.saved_data, self.tables, outbox).erase("me", actor.id, 0))
 
     def save_characters(self):
         for actor, weapon in zip(PLAYERS, self.kit.weapons, strict=True):
             entry = Entry(stats=self.kit.stats[0], weapons=weapon_lines(weapon.replace("Gun", "Ranasgun")))
             sheet = characters.make(built_in()[self.key].game, actor.name, entry, Library())
             saved = Character(actor.id + 100, self.key, sheet, Harm(), self.key)
-            self.wait(self.shelf.change(Player, actor.id, lambda player, saved=saved: player.characters.append(saved)))
+            self.wait(
+                self.saved_data.change(Player, actor.id, lambda player, saved=saved: player.characters.append(saved))
+            )
 
     def someone(self, pick, seen=False):
         who = among(projection.visible(self.state, gm=not seen), pick)
@@ -163,7 +164,7 @@ class World:
         return r.Add(SECRET if concealed else "Foe", stats, weapon, count=1 + pick % 3, concealed=concealed)
 
     def tap(self, pick):
-        offered = [choice.request for choice in options.turn_choices(self.game, self.state)]
+        offered = [choice.request for choice in legal_moves.turn_choices(self.game, self.state)]
         return among([request for request in offered if not isinstance(request, r.End)], pick)
 
     def anything(self, pick, other, seen=False):
@@ -190,7 +191,7 @@ class World:
             Origin(actor, 1, channel or self.channel, waiver=waiver),
         )
         try:
-            applied = self.wait(self.referee.apply(origin, request, edition))
+            applied = self.wait(self.service.apply(origin, request, edition))
         except Refusal as refusal:
             self.refusal = re.sub("#[0-9]+", "#", refusal.message)
             assert self.run(encounters.latest, self.channel) == stored, "a refusal changes nothing"
@@ -208,7 +209,7 @@ class World:
         self.check_step(applied)
         return applied
 
-    def _boards(self):
+    def _live_messages(self):
         game, state = self.game, self.state
         return [tracker.tracker(game, state), *([card.card(game, state)] if state.window else [])]
 
@@ -216,7 +217,7 @@ class World:
         return replies.public(self.game, self.state, applied.step.id, applied.step.events, {})
 
     def public_payloads(self):
-        for message in filter(None, [*self._boards(), self._reply(self.latest)]):
+        for message in filter(None, [*self._live_messages(), self._reply(self.latest)]):
             embeds = [embed.to_dict() for embed in message.embeds]
             yield {"content": message.content, "embeds": embeds, "components": layout(message.buttons)}
 
@@ -225,7 +226,7 @@ class World:
         return private, re.sub("#[0-9]+", "#", _text(self._reply(applied)))
 
     def board_text(self):
-        return "\n".join(map(_text, self._boards()))
+        return "\n".join(map(_text, self._live_messages()))
 
 
 def _text(message):

@@ -3,11 +3,11 @@
 import re
 
 from bot.rules.dice.pool import DIFFICULTIES
-from bot.rules.encounter import conditions, deeds
+from bot.rules.encounter import actions, conditions
+from bot.rules.encounter.game import Game, Trial
+from bot.rules.encounter.resolution import Resolution
 from bot.rules.errors import Refusal
-from bot.rules.events import D20Roll, Rolled, Term, edge_of
-from bot.rules.game import Game, Trial
-from bot.rules.scene import Scene
+from bot.rules.model.events import D20Roll, Rolled, Term, edge_of
 from bot.rules.words import matches, pick, suggestion, tidy
 
 MAX_TARGET = 99
@@ -51,24 +51,26 @@ def _read_natural(game: Game, text: str) -> int:
     return int(text)
 
 
-def roll(scene: Scene, base: list[Term], modifiers: list[tuple[str, str]], target: int | None, entered: str) -> D20Roll:
+def roll(
+    resolution: Resolution, base: list[Term], modifiers: list[tuple[str, str]], target: int | None, entered: str
+) -> D20Roll:
     """Starts the next numbered roll."""
-    scene.allow_entered(entered)
-    scene.next_roll()
-    terms, edges = read_modifiers(scene.game, [*modifiers, *scene.forgotten_dice])
+    resolution.allow_entered(entered)
+    resolution.next_roll()
+    terms, edges = read_modifiers(resolution.game, [*modifiers, *resolution.forgotten_dice])
     edge = edge_of(edges)
-    if entered and read_modifiers(scene.game, scene.forgotten_dice)[1]:
+    if entered and read_modifiers(resolution.game, resolution.forgotten_dice)[1]:
         raise Refusal("That roll was entered from a real die. Undo it and enter the new result.")
-    faces = [_read_natural(scene.game, entered)] if entered else scene.roll(2 if edge else 1, 20, "d20")
+    faces = [_read_natural(resolution.game, entered)] if entered else resolution.roll(2 if edge else 1, 20, "d20")
     natural = max(faces) if edge > 0 else min(faces)
     succeeded = None if target is None else natural + sum(term.amount for term in base + terms) >= target
     return D20Roll(faces, natural, base + terms, edges, target, succeeded, bool(entered))
 
 
-def check(scene: Scene, trial: Trial) -> bool | None:
-    universe, sheet, who = scene.universe, trial.sheet, trial.who
-    name = pick(universe.current(trial.skill.title()), deeds.skill_names(universe, sheet), "ability or skill")
-    if conditions.fails_unrolled(scene, trial, name):
+def check(resolution: Resolution, trial: Trial) -> bool | None:
+    universe, sheet, who = resolution.universe, trial.sheet, trial.who
+    name = pick(universe.current(trial.skill.title()), actions.skill_names(universe, sheet), "ability or skill")
+    if conditions.fails_unrolled(resolution, trial, name):
         return False
     ability = (
         name if name in universe.characteristics else sheet.links.get(name) or universe.skills[name].characteristic
@@ -77,14 +79,23 @@ def check(scene: Scene, trial: Trial) -> bool | None:
         name = ability = pick(trial.characteristic, universe.characteristics, "ability")
     fixed_target = bool(_TARGET.fullmatch(trial.fixed))
     modifiers = [*trial.modifiers, ("", "" if fixed_target else trial.fixed)]
-    target = read_target(scene.game, trial.difficulty or (trial.fixed if fixed_target else ""))
+    target = read_target(resolution.game, trial.difficulty or (trial.fixed if fixed_target else ""))
     modifiers += conditions.trial_modifiers(universe, trial, ability)
     stated = next((stat for stat in (name, ability) if stat in sheet.stats), "")
     bonus = Term(sheet.stats[stated], stated) if stated else Term(0, f"{name}, assumed")
-    result = roll(scene, [bonus], modifiers, target, trial.result)
+    result = roll(resolution, [bonus], modifiers, target, trial.result)
     label = f"{name}: {trial.label}" if trial.label else name
     roller, ref = ("", who.ref) if who else (sheet.name, None)
-    scene.emit(
-        Rolled(scene.last_roll, scene.actor.id, result, "check", label, secret=trial.secret, roller=roller, who=ref)
+    resolution.emit(
+        Rolled(
+            resolution.last_roll,
+            resolution.actor.id,
+            result,
+            "check",
+            label,
+            secret=trial.secret,
+            roller=roller,
+            who=ref,
+        )
     )
     return result.succeeded

@@ -1,17 +1,17 @@
 """The d20 game, as the shared encounter sees it."""
 
+from bot.rules.content.universe import Cost, Universe
 from bot.rules.d20 import attack, checks, movement, odds, reactions
-from bot.rules.d20.profiles import D20Profiles
-from bot.rules.encounter import conditions, deeds, harm, position
-from bot.rules.encounter.state import Combatant, Encounter, Turn
+from bot.rules.d20.sheet_parser import D20SheetParser
+from bot.rules.encounter import actions, conditions, harm, position
+from bot.rules.encounter.game import AttackOdds, Deed, Game, Trial
+from bot.rules.encounter.resolution import Resolution
 from bot.rules.errors import Refusal
-from bot.rules.events import D20Roll, Gauge, Rolled
-from bot.rules.game import AttackOdds, Deed, Game, Trial
-from bot.rules.questions import Choice
-from bot.rules.requests import Act, Adjust, Attack, Entering, Move, Pay
-from bot.rules.scene import Scene
-from bot.rules.sheet import Harm, Sheet, Weapon
-from bot.rules.universe import Cost, Universe
+from bot.rules.model.events import D20Roll, Gauge, Rolled
+from bot.rules.model.questions import Choice
+from bot.rules.model.requests import Act, Adjust, Attack, Entering, Move, Pay
+from bot.rules.model.sheet import Harm, Sheet, Weapon
+from bot.rules.model.state import Combatant, Encounter, Turn
 from bot.rules.words import leading, listed
 
 
@@ -27,17 +27,17 @@ class D20(Game):
 
     def __init__(self, universe: Universe) -> None:
         super().__init__(universe)
-        self.profiles = D20Profiles(universe)
+        self.parser = D20SheetParser(universe)
         self.ranges = ["2 m", "5 m", "10 m", "20 m", "30 m"]
         self.default_gap = 10
         self.deeds = {
             "dash": Deed("Dash", "action", _dash, major=True),
-            **deeds.from_universe(universe),
-            "ability": deeds.skill_check("Use an ability", lambda universe, sheet: universe.characteristics),
-            "skill": deeds.skill_check("Use a skill", lambda universe, sheet: [*universe.skills, *sheet.links]),
-            "device": deeds.free_form("Use a device…", "action", "uses a device"),
-            "bonus": deeds.free_form("Bonus Action…", "bonus", "takes a Bonus Action"),
-            "weapon": deeds.change_weapon("free"),
+            **actions.from_universe(universe),
+            "ability": actions.skill_check("Use an ability", lambda universe, sheet: universe.characteristics),
+            "skill": actions.skill_check("Use a skill", lambda universe, sheet: [*universe.skills, *sheet.links]),
+            "device": actions.free_form("Use a device…", "action", "uses a device"),
+            "bonus": actions.free_form("Bonus Action…", "bonus", "takes a Bonus Action"),
+            "weapon": actions.change_weapon("free"),
             **reactions.DEEDS,
         }
 
@@ -73,21 +73,21 @@ class D20(Game):
         readied = [f"{'triggered' if who.triggered else 'readied'}: {who.readied}"] * bool(who.readied)
         return readied + ["reaction used"] * (encounter.round in who.reactions)
 
-    def initiative(self, scene: Scene, group: list[Combatant], request: Entering) -> list[int]:
-        if request.modifiers or scene.tape.extras:
+    def initiative(self, resolution: Resolution, group: list[Combatant], request: Entering) -> list[int]:
+        if request.modifiers or resolution.tape.extras:
             raise Refusal("Initiative in the d20 game is a bare d20, with no modifiers.")
-        result = checks.roll(scene, [], [], None, request.result)
-        scene.emit(Rolled(scene.last_roll, scene.actor.id, result, "initiative", who=group[0].ref))
+        result = checks.roll(resolution, [], [], None, request.result)
+        resolution.emit(Rolled(resolution.last_roll, resolution.actor.id, result, "initiative", who=group[0].ref))
         if group[1:]:
-            scene.did(group[0], "shares that roll with", *group[1:])
+            resolution.did(group[0], "shares that roll with", *group[1:])
         return [result.total] * len(group)
 
     def typed_check(self, text: str, skills: list[str]) -> tuple[str, str] | None:
         return leading(text, skills)
 
-    def check(self, scene: Scene, trial: Trial) -> bool | None:
+    def check(self, resolution: Resolution, trial: Trial) -> bool | None:
         self.refuse_foreign_skill(trial)
-        return checks.check(scene, trial)
+        return checks.check(resolution, trial)
 
     def check_dice_text(self, text: str) -> None:
         if text.strip().isdigit():
@@ -104,12 +104,12 @@ class D20(Game):
             return used if turn.action else conditions.action_obstacle(self.universe, who)
         return f"{who.label} has already used their Bonus Action this turn." if cost == "bonus" and turn.bonus else ""
 
-    def pay(self, scene: Scene, who: Combatant, turn: Turn, cost: Cost, pay: Pay) -> str:
+    def pay(self, resolution: Resolution, who: Combatant, turn: Turn, cost: Cost, pay: Pay) -> str:
         # When turns open together, a trigger can come before its owner's own turn has ended.
-        if cost == "action" and (turn.action or who.triggered) and self.acts_out_of_turn(scene, who):
+        if cost == "action" and (turn.action or who.triggered) and self.acts_out_of_turn(resolution, who):
             return ""
-        if not scene.encounter.options.light:
-            scene.forbid(self.cost_obstacle(who, turn, cost))
+        if not resolution.encounter.options.light:
+            resolution.forbid(self.cost_obstacle(who, turn, cost))
         turn.action, turn.bonus = turn.action or cost == "action", turn.bonus or cost == "bonus"
         return ""
 
@@ -125,19 +125,19 @@ class D20(Game):
         needed = movement.metres(distance) - movement.REACH + encounter.options.terrain
         return needed <= movement.left(self.universe, who, turn)
 
-    def advance(self, scene: Scene, who: Combatant, turn: Turn, target: Combatant, weapon: Weapon) -> None:
-        self.pay(scene, who, turn, "action", "")
-        _dash(scene, who, Act(), "")
-        if movement.left(self.universe, who, turn) - scene.encounter.options.terrain >= 1:
-            movement.move(scene, who, turn, target, Move(toward=target.id))
+    def advance(self, resolution: Resolution, who: Combatant, turn: Turn, target: Combatant, weapon: Weapon) -> None:
+        self.pay(resolution, who, turn, "action", "")
+        _dash(resolution, who, Act(), "")
+        if movement.left(self.universe, who, turn) - resolution.encounter.options.terrain >= 1:
+            movement.move(resolution, who, turn, target, Move(toward=target.id))
 
-    def move(self, scene: Scene, who: Combatant, turn: Turn, other: Combatant, request: Move) -> None:
-        movement.move(scene, who, turn, other, request)
+    def move(self, resolution: Resolution, who: Combatant, turn: Turn, other: Combatant, request: Move) -> None:
+        movement.move(resolution, who, turn, other, request)
 
     def attack(
-        self, scene: Scene, who: Combatant, turn: Turn, target: Combatant, weapon: Weapon, request: Attack
+        self, resolution: Resolution, who: Combatant, turn: Turn, target: Combatant, weapon: Weapon, request: Attack
     ) -> None:
-        attack.attack(scene, who, turn, target, weapon, request)
+        attack.attack(resolution, who, turn, target, weapon, request)
 
     def attack_odds(
         self, rolled: Rolled, who: Combatant, target: Combatant, weapon: Weapon, defended: bool
@@ -145,8 +145,8 @@ class D20(Game):
         assert isinstance(rolled.result, D20Roll)
         return odds.attack_odds(rolled.result, target, weapon, defended)
 
-    def practice_attack(self, scene: Scene, sheet: Sheet, weapon: Weapon, request: Attack) -> None:
-        attack.practise(scene, sheet, weapon, request)
+    def practice_attack(self, resolution: Resolution, sheet: Sheet, weapon: Weapon, request: Attack) -> None:
+        attack.practise(resolution, sheet, weapon, request)
 
     def reaches(self, weapon: Weapon, distance: float) -> bool:
         return not weapon.melee or distance == position.ENGAGED
@@ -157,16 +157,16 @@ class D20(Game):
     def read_range(self, text: str) -> float:
         return movement.read_range(self, text)
 
-    def adjust(self, scene: Scene, who: Combatant, request: Adjust) -> None:
-        harm.wound(scene, who, -request.hp if request.heal else request.hp)
+    def adjust(self, resolution: Resolution, who: Combatant, request: Adjust) -> None:
+        harm.wound(resolution, who, -request.hp if request.heal else request.hp)
 
     def standing_choices(self, encounter: Encounter, since_step: int = 0, gm: bool = False) -> list[Choice]:
         return reactions.choices(encounter, since_step, gm)
 
-    def acts_out_of_turn(self, scene: Scene, who: Combatant) -> bool:
-        request = scene.request
-        triggered = isinstance(request, Act) and deeds.named(self, request.do) is self.deeds["trigger"]
-        return (triggered or reactions.may_be_readied(self, request)) and reactions.fire_readied(scene, who)
+    def acts_out_of_turn(self, resolution: Resolution, who: Combatant) -> bool:
+        request = resolution.request
+        triggered = isinstance(request, Act) and actions.named(self, request.do) is self.deeds["trigger"]
+        return (triggered or reactions.may_be_readied(self, request)) and reactions.fire_readied(resolution, who)
 
     def may_react(self, encounter: Encounter) -> list[Combatant]:
         offered = {offer.reactor for offer in encounter.offers}
@@ -175,20 +175,20 @@ class D20(Game):
     def readied_choices(self, who: Combatant) -> list[Choice]:
         return reactions.ways_to_act(self, who) if who.triggered else []
 
-    def turn_began(self, scene: Scene, who: Combatant) -> None:
-        reactions.lapse(scene, who)
+    def turn_began(self, resolution: Resolution, who: Combatant) -> None:
+        reactions.lapse(resolution, who)
 
-    def turn_ended(self, scene: Scene, who: Combatant) -> None:
-        reactions.require_taken(scene, who)
-        reactions.turn_ended(scene.encounter, who)
+    def turn_ended(self, resolution: Resolution, who: Combatant) -> None:
+        reactions.require_taken(resolution, who)
+        reactions.turn_ended(resolution.encounter, who)
 
-    def turn_missed(self, scene: Scene, who: Combatant) -> None:
+    def turn_missed(self, resolution: Resolution, who: Combatant) -> None:
         if who.down:
-            reactions.lapse(scene, who)
-            reactions.turn_ended(scene.encounter, who)
+            reactions.lapse(resolution, who)
+            reactions.turn_ended(resolution.encounter, who)
 
 
-def _dash(scene: Scene, who: Combatant, request: Act, paid: str) -> None:
+def _dash(resolution: Resolution, who: Combatant, request: Act, paid: str) -> None:
     if who.turn:
         who.turn.dashed = True
-    scene.did(who, "dashes", detail=f"{movement.speed(scene.universe, who.sheet):g} m more")
+    resolution.did(who, "dashes", detail=f"{movement.speed(resolution.universe, who.sheet):g} m more")

@@ -2,14 +2,14 @@
 
 import re
 
-from bot.rules.encounter import conditions, deeds, position
-from bot.rules.encounter.state import Combatant, Offer, Turn
+from bot.rules.content.universe import Universe
+from bot.rules.encounter import actions, conditions, position
+from bot.rules.encounter.game import Game
+from bot.rules.encounter.resolution import Resolution
 from bot.rules.errors import Refusal
-from bot.rules.game import Game
-from bot.rules.requests import Move
-from bot.rules.scene import Scene
-from bot.rules.sheet import Sheet
-from bot.rules.universe import Universe
+from bot.rules.model.requests import Move
+from bot.rules.model.sheet import Sheet
+from bot.rules.model.state import Combatant, Offer, Turn
 from bot.rules.words import tidy
 
 REACH = 2.0
@@ -42,12 +42,12 @@ def read_range(game: Game, text: str) -> float:
     return position.ENGAGED if stated <= REACH else max(stated, NEAREST_UNENGAGED)
 
 
-def move(scene: Scene, who: Combatant, turn: Turn, other: Combatant, request: Move) -> None:
-    game, encounter = scene.game, scene.encounter
+def move(resolution: Resolution, who: Combatant, turn: Turn, other: Combatant, request: Move) -> None:
+    game, encounter = resolution.game, resolution.encounter
     start = position.distance(encounter, who, other)
-    ground = deeds.terrain(scene, request)
+    ground = actions.terrain(resolution, request)
     counted = not encounter.options.light
-    available = left(scene.universe, who, turn) if counted else speed(scene.universe, who.sheet) + ground
+    available = left(resolution.universe, who, turn) if counted else speed(resolution.universe, who.sheet) + ground
     end = game.read_range(request.range) if request.range else _as_far_as_possible(start, available - ground, request)
     travelled = metres(start) - metres(end) if request.toward else metres(end) - metres(start)
     if travelled <= 0:
@@ -55,12 +55,12 @@ def move(scene: Scene, who: Combatant, turn: Turn, other: Combatant, request: Mo
         stuck = not request.range and not (request.toward and start == position.ENGAGED)
         raise Refusal(f"{where}, with {available:g} m of movement left." if stuck else f"{where} already.")
     cost = round(travelled + ground, 2)
-    scene.forbid(conditions.movement_obstacle(scene.universe, who))
+    resolution.forbid(conditions.movement_obstacle(resolution.universe, who))
     if counted and cost > available:
-        scene.forbid(f"That move takes {cost:g} m, and {who.label} has {available:g} m left.")
+        resolution.forbid(f"That move takes {cost:g} m, and {who.label} has {available:g} m left.")
     turn.metres += cost
-    if who.turn and (prone := who.condition(scene.universe.current("Prone"))):
-        conditions.lift(scene, who, prone)
+    if who.turn and (prone := who.condition(resolution.universe.current("Prone"))):
+        conditions.lift(resolution, who, prone)
 
     def follow(third: Combatant, was: float, on_the_line: float) -> float:
         if on_the_line == position.ENGAGED and metres(was) - travelled <= REACH:
@@ -68,16 +68,16 @@ def move(scene: Scene, who: Combatant, turn: Turn, other: Combatant, request: Mo
         return max(NEAREST_UNENGAGED, metres(was) - travelled, min(metres(was) + travelled, on_the_line))
 
     near, origin = position.engaged_with(encounter, who), who.place
-    position.move(scene, who, other, end, follow)
+    position.move(resolution, who, other, end, follow)
     deed = "closes with" if end == position.ENGAGED else "moves toward" if request.toward else "moves away from"
-    position.tell_move(scene, who, deed, other, f"{cost:g} m moved, now {game.range_name(end)}")
+    position.tell_move(resolution, who, deed, other, f"{cost:g} m moved, now {game.range_name(end)}")
     low, high = sorted((origin, who.place))
     passed = [c for c in encounter.combatants if c is not other and low < c.place < high and c not in near]
     # Nobody can strike at someone whom they have not noticed.
     for enemy in [] if who.lurking else near + passed:
         left_behind = enemy.side != who.side and position.distance(encounter, who, enemy) != position.ENGAGED
         if left_behind and not enemy.down and encounter.round not in enemy.reactions:
-            _offer(scene, enemy, who)
+            _offer(resolution, enemy, who)
 
 
 def _as_far_as_possible(start: float, available: float, request: Move) -> float:
@@ -88,8 +88,10 @@ def _as_far_as_possible(start: float, available: float, request: Move) -> float:
     return position.ENGAGED if end <= REACH else max(end, NEAREST_UNENGAGED)
 
 
-def _offer(scene: Scene, reactor: Combatant, target: Combatant) -> None:
-    encounter = scene.encounter
+def _offer(resolution: Resolution, reactor: Combatant, target: Combatant) -> None:
+    encounter = resolution.encounter
     if not any((o.reactor, o.target, o.round) == (reactor.id, target.id, encounter.round) for o in encounter.offers):
-        encounter.offers.append(Offer(scene.new_id(), reactor.id, target.id, encounter.round, reactor.turn is not None))
-        scene.did(reactor, "may make an Attack of Opportunity on", target)
+        encounter.offers.append(
+            Offer(resolution.new_id(), reactor.id, target.id, encounter.round, reactor.turn is not None)
+        )
+        resolution.did(reactor, "may make an Attack of Opportunity on", target)

@@ -3,10 +3,10 @@
 from bot.rules.dice.numeric_notation import parse_numeric
 from bot.rules.dice.numeric_odds import NumericOdds
 from bot.rules.dice.pool_odds import Spread
-from bot.rules.encounter.state import Combatant
-from bot.rules.events import D20Roll
-from bot.rules.game import AttackOdds
-from bot.rules.sheet import Weapon
+from bot.rules.encounter.game import AttackOdds
+from bot.rules.model.events import D20Roll
+from bot.rules.model.sheet import Weapon
+from bot.rules.model.state import Combatant
 
 
 def attack_odds(roll: D20Roll, target: Combatant, weapon: Weapon, defended: bool) -> AttackOdds:

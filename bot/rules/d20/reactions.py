@@ -3,27 +3,27 @@
 from msgspec.structs import replace
 
 from bot.rules.d20 import attack
-from bot.rules.encounter import attacks, conditions, deeds, people, position, projection
-from bot.rules.encounter.state import IDS_PER_STEP, Combatant, Encounter
+from bot.rules.encounter import actions, attacks, conditions, control, position, projection
+from bot.rules.encounter.game import Deed, Game
+from bot.rules.encounter.resolution import Resolution
 from bot.rules.errors import Refusal
-from bot.rules.events import Triggered
-from bot.rules.game import Deed, Game
-from bot.rules.questions import Choice, Question
-from bot.rules.requests import Act, Attack, Move, Request
-from bot.rules.scene import Scene
+from bot.rules.model.events import Triggered
+from bot.rules.model.questions import Choice, Question
+from bot.rules.model.requests import Act, Attack, Move, Request
+from bot.rules.model.state import IDS_PER_STEP, Combatant, Encounter
 
 
-def fire_readied(scene: Scene, who: Combatant) -> bool:
+def fire_readied(resolution: Resolution, who: Combatant) -> bool:
     if not who.readied:
         return False
-    scene.did(who, f"takes the readied action: {who.readied}")
+    resolution.did(who, f"takes the readied action: {who.readied}")
     who.readied, who.triggered = "", False
     return True
 
 
 def may_be_readied(game: Game, request: Request) -> bool:
     if isinstance(request, Act):
-        deed = deeds.named(game, request.do)
+        deed = actions.named(game, request.do)
         return deed.cost == "action" and deed not in (DEEDS["ready"], game.deeds["dash"])
     return isinstance(request, Attack | Move)
 
@@ -49,24 +49,24 @@ def ways_to_act(game: Game, who: Combatant) -> list[Choice]:
     return [Choice("Attack", Attack(who.id), major=True), Choice("Dash", Move(who.id), major=True), waive, *others]
 
 
-def lapse(scene: Scene, who: Combatant) -> None:
+def lapse(resolution: Resolution, who: Combatant) -> None:
     """One whose trigger has been called is still owed."""
     if who.readied and (who.down or not who.triggered):
-        scene.did(who, f"lets the readied action lapse: {who.readied}")
+        resolution.did(who, f"lets the readied action lapse: {who.readied}")
         who.readied, who.triggered = "", False
 
 
-def require_taken(scene: Scene, who: Combatant) -> None:
+def require_taken(resolution: Resolution, who: Combatant) -> None:
     if who.triggered and not who.down:
-        _waive(scene, who, Act(), "")
+        _waive(resolution, who, Act(), "")
 
 
-def _waive(scene: Scene, who: Combatant, request: Act, paid: str) -> None:
+def _waive(resolution: Resolution, who: Combatant, request: Act, paid: str) -> None:
     if not who.readied:
         raise Refusal(f"{who.label} has no readied action.")
-    if scene.actor.id and not scene.is_gm:
-        scene.forbid(f"{who.label} readied an action, which must happen once its trigger is called.")
-    scene.ruled("waives the readied action of", who, who.readied)
+    if resolution.actor.id and not resolution.is_gm:
+        resolution.forbid(f"{who.label} readied an action, which must happen once its trigger is called.")
+    resolution.ruled("waives the readied action of", who, who.readied)
     who.readied, who.triggered = "", False
 
 
@@ -80,45 +80,45 @@ def turn_ended(encounter: Encounter, who: Combatant) -> None:
     who.reactions = [round for round in who.reactions if round == encounter.round or round in still_open]
 
 
-def _use_reaction(scene: Scene, who: Combatant, round: int) -> None:
-    encounter = scene.encounter
+def _use_reaction(resolution: Resolution, who: Combatant, round: int) -> None:
+    encounter = resolution.encounter
     if who.down:
-        scene.forbid(f"{who.label} is down.")
+        resolution.forbid(f"{who.label} is down.")
     if round in who.reactions:
-        scene.forbid(f"{who.label} has already used their reaction this round.")
+        resolution.forbid(f"{who.label} has already used their reaction this round.")
     who.reactions.append(round)
     encounter.offers = [offer for offer in encounter.offers if (offer.reactor, offer.round) != (who.id, round)]
 
 
-def _ready(scene: Scene, who: Combatant, request: Act, paid: str) -> None:
-    require_taken(scene, who)
-    who.readied = deeds.own_words(scene, request.detail, "What will you do, and when?")
-    scene.did(who, f"readies an action: {who.readied}")
+def _ready(resolution: Resolution, who: Combatant, request: Act, paid: str) -> None:
+    require_taken(resolution, who)
+    who.readied = actions.own_words(resolution, request.detail, "What will you do, and when?")
+    resolution.did(who, f"readies an action: {who.readied}")
 
 
-def _trigger(scene: Scene, who: Combatant, request: Act, paid: str) -> None:
+def _trigger(resolution: Resolution, who: Combatant, request: Act, paid: str) -> None:
     """A readied action can't be declined, so the only question is how it is carried out."""
     if not who.readied:
         raise Refusal(f"{who.label} has no readied action.")
     if request.target:
         shot = Attack(who.id, target=request.target, modifiers=request.modifiers, result=request.result)
-        attacks.attack(scene, shot)
+        attacks.attack(resolution, shot)
         return
     if who.triggered:
-        raise Question(f"{who.name} readied: {who.readied}", ways_to_act(scene.game, who))
+        raise Question(f"{who.name} readied: {who.readied}", ways_to_act(resolution.game, who))
     who.triggered = True
-    scene.emit(Triggered(who.readied, [who.delegate or who.owner] * bool(who.owner), who=who.ref))
+    resolution.emit(Triggered(who.readied, [who.delegate or who.owner] * bool(who.owner), who=who.ref))
 
 
-def _react(scene: Scene, who: Combatant, request: Act, paid: str) -> None:
-    words = deeds.own_words(scene, request.detail, "What is the reaction?")
-    _use_reaction(scene, who, scene.encounter.round)
-    scene.did(who, f"reacts: {words}")
+def _react(resolution: Resolution, who: Combatant, request: Act, paid: str) -> None:
+    words = actions.own_words(resolution, request.detail, "What is the reaction?")
+    _use_reaction(resolution, who, resolution.encounter.round)
+    resolution.did(who, f"reacts: {words}")
 
 
-def _opportunity(scene: Scene, who: Combatant, request: Act, paid: str) -> None:
-    encounter = scene.encounter
-    named = people.find(scene, request.target, "target") if request.target else None
+def _opportunity(resolution: Resolution, who: Combatant, request: Act, paid: str) -> None:
+    encounter = resolution.encounter
+    named = control.find(resolution, request.target, "target") if request.target else None
     offers = [
         offer
         for offer in encounter.offers
@@ -128,15 +128,17 @@ def _opportunity(scene: Scene, who: Combatant, request: Act, paid: str) -> None:
     if not target:
         raise Refusal(f"{who.label} has no such Attack of Opportunity open.")
     if len({offer.target for offer in offers}) > 1:
-        labels = [projection.name(c, scene.is_gm) for o in offers if (c := encounter.combatant(o.target))]
-        raise scene.question("On whom?", "detail", zip(labels, (str(offer.id) for offer in offers), strict=True))
+        labels = [projection.name(c, resolution.is_gm) for o in offers if (c := encounter.combatant(o.target))]
+        raise resolution.question("On whom?", "detail", zip(labels, (str(offer.id) for offer in offers), strict=True))
     if not offers:
-        scene.forbid(f"{target.label} has not left {who.label}'s reach while they had a reaction.")
-    _use_reaction(scene, who, offers[0].round if offers else encounter.round)
-    weapon = who.weapon if who.weapon and who.weapon.melee else scene.game.profiles.unarmed
+        resolution.forbid(f"{target.label} has not left {who.label}'s reach while they had a reaction.")
+    _use_reaction(resolution, who, offers[0].round if offers else encounter.round)
+    weapon = who.weapon if who.weapon and who.weapon.melee else resolution.game.parser.unarmed
     target.attacked = True
-    attack.strike(scene, who, target, weapon, position.ENGAGED, request.modifiers, request.result, [attack.OPPORTUNITY])
-    conditions.after_attack(scene, who)
+    attack.strike(
+        resolution, who, target, weapon, position.ENGAGED, request.modifiers, request.result, [attack.OPPORTUNITY]
+    )
+    conditions.after_attack(resolution, who)
 
 
 DEEDS = {

@@ -1,55 +1,55 @@
 """For a player who can't be there: lending a character, standing orders and reserving a later slot."""
 
-from bot.rules.encounter import order, people
-from bot.rules.encounter.state import Combatant
+from bot.rules.encounter import control, order
+from bot.rules.encounter.resolution import Resolution
 from bot.rules.errors import Refusal
-from bot.rules.requests import Away, Reserve
-from bot.rules.scene import Scene
+from bot.rules.model.requests import Away, Reserve
+from bot.rules.model.state import Combatant
 from bot.rules.words import tidy
 
 
-def away(scene: Scene, request: Away) -> None:
-    for who in _owned(scene, request):
+def away(resolution: Resolution, request: Away) -> None:
+    for who in _owned(resolution, request):
         if request.lend_to:
             if request.lend_to == who.owner:
                 raise Refusal(f"{who.name} is already theirs.")
             who.delegate = request.lend_to
-            scene.ruled("lends", who, f"to {request.borrower}", request.lend_to)
+            resolution.ruled("lends", who, f"to {request.borrower}", request.lend_to)
         elif standing_order := tidy(request.order, "standing order"):
             who.standing_order = standing_order
-            scene.ruled("leaves a standing order for", who, standing_order)
+            resolution.ruled("leaves a standing order for", who, standing_order)
         elif who.delegate or who.standing_order:
             who.delegate, who.standing_order = 0, ""
-            scene.ruled("takes back", who)
-    if not scene.events:
+            resolution.ruled("takes back", who)
+    if not resolution.events:
         raise Refusal("No character of yours here is lent out or has a standing order.")
 
 
-def _owned(scene: Scene, request: Away) -> list[Combatant]:
+def _owned(resolution: Resolution, request: Away) -> list[Combatant]:
     """A borrower can't lend a character on, so this asks for the owner or the GM."""
     if request.who:
-        who = people.find(scene, request.who, "who")
-        if not who.owner or (who.owner != scene.actor.id and not scene.is_gm):
+        who = control.find(resolution, request.who, "who")
+        if not who.owner or (who.owner != resolution.actor.id and not resolution.is_gm):
             raise Refusal(f"{who.label} is not your character.")
         return [who]
-    if not (owned := [who for who in scene.encounter.combatants if who.owner == scene.actor.id]):
+    if not (owned := [who for who in resolution.encounter.combatants if who.owner == resolution.actor.id]):
         raise Refusal("You have no character in this encounter.")
     return owned
 
 
-def reserve(scene: Scene, request: Reserve) -> None:
-    encounter = scene.encounter
-    if scene.game.owned_slots:
-        raise scene.game.foreign("Reserving a slot")
-    who = people.controlled(scene, request.who)
-    people.note_stand_in(scene, who)
+def reserve(resolution: Resolution, request: Reserve) -> None:
+    encounter = resolution.encounter
+    if resolution.game.owned_slots:
+        raise resolution.game.foreign("Reserving a slot")
+    who = control.controlled(resolution, request.who)
+    control.note_stand_in(resolution, who)
     held = [slot for slot in encounter.slots if slot.taker == who.id and slot.status in ("waiting", "open")]
     for slot in held:
         slot.taker = 0
     if request.release:
         if not held:
             raise Refusal(f"{who.label} has no slot reserved.")
-        scene.did(who, "releases their slot")
+        resolution.did(who, "releases their slot")
         return
     side = [slot for slot in order.play_order(encounter) if slot.side == who.side]
     free = {slot.id: (place, slot) for place, slot in enumerate(side, 1) if slot.status == "waiting" and not slot.taker}
@@ -57,7 +57,7 @@ def reserve(scene: Scene, request: Reserve) -> None:
         raise Refusal(f"No slot is left this round for {who.label} to reserve.")
     if not request.slot and len(free) > 1:
         labels = [(f"Slot {place} of {len(side)}", id) for id, (place, _) in free.items()]
-        raise scene.question("Which of your side's slots?", "slot", labels)
+        raise resolution.question("Which of your side's slots?", "slot", labels)
     place, slot = free[request.slot or next(iter(free))]
     slot.taker = who.id
-    scene.did(who, f"reserves their side's slot {place} of {len(side)}")
+    resolution.did(who, f"reserves their side's slot {place} of {len(side)}")

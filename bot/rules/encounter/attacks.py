@@ -5,28 +5,27 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from bot.rules import rollers
-from bot.rules.encounter import conditions, deeds, order, people, position, turns
-from bot.rules.encounter.state import Combatant, Encounter, Turn
+from bot.rules.encounter import actions, conditions, control, order, position, rollers, turns
+from bot.rules.encounter.game import Game
+from bot.rules.encounter.resolution import Resolution
 from bot.rules.errors import Refusal
-from bot.rules.events import Did
-from bot.rules.game import Game
-from bot.rules.requests import Attack
-from bot.rules.scene import Scene
-from bot.rules.sheet import Sheet, Weapon
+from bot.rules.model.events import Did
+from bot.rules.model.requests import Attack
+from bot.rules.model.sheet import Sheet, Weapon
+from bot.rules.model.state import Combatant, Encounter, Turn
 from bot.rules.words import MAX_NAME, fold, listed, pick, tidy
 
 EVERYONE = "all"
 MAX_AT_ONCE = 20
 
 
-def attack(scene: Scene, request: Attack) -> None:
-    if not scene.fight:
-        _practise(scene, request)
-    elif group := _group(scene, request):
-        _attack_together(scene, group, request)
+def attack(resolution: Resolution, request: Attack) -> None:
+    if not resolution.fight:
+        _practise(resolution, request)
+    elif group := _group(resolution, request):
+        _attack_together(resolution, group, request)
     else:
-        _attack_alone(scene, people.controlled(scene, request.who), request)
+        _attack_alone(resolution, control.controlled(resolution, request.who), request)
 
 
 def enemies(encounter: Encounter, who: Combatant, gm: bool) -> list[Combatant]:
@@ -42,30 +41,32 @@ def usual_target(encounter: Encounter, who: Combatant, gm: bool) -> Combatant | 
 
 
 def in_hand(game: Game, who: Combatant) -> Weapon:
-    return who.weapon or game.profiles.unarmed
+    return who.weapon or game.parser.unarmed
 
 
-def choose_weapon(scene: Scene, sheet: Sheet, usual: Weapon, typed: str) -> Weapon:
-    profiles = scene.game.profiles
+def choose_weapon(resolution: Resolution, sheet: Sheet, usual: Weapon, typed: str) -> Weapon:
+    parser = resolution.game.parser
     if not typed:
         return usual
-    own = {weapon.name: weapon for weapon in [profiles.unarmed, *sheet.weapons]}
-    own.setdefault("Unarmed", profiles.unarmed)
-    return profiles.weapon(typed, scene.context.library, own)
+    own = {weapon.name: weapon for weapon in [parser.unarmed, *sheet.weapons]}
+    own.setdefault("Unarmed", parser.unarmed)
+    return parser.weapon(typed, resolution.context.library, own)
 
 
-def choose_target(scene: Scene, who: Combatant, typed: str | int) -> Combatant:
-    encounter = scene.encounter
+def choose_target(resolution: Resolution, who: Combatant, typed: str | int) -> Combatant:
+    encounter = resolution.encounter
     if typed:
-        target = people.find(scene, typed, "target")
+        target = control.find(resolution, typed, "target")
     else:
-        found = enemies(encounter, who, scene.is_gm)
-        usual = usual_target(encounter, who, scene.is_gm)
+        found = enemies(encounter, who, resolution.is_gm)
+        usual = usual_target(encounter, who, resolution.is_gm)
         # Adversaries remember their target; a player's Attack button always offers the choice.
-        if not usual or (len(found) > 1 and (who.side == "player" or scene.request.turn) and not _ends(scene)):
-            where = scene.game.range_name
-            raise people.ask(
-                scene,
+        if not usual or (
+            len(found) > 1 and (who.side == "player" or resolution.request.turn) and not _ends(resolution)
+        ):
+            where = resolution.game.range_name
+            raise control.ask(
+                resolution,
                 "Attack whom?",
                 "target",
                 found,
@@ -77,40 +78,40 @@ def choose_target(scene: Scene, who: Combatant, typed: str | int) -> Combatant:
     return target
 
 
-def _ends(scene: Scene) -> bool:
-    return isinstance(scene.request, Attack) and scene.request.end
+def _ends(resolution: Resolution) -> bool:
+    return isinstance(resolution.request, Attack) and resolution.request.end
 
 
-def _attack_alone(scene: Scene, who: Combatant, request: Attack) -> None:
-    turn = turns.take(scene, who)
+def _attack_alone(resolution: Resolution, who: Combatant, request: Attack) -> None:
+    turn = turns.take(resolution, who)
     if not turn:
         return
-    game = scene.game
-    target = choose_target(scene, who, request.target)
-    weapon = choose_weapon(scene, who.sheet, in_hand(game, who), request.weapon)
-    if weapon is not game.profiles.unarmed and weapon not in who.sheet.weapons:
-        who.sheet = game.profiles.edited(who.sheet, "", [request.weapon], "", scene.context.library)
+    game = resolution.game
+    target = choose_target(resolution, who, request.target)
+    weapon = choose_weapon(resolution, who.sheet, in_hand(game, who), request.weapon)
+    if weapon is not game.parser.unarmed and weapon not in who.sheet.weapons:
+        who.sheet = game.parser.edited(who.sheet, "", [request.weapon], "", resolution.context.library)
         if who.side == "player":
-            scene.did(who, "takes up a new weapon", detail=game.profiles.weapon_line(weapon))
-    if weapon is not game.profiles.unarmed and weapon.name != who.held:
-        paid = game.pay(scene, who, turn, game.deeds["weapon"].cost, "") if who.held else ""
+            resolution.did(who, "takes up a new weapon", detail=game.parser.weapon_line(weapon))
+    if weapon is not game.parser.unarmed and weapon.name != who.held:
+        paid = game.pay(resolution, who, turn, game.deeds["weapon"].cost, "") if who.held else ""
         who.held = weapon.name
-        scene.did(who, f"readies {weapon.name}", detail=paid)
-    scene.forbid(game.weapon_obstacle(scene.encounter, who, weapon))
-    scene.allow_entered(request.result)
-    deeds.narrate(scene, who, request.say)
+        resolution.did(who, f"readies {weapon.name}", detail=paid)
+    resolution.forbid(game.weapon_obstacle(resolution.encounter, who, weapon))
+    resolution.allow_entered(request.result)
+    actions.narrate(resolution, who, request.say)
     who.target, target.attacked = target.id, True
-    game.attack(scene, who, turn, target, weapon, request)
-    conditions.after_attack(scene, who)
+    game.attack(resolution, who, turn, target, weapon, request)
+    conditions.after_attack(resolution, who)
     if request.end:
-        turns.end(scene, who)
+        turns.end(resolution, who)
 
 
-def _group(scene: Scene, request: Attack) -> list[Combatant]:
+def _group(resolution: Resolution, request: Attack) -> list[Combatant]:
     """Those meant by `all`, a group's name or a list of names; empty if it is one combatant."""
     if not isinstance(request.who, str) or not request.who:
         return []
-    seen = people.in_sight(scene)
+    seen = control.in_sight(resolution)
     if any(fold(c.name) == fold(request.who) for c in seen):
         return []
     if fold(request.who) == EVERYONE:
@@ -121,79 +122,86 @@ def _group(scene: Scene, request: Attack) -> list[Combatant]:
         for name in names:
             members = [c for c in seen if c.group and fold(name) in (fold(c.group), fold(c.group) + "s")]
             # A lurker acts only when it can't be anyone else that the GM means.
-            members = [people.meant(scene, c) for c in [c for c in members if not c.lurking] or members]
+            members = [control.meant(resolution, c) for c in [c for c in members if not c.lurking] or members]
             if not members and len(names) > 1:
-                members = [people.find(scene, pick(name, [c.name for c in seen], "combatant"), "who")]
+                members = [control.find(resolution, pick(name, [c.name for c in seen], "combatant"), "who")]
             found += [c for c in members if c not in found]
     for who in found:
-        people.require_control(scene, who)
+        control.require_control(resolution, who)
     return found
 
 
-def _attack_together(scene: Scene, group: list[Combatant], request: Attack) -> None:
+def _attack_together(resolution: Resolution, group: list[Combatant], request: Attack) -> None:
     """Plays and ends a turn for each of them, for as long as their side's slots follow one another."""
-    encounter = scene.encounter
+    encounter = resolution.encounter
     if request.result:
         raise Refusal("Real dice can be entered for one attacker at a time.")
     round, played = encounter.round, 0
-    first_time = scene.context.retake.attackers if scene.context.retake else {}
+    first_time = resolution.context.retake.attackers if resolution.context.retake else {}
     group = [who for who in group if who.id in first_time or not first_time]
-    scene.request = each = replace(request, end=True)
-    named = people.find(scene, request.target, "target") if request.target else None
+    resolution.request = each = replace(request, end=True)
+    named = control.find(resolution, request.target, "target") if request.target else None
     while encounter.round == round and played < MAX_AT_ONCE and encounter.phase == "running":
         # Whoever can't simply attack is left for the GM, unless nobody else is up.
-        unhindered = (c for c in _up(scene, group) if not _hindrance(scene, c, request))
-        ready = next(unhindered, None) or (None if played else next(_up(scene, group), None))
-        if not ready or (played and (named.down if named else not usual_target(encounter, ready, scene.is_gm))):
+        unhindered = (c for c in _up(resolution, group) if not _hindrance(resolution, c, request))
+        ready = next(unhindered, None) or (None if played else next(_up(resolution, group), None))
+        if not ready or (played and (named.down if named else not usual_target(encounter, ready, resolution.is_gm))):
             break
         if first_time:
             # Each keeps their own dice, even if an amendment has stopped one who went before.
-            scene.numbers_ahead = list(first_time[ready.id])
-        rolled = len(scene.tape.numbers)
-        _attack_or_advance(scene, ready, each)
-        scene.tape.attackers[ready.id] = scene.tape.numbers[rolled:]
-        turns.settle(scene)
+            resolution.numbers_ahead = list(first_time[ready.id])
+        rolled = len(resolution.tape.numbers)
+        _attack_or_advance(resolution, ready, each)
+        resolution.tape.attackers[ready.id] = resolution.tape.numbers[rolled:]
+        turns.settle(resolution)
         each, played = replace(each, say=""), played + 1
     if not played:
         raise Refusal(f"No slot is open for {listed(who.label for who in group)}.")
 
 
-def _up(scene: Scene, group: list[Combatant]) -> Iterator[Combatant]:
+def _up(resolution: Resolution, group: list[Combatant]) -> Iterator[Combatant]:
     """Those in mid-turn or, failing that, those with a slot to take."""
     if acting := [c for c in group if c.turn]:
         return iter(acting)
-    return (c for c in group if order.slot_for(scene.encounter, c, scene.game.owned_slots))
+    return (c for c in group if order.slot_for(resolution.encounter, c, resolution.game.owned_slots))
 
 
-def _hindrance(scene: Scene, who: Combatant, request: Attack) -> str:
-    game = scene.game
-    weapon = choose_weapon(scene, who.sheet, in_hand(game, who), request.weapon)
-    no_action = "" if scene.encounter.options.light else game.cost_obstacle(who, who.turn or Turn(slot=0), "action")
-    return no_action or game.weapon_obstacle(scene.encounter, who, weapon)
+def _hindrance(resolution: Resolution, who: Combatant, request: Attack) -> str:
+    game = resolution.game
+    weapon = choose_weapon(resolution, who.sheet, in_hand(game, who), request.weapon)
+    no_action = (
+        "" if resolution.encounter.options.light else game.cost_obstacle(who, who.turn or Turn(slot=0), "action")
+    )
+    return no_action or game.weapon_obstacle(resolution.encounter, who, weapon)
 
 
-def _attack_or_advance(scene: Scene, who: Combatant, request: Attack) -> None:
+def _attack_or_advance(resolution: Resolution, who: Combatant, request: Attack) -> None:
     """Closes in if that is free. A member who can't get an attack in spends the turn approaching."""
-    game, encounter = scene.game, scene.encounter
-    target = choose_target(scene, who, request.target)
-    weapon = choose_weapon(scene, who.sheet, in_hand(game, who), request.weapon)
-    distance, stuck = position.distance(encounter, who, target), conditions.movement_obstacle(scene.universe, who)
-    if request.range or encounter.options.light or game.reaches(weapon, distance) or _hindrance(scene, who, request):
-        _attack_alone(scene, who, request)
+    game, encounter = resolution.game, resolution.encounter
+    target = choose_target(resolution, who, request.target)
+    weapon = choose_weapon(resolution, who.sheet, in_hand(game, who), request.weapon)
+    distance, stuck = position.distance(encounter, who, target), conditions.movement_obstacle(resolution.universe, who)
+    if (
+        request.range
+        or encounter.options.light
+        or game.reaches(weapon, distance)
+        or _hindrance(resolution, who, request)
+    ):
+        _attack_alone(resolution, who, request)
     elif weapon.melee and not stuck and game.may_close(encounter, who, who.turn or Turn(slot=0), distance, free=True):
-        _attack_alone(scene, who, replace(request, close=True))
-    elif turn := turns.take(scene, who):
+        _attack_alone(resolution, who, replace(request, close=True))
+    elif turn := turns.take(resolution, who):
         who.target = target.id
         if not stuck:
-            game.advance(scene, who, turn, target, weapon)
-        scene.did(who, "is out of reach of" if stuck else "has no Action left to attack", target)
-        turns.end(scene, who)
+            game.advance(resolution, who, turn, target, weapon)
+        resolution.did(who, "is out of reach of" if stuck else "has no Action left to attack", target)
+        turns.end(resolution, who)
 
 
-def _practise(scene: Scene, request: Attack) -> None:
-    sheet = rollers.saved(scene, request.who).sheet
-    usual = sheet.weapons[0] if sheet.weapons else scene.game.profiles.unarmed
-    rollers.narrate(scene, sheet, request.say)
-    scene.game.practice_attack(scene, sheet, choose_weapon(scene, sheet, usual, request.weapon), request)
+def _practise(resolution: Resolution, request: Attack) -> None:
+    sheet = rollers.saved(resolution, request.who).sheet
+    usual = sheet.weapons[0] if sheet.weapons else resolution.game.parser.unarmed
+    rollers.narrate(resolution, sheet, request.say)
+    resolution.game.practice_attack(resolution, sheet, choose_weapon(resolution, sheet, usual, request.weapon), request)
     if target := tidy(str(request.target), "name", MAX_NAME):
-        scene.emit(Did(f"There is no encounter here, so nothing is applied to {target}."))
+        resolution.emit(Did(f"There is no encounter here, so nothing is applied to {target}."))

@@ -6,15 +6,15 @@ from difflib import get_close_matches
 
 from msgspec.structs import replace
 
-from bot.rules.encounter import harm, people
-from bot.rules.encounter.state import MAX_AMOUNT, MAX_CONDITIONS, Combatant, Condition, Grant
+from bot.rules.content.sheet_parser import clean_name
+from bot.rules.content.universe import ConditionRule, Universe
+from bot.rules.encounter import control, harm
+from bot.rules.encounter.game import Trial
+from bot.rules.encounter.resolution import Resolution
 from bot.rules.errors import Refusal
-from bot.rules.game import Trial
-from bot.rules.profiles import clean_name
-from bot.rules.questions import Choice, Question
-from bot.rules.requests import AddCondition, RemoveCondition
-from bot.rules.scene import Scene
-from bot.rules.universe import ConditionRule, Universe
+from bot.rules.model.questions import Choice, Question
+from bot.rules.model.requests import AddCondition, RemoveCondition
+from bot.rules.model.state import MAX_AMOUNT, MAX_CONDITIONS, Combatant, Condition, Grant
 from bot.rules.words import counted, fold, matches, pick
 
 MAX_TURNS = 999
@@ -47,12 +47,12 @@ def describe(condition: Condition) -> str:
     return f"{condition.name} ({', '.join(notes)})" if notes else condition.name
 
 
-def inflict(scene: Scene, who: Combatant, name: str, turns: int | None = None, amount: int = 0) -> Condition:
-    data = rule(scene.universe, name)
+def inflict(resolution: Resolution, who: Combatant, name: str, turns: int | None = None, amount: int = 0) -> Condition:
+    data = rule(resolution.universe, name)
     turns = data.turns if turns is None else turns
     if condition := who.condition(name):
         condition.turns = min(MAX_TURNS, condition.turns + turns) if condition.turns and turns else 0
-        scene.did(who, f"stays {describe(condition)}")
+        resolution.did(who, f"stays {describe(condition)}")
         return condition
     if len(who.conditions) >= MAX_CONDITIONS:
         raise Refusal(f"{who.label} already has {MAX_CONDITIONS} conditions, which is the limit.")
@@ -61,7 +61,9 @@ def inflict(scene: Scene, who: Combatant, name: str, turns: int | None = None, a
     condition = Condition(name, turns, fresh, amount or data.wounds)
     who.conditions.append(condition)
     # The summary of one that usually lasts until it is ended would belie a stated duration.
-    scene.did(who, f"is {describe(condition)}", detail="" if turns and data.wounds and not data.turns else data.summary)
+    resolution.did(
+        who, f"is {describe(condition)}", detail="" if turns and data.wounds and not data.turns else data.summary
+    )
     return condition
 
 
@@ -71,23 +73,23 @@ def needless(who: Combatant, name: str) -> str:
     return f"{who.label} is already {name}, until something ends it." if condition and not condition.turns else ""
 
 
-def lift(scene: Scene, who: Combatant, condition: Condition) -> None:
+def lift(resolution: Resolution, who: Combatant, condition: Condition) -> None:
     who.conditions.remove(condition)
-    scene.did(who, f"is no longer {condition.name}")
+    resolution.did(who, f"is no longer {condition.name}")
 
 
-def strike(scene: Scene, who: Combatant, at_end: bool) -> None:
+def strike(resolution: Resolution, who: Combatant, at_end: bool) -> None:
     for condition in who.conditions:
         if condition.amount and condition.at_end == at_end and not condition.fresh:
-            harm.wound(scene, who, condition.amount, condition.name)
+            harm.wound(resolution, who, condition.amount, condition.name)
 
 
-def count_down(scene: Scene, who: Combatant) -> None:
+def count_down(resolution: Resolution, who: Combatant) -> None:
     for condition in list(who.conditions):
         if condition.fresh:
             condition.fresh = False
         elif condition.turns == 1:
-            lift(scene, who, condition)
+            lift(resolution, who, condition)
         elif condition.turns:
             condition.turns -= 1
     who.grants = [replace(grant, fresh=False) for grant in who.grants if grant.fresh]
@@ -141,47 +143,47 @@ def target_modifiers(universe: Universe, target: Combatant, melee: bool) -> list
     return [(f"target {name}", text) for name, text in against if text]
 
 
-def fails_unrolled(scene: Scene, trial: Trial, skill: str) -> bool:
+def fails_unrolled(resolution: Resolution, trial: Trial, skill: str) -> bool:
     """Whether a condition makes this check fail by itself; if so, the table is told."""
-    universe, who = scene.universe, trial.who
+    universe, who = resolution.universe, trial.who
     if not who or skill not in universe.skills or not universe.skills[skill].spoken:
         return False
     found = having(universe, who, lambda rule: rule.no_speech)
     if found:
-        scene.did(who, f"fails {skill} without a roll", detail=found[0].name, private=bool(trial.secret))
+        resolution.did(who, f"fails {skill} without a roll", detail=found[0].name, private=bool(trial.secret))
     return bool(found)
 
 
-def after_attack(scene: Scene, who: Combatant) -> None:
-    for condition in having(scene.universe, who, lambda rule: rule.ends_on_attack):
-        lift(scene, who, condition)
+def after_attack(resolution: Resolution, who: Combatant) -> None:
+    for condition in having(resolution.universe, who, lambda rule: rule.ends_on_attack):
+        lift(resolution, who, condition)
 
 
-def add(scene: Scene, request: AddCondition) -> None:
-    who = people.controlled(scene, request.target, "target")
+def add(resolution: Resolution, request: AddCondition) -> None:
+    who = control.controlled(resolution, request.target, "target")
     if not 0 <= (request.turns or 0) <= MAX_TURNS or not 0 <= request.amount <= MAX_AMOUNT:
         raise Refusal(f"Turns run from 0 (until removed) to {MAX_TURNS}, and the amount up to {MAX_AMOUNT}.")
     if request.difficulty:
-        scene.require_gm("set the check that ends a condition")
-        scene.game.check_difficulty(request.difficulty)
-    name = _named(scene, who, request)
+        resolution.require_gm("set the check that ends a condition")
+        resolution.game.check_difficulty(request.difficulty)
+    name = _named(resolution, who, request)
     new = not who.condition(name)
-    scene.ruled("adds a condition to", who)
-    condition = inflict(scene, who, name, request.turns, request.amount)
+    resolution.ruled("adds a condition to", who)
+    condition = inflict(resolution, who, name, request.turns, request.amount)
     condition.difficulty = request.difficulty or condition.difficulty
     if new:
         condition.at_end = request.at_end
 
 
-def remove(scene: Scene, request: RemoveCondition) -> None:
-    who = people.controlled(scene, request.target, "target")
+def remove(resolution: Resolution, request: RemoveCondition) -> None:
+    who = control.controlled(resolution, request.target, "target")
     if not who.conditions:
         raise Refusal(f"{who.label} has no conditions.")
     suffered = [condition.name for condition in who.conditions]
-    typed = request.condition if matches(request.condition, suffered) else bare(scene.universe, request.condition)
+    typed = request.condition if matches(request.condition, suffered) else bare(resolution.universe, request.condition)
     name = pick(typed, suffered, f"condition on {who.label}")
-    scene.ruled("removes a condition from", who)
-    lift(scene, who, next(condition for condition in who.conditions if condition.name == name))
+    resolution.ruled("removes a condition from", who)
+    lift(resolution, who, next(condition for condition in who.conditions if condition.name == name))
 
 
 def suggested(name: str, data: ConditionRule) -> str:
@@ -210,11 +212,11 @@ def recognise(universe: Universe, who: Combatant, typed: str) -> tuple[str, list
     return typed, found or list(dict.fromkeys(near))
 
 
-def _named(scene: Scene, who: Combatant, request: AddCondition) -> str:
+def _named(resolution: Resolution, who: Combatant, request: AddCondition) -> str:
     """A known condition or free text. A near miss is asked about, since as free text it would do nothing."""
     if request.as_typed:
         return clean_name(request.condition)
-    name, near = recognise(scene.universe, who, request.condition)
+    name, near = recognise(resolution.universe, who, request.condition)
     if near:
         choices = [Choice(known, replace(request, condition=known)) for known in near]
         raise Question(

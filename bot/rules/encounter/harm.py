@@ -1,54 +1,56 @@
 """Wounds, and dropping or getting up because of them."""
 
-from bot.rules.encounter import people
-from bot.rules.encounter.state import MAX_AMOUNT, Combatant
+from bot.rules.encounter import control
+from bot.rules.encounter.resolution import Resolution
 from bot.rules.errors import Refusal
-from bot.rules.events import Harmed, Term
-from bot.rules.requests import AddInjury, Adjust, RemoveInjury
-from bot.rules.scene import Scene
+from bot.rules.model.events import Harmed, Term
+from bot.rules.model.requests import AddInjury, Adjust, RemoveInjury
+from bot.rules.model.state import MAX_AMOUNT, Combatant
 from bot.rules.words import matches
 
 
-def wound(scene: Scene, who: Combatant, amount: int, cause: str = "", working: list[Term] | None = None) -> None:
+def wound(
+    resolution: Resolution, who: Combatant, amount: int, cause: str = "", working: list[Term] | None = None
+) -> None:
     """Applies Wounds or lost hit points as given; a negative amount heals."""
-    game = scene.game
+    game = resolution.game
     healing = amount < 0
     # How much less than asked a veiled adversary recovered would give its total away.
     amount = amount if who.ref.veiled else max(amount, -who.harm.wounds)
     who.harm.wounds = game.limit_wounds(who, max(0, who.harm.wounds + amount))
     gauge = game.gauges(who.sheet, who.harm)[0]
-    scene.emit(Harmed(amount, game.wound_unit, cause, working or [], gauge, healing, who=who.ref))
-    review(scene, who)
+    resolution.emit(Harmed(amount, game.wound_unit, cause, working or [], gauge, healing, who=who.ref))
+    review(resolution, who)
 
 
-def review(scene: Scene, who: Combatant) -> None:
-    down = scene.game.is_down(who)
+def review(resolution: Resolution, who: Combatant) -> None:
+    down = resolution.game.is_down(who)
     if down != who.down:
         who.down = down
-        scene.did(who, f"is {scene.game.down_word}" if down else "is back in the fight")
+        resolution.did(who, f"is {resolution.game.down_word}" if down else "is back in the fight")
 
 
-def adjust(scene: Scene, request: Adjust) -> None:
-    who = people.controlled(scene, request.target, "target")
+def adjust(resolution: Resolution, request: Adjust) -> None:
+    who = control.controlled(resolution, request.target, "target")
     amounts = (request.wounds, request.strain, request.hp)
     if not all(0 <= amount <= MAX_AMOUNT for amount in amounts):
         raise Refusal(f"Amounts run from 1 to {MAX_AMOUNT}.")
     if not any(amounts):
-        option = "wounds" if "hp" in scene.game.foreign_options else "hp"
+        option = "wounds" if "hp" in resolution.game.foreign_options else "hp"
         raise Refusal("Say how much.", f"/{'heal' if request.heal else 'damage'} target:{who.name} {option}:3")
-    scene.ruled("heals" if request.heal else "damages", who)
-    scene.game.adjust(scene, who, request)
+    resolution.ruled("heals" if request.heal else "damages", who)
+    resolution.game.adjust(resolution, who, request)
 
 
-def add_injury(scene: Scene, request: AddInjury) -> None:
-    who = people.controlled(scene, request.target, "target")
-    scene.allow_entered(request.result)
-    scene.ruled("rolls a Critical Injury for", who)
-    scene.game.injure(scene, who, request.modifier, request.result)
+def add_injury(resolution: Resolution, request: AddInjury) -> None:
+    who = control.controlled(resolution, request.target, "target")
+    resolution.allow_entered(request.result)
+    resolution.ruled("rolls a Critical Injury for", who)
+    resolution.game.injure(resolution, who, request.modifier, request.result)
 
 
-def remove_injury(scene: Scene, request: RemoveInjury) -> None:
-    who = people.controlled(scene, request.target, "target")
+def remove_injury(resolution: Resolution, request: RemoveInjury) -> None:
+    who = control.controlled(resolution, request.target, "target")
     injuries = who.harm.injuries
     named = matches(request.injury, [injury.name for injury in injuries])
     found = [
@@ -57,6 +59,6 @@ def remove_injury(scene: Scene, request: RemoveInjury) -> None:
     if not found:
         raise Refusal(f"{who.label} has no {'such ' if injuries else ''}Critical Injury.")
     if len({(injury.name, injury.total) for injury in found}) > 1:
-        raise scene.question("Which injury?", "injury", [(f"{i.name} ({i.total})", f"#{i.id}") for i in found])
+        raise resolution.question("Which injury?", "injury", [(f"{i.name} ({i.total})", f"#{i.id}") for i in found])
     injuries.remove(found[0])
-    scene.ruled("removes a Critical Injury from", who, found[0].name)
+    resolution.ruled("removes a Critical Injury from", who, found[0].name)

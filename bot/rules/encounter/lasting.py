@@ -2,12 +2,11 @@
 
 from copy import deepcopy
 
-from bot.rules import carry
-from bot.rules.encounter import conditions
-from bot.rules.encounter.state import MAX_CONDITIONS, Combatant, Condition, Gear
-from bot.rules.scene import Scene
-from bot.rules.sheet import Affliction, Harm
-from bot.rules.universe import Universe
+from bot.rules.content.universe import Universe
+from bot.rules.encounter import conditions, harm_writeback
+from bot.rules.encounter.resolution import Resolution
+from bot.rules.model.sheet import Affliction, Harm
+from bot.rules.model.state import MAX_CONDITIONS, Combatant, Condition, Gear
 from bot.rules.words import counted, listed
 
 
@@ -25,7 +24,7 @@ def bring(universe: Universe, who: Combatant, saved: Harm) -> None:
     brought = who.brought = deepcopy(saved)
     brought.shots = {name: count for name, count in saved.shots.items() if name in weapons}
     brought.afflictions = brought.afflictions[: MAX_CONDITIONS - len(who.conditions)]
-    who.harm = carry.applied(brought, carry.difference(Harm(), who.harm))
+    who.harm = harm_writeback.applied(brought, harm_writeback.difference(Harm(), who.harm))
     for affliction in brought.afflictions:
         if not who.condition(name := universe.current(affliction.name)):
             who.conditions.append(
@@ -50,15 +49,15 @@ def describe(universe: Universe, harm: Harm) -> list[str]:
     return suffered + [f"{counted(count, 'shot')} fired from {name}" for name, count in harm.shots.items()]
 
 
-def leave(scene: Scene, who: Combatant) -> None:
+def leave(resolution: Resolution, who: Combatant) -> None:
     """Tells what they take out of the fight with them, and what ends here that would have gone on or done harm."""
-    pack(scene.universe, who)
+    pack(resolution.universe, who)
     if who.side == "gm" and who.down:
         return
-    if kept := describe(scene.universe, who.harm):
+    if kept := describe(resolution.universe, who.harm):
         where = "it stays on their sheet" if who.character else "there is no saved sheet to keep it"
-        scene.did(who, f"leaves the fight with {listed(kept, most=40)}", detail=where)
-    ended = [c.name for c in who.conditions if (c.amount or not c.turns) and not outlasts(scene.universe, c)]
+        resolution.did(who, f"leaves the fight with {listed(kept, most=40)}", detail=where)
+    ended = [c.name for c in who.conditions if (c.amount or not c.turns) and not outlasts(resolution.universe, c)]
     ended += [f"jammed with {name}" for name, gear in who.gear.items() if gear.jammed]
     if ended:
-        scene.did(who, f"is no longer {listed(ended, 'or', most=40)}")
+        resolution.did(who, f"is no longer {listed(ended, 'or', most=40)}")

@@ -7,22 +7,26 @@ turn whenever the GM likes until the slot comes round again.
 from msgspec.structs import replace
 
 from bot.rules.encounter import naming, order, projection
-from bot.rules.encounter.state import Combatant, Encounter
-from bot.rules.events import Ruled
-from bot.rules.scene import Scene
+from bot.rules.encounter.resolution import Resolution
+from bot.rules.model.events import Ruled
+from bot.rules.model.state import Combatant, Encounter
 
 
-def notice(scene: Scene) -> None:
+def notice(resolution: Resolution) -> None:
     """Whoever has just done something that the table can see joins the order of turns."""
-    encounter = scene.encounter
-    for event in scene.events:
+    encounter = resolution.encounter
+    for event in resolution.events:
         who = encounter.combatant(event.who.id) if event.who and event.who.concealed else None
         if who and who.concealed and projection.project([event], projection.TABLE):
             who.noticed = True
             _emerge(encounter, who)
-    if scene.unseen and not projection.project([e for e in scene.events if not _is_aside(e)], projection.TABLE):
+    if resolution.unseen and not projection.project(
+        [e for e in resolution.events if not _is_aside(e)], projection.TABLE
+    ):
         # With nothing else to see, the GM's overruling would be what gives it away.
-        scene.events[:] = [replace(event, who=scene.unseen) if _is_aside(event) else event for event in scene.events]
+        resolution.events[:] = [
+            replace(event, who=resolution.unseen) if _is_aside(event) else event for event in resolution.events
+        ]
 
 
 def _is_aside(event: object) -> bool:
@@ -34,11 +38,11 @@ def conceal(encounter: Encounter, who: Combatant) -> None:
     who.concealed, who.noticed, who.lurking = True, False, encounter.phase == "gathering"
 
 
-def reveal(scene: Scene, revealed: list[Combatant]) -> None:
-    naming.number_publicly(scene, revealed)
+def reveal(resolution: Resolution, revealed: list[Combatant]) -> None:
+    naming.number_publicly(resolution, revealed)
     for who in revealed:
         who.concealed = False
-        _emerge(scene.encounter, who)
+        _emerge(resolution.encounter, who)
 
 
 def _emerge(encounter: Encounter, who: Combatant) -> None:

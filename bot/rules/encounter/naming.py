@@ -2,8 +2,8 @@
 
 from msgspec.structs import replace
 
-from bot.rules.encounter.state import Combatant, Encounter
-from bot.rules.scene import Scene
+from bot.rules.encounter.resolution import Resolution
+from bot.rules.model.state import Combatant, Encounter
 from bot.rules.words import MAX_NAME, fold
 
 MAX_NAMES = 1000
@@ -27,32 +27,32 @@ def provisional_names(encounter: Encounter, name: str, count: int) -> list[str]:
     return _numbered(name, count, encounter.numbered.get(key, int(namesakes)), taken)[0]
 
 
-def number_publicly(scene: Scene, revealed: list[Combatant]) -> None:
+def number_publicly(resolution: Resolution, revealed: list[Combatant]) -> None:
     """Names them as if they had been added just now."""
     groups: dict[str, list[Combatant]] = {}
     for who in revealed:
         if who.unnumbered:
             groups.setdefault(who.group, []).append(who)
     for group, members in groups.items():
-        for who, name in zip(members, public_names(scene.encounter, group, len(members)), strict=True):
+        for who, name in zip(members, public_names(resolution.encounter, group, len(members)), strict=True):
             who.unnumbered = False
-            _rename(scene, who, name)
-    make_way(scene)
+            _rename(resolution, who, name)
+    make_way(resolution)
 
 
-def make_way(scene: Scene) -> None:
+def make_way(resolution: Resolution) -> None:
     """Gives a new number to each concealed adversary whose name someone else has come to have."""
-    encounter = scene.encounter
+    encounter = resolution.encounter
     if provisional := [who for who in encounter.combatants if who.unnumbered]:
         public = {fold(who.name) for who in encounter.combatants if not who.unnumbered}
         for who in provisional:
             if fold(who.name) in public:
-                _rename(scene, who, provisional_names(encounter, who.group, 1)[0])
+                _rename(resolution, who, provisional_names(encounter, who.group, 1)[0])
 
 
-def _rename(scene: Scene, who: Combatant, name: str) -> None:
+def _rename(resolution: Resolution, who: Combatant, name: str) -> None:
     if name != who.name:
-        scene.did(who, f"is now called {name}, so that the players see no gap in the numbers")
+        resolution.did(who, f"is now called {name}, so that the players see no gap in the numbers")
         who.sheet = replace(who.sheet, name=name)
 
 

@@ -1,6 +1,6 @@
 """The order of slots, and who may take which."""
 
-from bot.rules.encounter.state import Combatant, Encounter, Slot
+from bot.rules.model.state import Combatant, Encounter, Slot
 
 MOST_PINGS = 50
 

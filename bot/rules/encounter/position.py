@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 
-from bot.rules.encounter.state import Combatant, Encounter
-from bot.rules.scene import Scene
+from bot.rules.encounter.resolution import Resolution
+from bot.rules.model.state import Combatant, Encounter
 
 ENGAGED = -1.0
 """The distance between members of an engagement, which is nearer than any gap on the line."""
@@ -44,41 +44,43 @@ def correct(encounter: Encounter, one: Combatant, other: Combatant, stated: floa
 
 
 def for_attack(
-    scene: Scene, who: Combatant, target: Combatant, stated: str, hardness: Callable[[float], tuple[int, ...]]
+    resolution: Resolution, who: Combatant, target: Combatant, stated: str, hardness: Callable[[float], tuple[int, ...]]
 ) -> tuple[float, list[str]]:
     """The distance to roll at, with a note if a player's word differs from the record."""
-    game, encounter = scene.game, scene.encounter
+    game, encounter = resolution.game, resolution.encounter
     recorded = distance(encounter, who, target)
     if not stated:
         return recorded, []
     given = game.read_range(stated)
     if game.range_name(given) == game.range_name(recorded):
         return recorded, []
-    if scene.is_gm:
+    if resolution.is_gm:
         correct(encounter, who, target, given)
         return given, []
     if encounter.options.light:
         return given, []
     if hardness(given) < hardness(recorded):
-        scene.forbid(f"The tracker has {target.label} at {game.range_name(recorded)}; an easier range needs the GM.")
+        resolution.forbid(
+            f"The tracker has {target.label} at {game.range_name(recorded)}; an easier range needs the GM."
+        )
     return given, [f"Range as stated; the tracker has {game.range_name(recorded)}"]
 
 
-def move(scene: Scene, who: Combatant, other: Combatant, gap: float, follow: Follow) -> None:
+def move(resolution: Resolution, who: Combatant, other: Combatant, gap: float, follow: Follow) -> None:
     """Places them, and then holds each other pair to what the game says that the move can buy."""
-    encounter, name = scene.encounter, scene.game.range_name
+    encounter, name = resolution.encounter, resolution.game.range_name
     before = [(c, distance(encounter, who, c)) for c in encounter.combatants if c is not who and c is not other]
-    place(scene, who, other, gap)
+    place(resolution, who, other, gap)
     for third, was in before:
         on_the_line = distance(encounter, who, third)
         if name(allowed := follow(third, was, on_the_line)) != name(on_the_line):
             correct(encounter, who, third, allowed)
 
 
-def tell_move(scene: Scene, who: Combatant, deed: str, other: Combatant, detail: str) -> None:
-    scene.did(who, deed, other, detail=detail)
+def tell_move(resolution: Resolution, who: Combatant, deed: str, other: Combatant, detail: str) -> None:
+    resolution.did(who, deed, other, detail=detail)
     if other.concealed and not who.concealed:
-        scene.did(who, "moves")
+        resolution.did(who, "moves")
 
 
 def corrections(encounter: Encounter, who: Combatant, others: list[Combatant]) -> dict[int, float]:
@@ -87,15 +89,15 @@ def corrections(encounter: Encounter, who: Combatant, others: list[Combatant]) -
     return {c.id: ranges[pair] for c in others if (pair := _pair(who, c)) in ranges} if ranges else {}
 
 
-def place(scene: Scene, who: Combatant, other: Combatant, gap: float) -> None:
+def place(resolution: Resolution, who: Combatant, other: Combatant, gap: float) -> None:
     """Moves them to that distance from the other, staying on the side they are on."""
-    leave(scene.encounter, who)
+    leave(resolution.encounter, who)
     homeward = -1 if who.side == "player" else 1
     direction = homeward if who.place == other.place else (1 if who.place > other.place else -1)
-    who.place = round(other.place + direction * (scene.game.engaged_gap if gap == ENGAGED else gap), 6)
+    who.place = round(other.place + direction * (resolution.game.engaged_gap if gap == ENGAGED else gap), 6)
     who.cover = 0
     if gap == ENGAGED:
-        who.engagement = other.engagement = other.engagement or scene.new_id()
+        who.engagement = other.engagement = other.engagement or resolution.new_id()
 
 
 def leave(encounter: Encounter, who: Combatant) -> None:

@@ -6,8 +6,8 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
-from bot.rules.encounter.state import Combatant, Encounter, OpenRoll
-from bot.rules.events import Alarm, Amended, Did, Event, Harmed, Ref, Rolled, Said, Undone
+from bot.rules.model.events import Alarm, Amended, Did, Event, Harmed, Ref, Rolled, Said, Undone
+from bot.rules.model.state import Combatant, Encounter, OpenRoll
 
 UNSEEN = Ref(0, "Someone unseen", veiled=True)
 

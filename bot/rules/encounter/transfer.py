@@ -8,19 +8,18 @@ from typing import Any
 from msgspec import to_builtins
 from msgspec.structs import replace
 
-from bot.rules import carry
-from bot.rules.encounter import lasting, naming, table, turns
+from bot.rules.content.sheet_parser import clean_name, portrait
+from bot.rules.content.statline import MAX_STATS
+from bot.rules.content.universe import MAX_LINE, MAX_WEAPONS
+from bot.rules.encounter import gm_commands, harm_writeback, lasting, naming, turns
 from bot.rules.encounter.conditions import MAX_GRANTS
+from bot.rules.encounter.game import Game
+from bot.rules.encounter.resolution import Resolution
 from bot.rules.encounter.roster import MAX_SLOTS
-from bot.rules.encounter.state import MAX_COMBATANTS, MAX_CONDITIONS, Combatant, Encounter, Stretch
 from bot.rules.errors import Problems, Refusal
-from bot.rules.game import Game
-from bot.rules.profiles import clean_name, portrait
-from bot.rules.requests import Request
-from bot.rules.scene import Scene
-from bot.rules.sheet import MAX_INJURIES
-from bot.rules.statline import MAX_STATS
-from bot.rules.universe import MAX_LINE, MAX_WEAPONS
+from bot.rules.model.requests import Request
+from bot.rules.model.sheet import MAX_INJURIES
+from bot.rules.model.state import MAX_COMBATANTS, MAX_CONDITIONS, Combatant, Encounter, Stretch
 from bot.rules.words import MAX_NAME
 
 _LARGEST = 1_000_000
@@ -52,29 +51,31 @@ def is_copy(state: Encounter, original: Encounter) -> bool:
     return state.name == original.name and bool(ids & known or not ids)
 
 
-def resume(scene: Scene, request: Resume) -> None:
-    table.require_none(scene)
+def resume(resolution: Resolution, request: Resume) -> None:
+    gm_commands.require_none(resolution)
     combatants = [
         replace(who, earlier=[], brought=None, rises={}, lowest=None, later_id=0) for who in request.state.combatants
     ]
     state = replace(request.state, combatants=combatants, turn_log=[], departed=[], skips=0, moved_to=0)
     if state.phase == "ended":
         raise Refusal("That encounter had ended. Undo its end, then export it again.")
-    if problems := [*_out_of_bounds(to_builtins(state), "state", ""), *_contradictions(scene.game, state)]:
+    if problems := [*_out_of_bounds(to_builtins(state), "state", ""), *_contradictions(resolution.game, state)]:
         raise Problems(problems)
     state = state.copy()
-    state.id, state.last_id, original = scene.context.step, 0, request.original
-    scene.state = state
+    state.id, state.last_id, original = resolution.context.step, 0, request.original
+    resolution.state = state
     _restore_users(state, request.users or (users_of(original) if original else []))
-    state.gms = list(dict.fromkeys([scene.actor.id, *filter(None, (original or state).gms)]))[: table.MAX_GMS]
-    scene.ruled("takes up the encounter", detail=state.name)
+    state.gms = list(dict.fromkeys([resolution.actor.id, *filter(None, (original or state).gms)]))[
+        : gm_commands.MAX_GMS
+    ]
+    resolution.ruled("takes up the encounter", detail=state.name)
     known = {who.id: who for who in original.departed + original.combatants} if original else {}
     originals = [known.get(who.id) for who in state.combatants]
-    _renumber(scene, state)
+    _renumber(resolution, state)
     for who, as_known in zip(state.combatants, originals, strict=True):
-        who.down = scene.game.is_down(who)
-        _relink(scene, who, as_known)
-    turns.restart_clock(scene)
+        who.down = resolution.game.is_down(who)
+        _relink(resolution, who, as_known)
+    turns.restart_clock(resolution)
 
 
 def _restore_users(state: Encounter, users: list[int]) -> None:
@@ -94,25 +95,25 @@ def _restore_users(state: Encounter, users: list[int]) -> None:
         roll.readers = [restored(user) for user in roll.readers]
 
 
-def _relink(scene: Scene, who: Combatant, known: Combatant | None) -> None:
+def _relink(resolution: Resolution, who: Combatant, known: Combatant | None) -> None:
     """What they suffer from here on is this encounter's to hand back. What came before is shared with the original."""
     if known and known.brought:
-        lasting.pack(scene.universe, who)
-        who.earlier = [*known.earlier, Stretch(known.id, carry.difference(known.brought, who.harm))]
+        lasting.pack(resolution.universe, who)
+        who.earlier = [*known.earlier, Stretch(known.id, harm_writeback.difference(known.brought, who.harm))]
         who.character, who.keeper, who.brought = known.character, known.keeper, deepcopy(who.harm)
         return
     if who.character:
-        scene.did(who, "is not linked to a saved character here, so this fight's harm will reach no sheet")
+        resolution.did(who, "is not linked to a saved character here, so this fight's harm will reach no sheet")
     who.character = who.keeper = 0
 
 
-def _renumber(scene: Scene, state: Encounter) -> None:
+def _renumber(resolution: Resolution, state: Encounter) -> None:
     """Ids and roll numbers are this channel's from here on."""
     ids = {0: 0}
 
     def new(old: int) -> int:
         if old not in ids:
-            ids[old] = scene.new_id()
+            ids[old] = resolution.new_id()
         return ids[old]
 
     for who in state.combatants:
@@ -126,7 +127,7 @@ def _renumber(scene: Scene, state: Encounter) -> None:
         slot.id, slot.rolled_by, slot.taker = new(slot.id), new(slot.rolled_by), new(slot.taker)
     for roll in state.rolls:
         roll.number, roll.step, roll.roller, roll.target = (
-            scene.next_roll(),
+            resolution.next_roll(),
             state.id,
             new(roll.roller),
             new(roll.target),
@@ -137,7 +138,7 @@ def _renumber(scene: Scene, state: Encounter) -> None:
         offer.id, offer.reactor, offer.target = new(offer.id), new(offer.reactor), new(offer.target)
     pairs = {tuple(sorted(new(int(id)) for id in pair.split(":"))): gap for pair, gap in state.ranges.items()}
     state.ranges = {f"{low}:{high}": gap for (low, high), gap in pairs.items()}
-    state.window = scene.new_id() if any(slot.status in ("open", "taken") for slot in state.slots) else 0
+    state.window = resolution.new_id() if any(slot.status in ("open", "taken") for slot in state.slots) else 0
 
 
 def _out_of_bounds(value: Any, where: str, field: str) -> Iterator[str]:
@@ -167,7 +168,9 @@ def _contradictions(game: Game, state: Encounter) -> Iterator[str]:
     if len(state.combatants) > MAX_COMBATANTS or len(set(ids)) < len(ids) or 0 in ids:
         yield f"state: there are more than {MAX_COMBATANTS} combatants, or two things share an id."
         return
-    if state.options.clock and state.options.clock not in range(table.SHORTEST_CLOCK, table.LONGEST_CLOCK + 1, 60):
+    if state.options.clock and state.options.clock not in range(
+        gm_commands.SHORTEST_CLOCK, gm_commands.LONGEST_CLOCK + 1, 60
+    ):
         yield "state.options.clock: a turn clock is whole minutes, from 5 minutes to 30 days."
     if not all(len(ends := pair.split(":")) == 2 and all(end.isdecimal() for end in ends) for pair in state.ranges):
         yield "state.ranges: each key is two ids with a colon between them."
@@ -204,7 +207,7 @@ def _contradictions(game: Game, state: Encounter) -> Iterator[str]:
                 clean_name(name)
             portrait(who.sheet.portrait)
             for weapon in who.sheet.weapons:
-                game.profiles.check_weapon(weapon)
+                game.parser.check_weapon(weapon)
             for text in [*(grant.modifiers for grant in who.grants), *(c.difficulty for c in who.conditions)]:
                 game.check_dice_text(text)
         except Refusal as refusal:

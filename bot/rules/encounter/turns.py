@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from itertools import repeat
 
-from bot.rules.encounter import conditions, order, people
-from bot.rules.encounter.state import Combatant, Encounter, Slot, Turn
+from bot.rules.encounter import conditions, control, order
+from bot.rules.encounter.resolution import Resolution
 from bot.rules.errors import Refusal
-from bot.rules.events import Did, RoundBegan, TurnBegan, TurnEnded
-from bot.rules.requests import Claim, EndTurn, Start
-from bot.rules.scene import Scene
+from bot.rules.model.events import Did, RoundBegan, TurnBegan, TurnEnded
+from bot.rules.model.requests import Claim, EndTurn, Start
+from bot.rules.model.state import Combatant, Encounter, Slot, Turn
 from bot.rules.words import listed
 
 
@@ -18,155 +18,155 @@ def bounded(encounter: Encounter) -> Iterator[None]:
     raise Refusal("The order of turns is stuck, so nothing has changed. The GM can undo, or remove someone.")
 
 
-def start(scene: Scene, request: Start) -> None:
-    scene.require_gm("start the fight")
-    encounter = scene.encounter
+def start(resolution: Resolution, request: Start) -> None:
+    resolution.require_gm("start the fight")
+    encounter = resolution.encounter
     if encounter.phase == "running":
         raise Refusal("The fight has already started. To see where it stands:", "/init show")
     if all(who.lurking for who in encounter.combatants):
         raise Refusal("Nobody is in the encounter yet. Players use /init join, and you add adversaries:", "/init add")
     encounter.phase = "running"
-    _begin_round(scene)
+    _begin_round(resolution)
 
 
-def claim(scene: Scene, request: Claim) -> None:
-    _require_running(scene)
-    who = people.controlled(scene, request.who)
+def claim(resolution: Resolution, request: Claim) -> None:
+    _require_running(resolution)
+    who = control.controlled(resolution, request.who)
     if who.turn:
         raise Refusal(f"{who.label} is already acting.")
-    people.note_stand_in(scene, who)
-    encounter = scene.encounter
-    if slot := order.slot_for(encounter, who, scene.game.owned_slots):
-        begin(scene, who, slot)
+    control.note_stand_in(resolution, who)
+    encounter = resolution.encounter
+    if slot := order.slot_for(encounter, who, resolution.game.owned_slots):
+        begin(resolution, who, slot)
     elif not who.down and (
         slot := order.own_slot(encounter, who) if who.lurking else next(iter(encounter.open_slots), None)
     ):
-        scene.forbid(_why_not(scene, who))
-        begin(scene, who, slot)
+        resolution.forbid(_why_not(resolution, who))
+        begin(resolution, who, slot)
     else:
-        raise Refusal(_why_not(scene, who))
+        raise Refusal(_why_not(resolution, who))
 
 
-def take(scene: Scene, who: Combatant) -> Turn | None:
+def take(resolution: Resolution, who: Combatant) -> Turn | None:
     """Their turn, claiming an open slot first. None if it began and they dropped at once."""
-    people.note_stand_in(scene, who)
+    control.note_stand_in(resolution, who)
     if who.turn:
         return who.turn
-    if slot := order.slot_for(scene.encounter, who, scene.game.owned_slots):
-        begin(scene, who, slot)
+    if slot := order.slot_for(resolution.encounter, who, resolution.game.owned_slots):
+        begin(resolution, who, slot)
         return None if who.down else who.turn
-    if who.down or not scene.game.acts_out_of_turn(scene, who):
-        if scene.request.turn:
-            raise Refusal(_why_not(scene, who))
-        scene.forbid(_why_not(scene, who))
+    if who.down or not resolution.game.acts_out_of_turn(resolution, who):
+        if resolution.request.turn:
+            raise Refusal(_why_not(resolution, who))
+        resolution.forbid(_why_not(resolution, who))
     return Turn(slot=0)
 
 
-def end_turn(scene: Scene, request: EndTurn) -> None:
-    _require_running(scene)
-    encounter = scene.encounter
+def end_turn(resolution: Resolution, request: EndTurn) -> None:
+    _require_running(resolution)
+    encounter = resolution.encounter
     if request.rest:
-        scene.require_gm("skip the rest of a side's slots")
+        resolution.require_gm("skip the rest of a side's slots")
         side, round = order.open_side(encounter), encounter.round
         if not side:
             raise Refusal("Nobody is able to act.")
         for _ in bounded(encounter):
             if order.open_side(encounter) != side or encounter.round != round:
                 return
-            for who in order.awaited(encounter, scene.game.owned_slots)[:1]:
-                pass_turn(scene, who)
-            settle(scene)
-    awaited = order.awaited(encounter, scene.game.owned_slots)
+            for who in order.awaited(encounter, resolution.game.owned_slots)[:1]:
+                pass_turn(resolution, who)
+            settle(resolution)
+    awaited = order.awaited(encounter, resolution.game.owned_slots)
     if not awaited:
         raise Refusal("Nobody is able to act. The GM can heal or add someone, or end the encounter.")
-    if scene.is_gm and not request.who and not encounter.acting:
+    if resolution.is_gm and not request.who and not encounter.acting:
         who = awaited[0]
     else:
-        who = people.controlled(scene, request.who)
-    if not who.turn and not order.slot_for(encounter, who, scene.game.owned_slots):
-        raise Refusal(_why_not(scene, who))
-    people.note_stand_in(scene, who)
-    pass_turn(scene, who)
+        who = control.controlled(resolution, request.who)
+    if not who.turn and not order.slot_for(encounter, who, resolution.game.owned_slots):
+        raise Refusal(_why_not(resolution, who))
+    control.note_stand_in(resolution, who)
+    pass_turn(resolution, who)
 
 
-def pass_turn(scene: Scene, who: Combatant) -> None:
+def pass_turn(resolution: Resolution, who: Combatant) -> None:
     """Ends their turn, giving them an empty one first if they hadn't claimed it."""
-    if not who.turn and (slot := order.slot_for(scene.encounter, who, scene.game.owned_slots)):
-        begin(scene, who, slot)
-    end(scene, who)
+    if not who.turn and (slot := order.slot_for(resolution.encounter, who, resolution.game.owned_slots)):
+        begin(resolution, who, slot)
+    end(resolution, who)
 
 
-def begin(scene: Scene, who: Combatant, slot: Slot) -> None:
-    for other in scene.encounter.slots:
+def begin(resolution: Resolution, who: Combatant, slot: Slot) -> None:
+    for other in resolution.encounter.slots:
         if other.taker == who.id and other.status != "done":
             other.taker = 0
     # A lurker's turn runs beside the others and holds nobody up.
     slot.status, slot.taker = "done" if who.lurking else "taken", who.id
     who.turn, who.acted, who.delayed = Turn(slot.id), True, False
-    scene.emit(TurnBegan(who=who.ref))
-    scene.game.turn_began(scene, who)
-    conditions.strike(scene, who, at_end=False)
+    resolution.emit(TurnBegan(who=who.ref))
+    resolution.game.turn_began(resolution, who)
+    conditions.strike(resolution, who, at_end=False)
 
 
-def end(scene: Scene, who: Combatant) -> None:
+def end(resolution: Resolution, who: Combatant) -> None:
     if not who.turn:
         return
-    scene.emit(TurnEnded(who=who.ref))
-    if who.side == "player" and scene.actor.id:
-        scene.encounter.skips = 0
-    scene.game.turn_ended(scene, who)
-    conditions.strike(scene, who, at_end=True)
-    conditions.count_down(scene, who)
-    vacate(scene, who)
+    resolution.emit(TurnEnded(who=who.ref))
+    if who.side == "player" and resolution.actor.id:
+        resolution.encounter.skips = 0
+    resolution.game.turn_ended(resolution, who)
+    conditions.strike(resolution, who, at_end=True)
+    conditions.count_down(resolution, who)
+    vacate(resolution, who)
 
 
-def vacate(scene: Scene, who: Combatant) -> None:
-    for slot in scene.encounter.slots:
+def vacate(resolution: Resolution, who: Combatant) -> None:
+    for slot in resolution.encounter.slots:
         if who.turn and slot.id == who.turn.slot:
             slot.status = "done"
     who.turn = None
 
 
-def settle(scene: Scene) -> None:
+def settle(resolution: Resolution) -> None:
     """Moves play on until somebody can act, or nobody at all is able to."""
-    encounter, owned = scene.fight, scene.game.owned_slots
+    encounter, owned = resolution.fight, resolution.game.owned_slots
     if not encounter or encounter.phase != "running":
         return
     for _ in bounded(encounter):
         for who in encounter.combatants:
             if who.turn and who.down:
-                end(scene, who)
+                end(resolution, who)
         for slot in encounter.open_slots:
             if not order.eligible(encounter, slot, owned):
                 slot.status = "done"
         if order.open_side(encounter):
             if not encounter.window:
-                _open_window(scene)
+                _open_window(resolution)
             return
         if all(who.down or who.lurking for who in encounter.combatants):
             if encounter.window:
-                scene.emit(Did("Nobody is able to act. The encounter waits for the GM."))
+                resolution.emit(Did("Nobody is able to act. The encounter waits for the GM."))
             encounter.window, encounter.deadline = 0, 0
             return
-        if not _open_next(scene):
-            _end_round(scene)
-            _begin_round(scene)
+        if not _open_next(resolution):
+            _end_round(resolution)
+            _begin_round(resolution)
 
 
-def _open_window(scene: Scene) -> None:
-    scene.encounter.window = scene.new_id()
-    restart_clock(scene)
+def _open_window(resolution: Resolution) -> None:
+    resolution.encounter.window = resolution.new_id()
+    restart_clock(resolution)
 
 
-def restart_clock(scene: Scene) -> None:
-    encounter = scene.encounter
+def restart_clock(resolution: Resolution) -> None:
+    encounter = resolution.encounter
     running = encounter.window and encounter.options.clock and not encounter.options.paused
-    encounter.deadline = scene.context.now + encounter.options.clock if running else 0
+    encounter.deadline = resolution.context.now + encounter.options.clock if running else 0
     encounter.alarms = 0
 
 
-def _open_next(scene: Scene) -> bool:
-    encounter, owned = scene.encounter, scene.game.owned_slots
+def _open_next(resolution: Resolution) -> bool:
+    encounter, owned = resolution.encounter, resolution.game.owned_slots
     together = encounter.options.pace != "live"
     opened: list[Slot] = []
     lurkers = {who.id: who for who in encounter.combatants if who.lurking}
@@ -185,47 +185,47 @@ def _open_next(scene: Scene) -> bool:
             opened.append(slot)
     if not opened:
         return False
-    _open_window(scene)
+    _open_window(resolution)
     if owned:
         for slot in opened:
-            begin(scene, order.eligible(encounter, slot, owned)[0], slot)
+            begin(resolution, order.eligible(encounter, slot, owned)[0], slot)
     return True
 
 
-def _end_round(scene: Scene) -> None:
+def _end_round(resolution: Resolution) -> None:
     """Time passes for those who had no turn, too."""
-    for who in scene.encounter.combatants:
-        end(scene, who)
+    for who in resolution.encounter.combatants:
+        end(resolution, who)
         if (who.down or who.lurking) and not who.acted:
-            scene.game.turn_missed(scene, who)
-            conditions.strike(scene, who, at_end=False)
-            conditions.strike(scene, who, at_end=True)
-            conditions.count_down(scene, who)
-    scene.game.round_ended(scene)
+            resolution.game.turn_missed(resolution, who)
+            conditions.strike(resolution, who, at_end=False)
+            conditions.strike(resolution, who, at_end=True)
+            conditions.count_down(resolution, who)
+    resolution.game.round_ended(resolution)
 
 
-def _begin_round(scene: Scene) -> None:
-    encounter = scene.encounter
+def _begin_round(resolution: Resolution) -> None:
+    encounter = resolution.encounter
     encounter.round += 1
     for slot in encounter.slots:
         slot.status, slot.taker = "waiting", 0
     for who in encounter.combatants:
         who.acted = who.late = False
         who.lurking = who.concealed and not who.noticed
-    scene.emit(RoundBegan(encounter.round))
+    resolution.emit(RoundBegan(encounter.round))
 
 
-def _require_running(scene: Scene) -> None:
-    if scene.encounter.phase != "running":
+def _require_running(resolution: Resolution) -> None:
+    if resolution.encounter.phase != "running":
         raise Refusal("The fight hasn't started. The GM starts it with:", "/init start")
 
 
-def _why_not(scene: Scene, who: Combatant) -> str:
-    encounter = scene.encounter
+def _why_not(resolution: Resolution, who: Combatant) -> str:
+    encounter = resolution.encounter
     if encounter.phase != "running":
         return "The fight hasn't started."
     if who.down:
-        return f"{who.label} is {scene.game.down_word}."
+        return f"{who.label} is {resolution.game.down_word}."
     if who.acted:
         return f"{who.label} has already had a turn this round."
     if who.late:

@@ -3,18 +3,18 @@
 import re
 from functools import lru_cache
 
+from bot.rules.content.universe import Universe
 from bot.rules.dice.pool import DIFFICULTIES, POSITIVE, Part, PoolRoll, build, difficulty, roll_pool, trained
 from bot.rules.dice.pool_notation import parse_modifiers, parse_symbols
-from bot.rules.encounter import conditions, deeds
-from bot.rules.encounter.state import Combatant
+from bot.rules.encounter import actions, conditions
+from bot.rules.encounter.game import Game, Trial
+from bot.rules.encounter.resolution import Resolution
 from bot.rules.errors import Refusal
-from bot.rules.events import Purpose, Rolled, Secrecy
 from bot.rules.exodus import open_rolls
-from bot.rules.exodus.profiles import DEFAULT_CHARACTERISTIC
-from bot.rules.game import Game, Trial
-from bot.rules.scene import Scene
-from bot.rules.sheet import Sheet
-from bot.rules.universe import Universe
+from bot.rules.exodus.sheet_parser import DEFAULT_CHARACTERISTIC
+from bot.rules.model.events import Purpose, Rolled, Secrecy
+from bot.rules.model.sheet import Sheet
+from bot.rules.model.state import Combatant
 from bot.rules.words import matches, pick
 
 
@@ -35,7 +35,7 @@ def rating(sheet: Sheet, characteristic: str) -> int:
 
 def pairing(universe: Universe, sheet: Sheet, typed: str, characteristic: str = "") -> tuple[str, str]:
     """The characteristic and skill of a check. A bare characteristic has no skill."""
-    name = pick(universe.current(typed.title()), deeds.skill_names(universe, sheet), "skill")
+    name = pick(universe.current(typed.title()), actions.skill_names(universe, sheet), "skill")
     skill = "" if name in universe.characteristics else name
     if characteristic:
         return pick(characteristic, universe.characteristics, "characteristic"), skill
@@ -49,7 +49,7 @@ def base_part(sheet: Sheet, characteristic: str, skill: str) -> Part:
 
 
 def roll_parts(
-    scene: Scene,
+    resolution: Resolution,
     parts: list[Part],
     entered: str,
     who: Combatant | None = None,
@@ -62,26 +62,36 @@ def roll_parts(
     notes: list[str] | None = None,
     character: int = 0,
 ) -> PoolRoll:
-    game, fight = scene.game.for_pools, scene.fight
-    scene.allow_entered(entered)
-    number = scene.next_roll()
-    if forgotten := scene.forgotten_dice:
+    game, fight = resolution.game.for_pools, resolution.fight
+    resolution.allow_entered(entered)
+    number = resolution.next_roll()
+    if forgotten := resolution.forgotten_dice:
         if entered:
             raise Refusal("That roll was entered from real dice. Undo it and enter the new result.")
         parts = [*parts, *parts_of(game, forgotten)]
-    pool = build(_latest_word(parts), fight.options.convert if fight else scene.universe.convert_excess)
+    pool = build(_latest_word(parts), fight.options.convert if fight else resolution.universe.convert_excess)
     if re.fullmatch(r" *[1-9][0-9]* *", entered):
         raise Refusal("A natural number belongs to the d20 game. For a pool, enter its symbols.", "2 success 1 boon")
     if entered and not pool.simple:
         result = PoolRoll(pool, entered=parse_symbols(entered, game.vocabulary))
     else:
-        result = roll_pool(pool, game.universe.faces, scene)
-    scene.emit(
+        result = roll_pool(pool, game.universe.faces, resolution)
+    resolution.emit(
         Rolled(
-            number, scene.actor.id, result, purpose, label, target.ref if target else None, range, notes or [], secret,
-            "" if who else roller or scene.actor.name, character=character, who=who.ref if who else None,
+            number,
+            resolution.actor.id,
+            result,
+            purpose,
+            label,
+            target.ref if target else None,
+            range,
+            notes or [],
+            secret,
+            "" if who else roller or resolution.actor.name,
+            character=character,
+            who=who.ref if who else None,
         )
-    )  # fmt: skip
+    )
     return result
 
 
@@ -100,13 +110,13 @@ def opposition(parts: list[Part]) -> tuple[int, int, int]:
     return dice.get("trial", 0) + dice.get("crisis", 0), dice.get("crisis", 0), dice.get("bane", 0)
 
 
-def require_no_easier(scene: Scene, by_the_rules: list[Part], typed: list[Part]) -> None:
+def require_no_easier(resolution: Resolution, by_the_rules: list[Part], typed: list[Part]) -> None:
     """A player may add dice in the open, but not replace or take away what the rules have set."""
-    if not typed or scene.is_gm or scene.encounter.options.light:
+    if not typed or resolution.is_gm or resolution.encounter.options.light:
         return
     eased = any(new < old for old, new in zip(opposition(by_the_rules), opposition(by_the_rules + typed), strict=True))
     if eased or any(_is_ratings(part) for part in typed):
-        scene.forbid(
+        resolution.forbid(
             "Adding dice is up to the player, but replacing or removing those that the rules set needs the GM."
         )
 
@@ -135,32 +145,32 @@ def typed_difficulty(game: Game, text: str) -> list[Part]:
     return parts
 
 
-def check_parts(scene: Scene, trial: Trial) -> tuple[list[Part], str]:
+def check_parts(resolution: Resolution, trial: Trial) -> tuple[list[Part], str]:
     """The pool of a check, and the name it goes by."""
-    game, universe = scene.game, scene.universe
+    game, universe = resolution.game, resolution.universe
     characteristic, skill = pairing(universe, trial.sheet, trial.skill, trial.characteristic)
     against = typed_difficulty(game, trial.difficulty) if trial.difficulty else difficulty_parts(game, trial.fixed)
     parts = [base_part(trial.sheet, characteristic, skill), *against, *trial.parts]
     typed = parts_of(game, trial.modifiers)
     if trial.binding:
-        require_no_easier(scene, parts, typed)
+        require_no_easier(resolution, parts, typed)
     parts += typed
     if not any(part.simple for part in parts):
         parts += parts_of(game, conditions.trial_modifiers(universe, trial, characteristic))
     return parts, skill or characteristic
 
 
-def check(scene: Scene, trial: Trial) -> bool:
+def check(resolution: Resolution, trial: Trial) -> bool:
     who = trial.who
-    parts, name = check_parts(scene, trial)
-    if conditions.fails_unrolled(scene, trial, name):
+    parts, name = check_parts(resolution, trial)
+    if conditions.fails_unrolled(resolution, trial, name):
         return False
     label = f"{name}: {trial.label}" if trial.label else name
-    strained = [c.id for c in scene.context.characters if c.sheet.name == trial.sheet.name and c.harm.strain]
+    strained = [c.id for c in resolution.context.characters if c.sheet.name == trial.sheet.name and c.harm.strain]
     character = strained[0] if strained and not who and not trial.secret else 0
     result = roll_parts(
-        scene, parts, trial.result, who, trial.purpose, label, trial.secret, trial.sheet.name, character=character
+        resolution, parts, trial.result, who, trial.purpose, label, trial.secret, trial.sheet.name, character=character
     )
     if who:
-        open_rolls.keep(scene, who, result, free=trial.free)
+        open_rolls.keep(resolution, who, result, free=trial.free)
     return result.succeeded

@@ -1,13 +1,13 @@
 """One Action and up to two Maneuvers, and the Maneuvers that need no data."""
 
+from bot.rules.content.universe import Cost, Universe
 from bot.rules.dice.pool import Die
 from bot.rules.encounter import conditions
-from bot.rules.encounter.state import Combatant, Encounter, Turn
+from bot.rules.encounter.game import Deed
+from bot.rules.encounter.resolution import Resolution
 from bot.rules.exodus import health
-from bot.rules.game import Deed
-from bot.rules.requests import Act, Pay
-from bot.rules.scene import Scene
-from bot.rules.universe import Cost, Universe
+from bot.rules.model.requests import Act, Pay
+from bot.rules.model.state import Combatant, Encounter, Turn
 from bot.rules.words import counted, pick
 
 MAX_MANEUVERS = 2
@@ -31,28 +31,30 @@ def obstacle(universe: Universe, who: Combatant, turn: Turn, cost: Cost) -> str:
     return action_obstacle(universe, who, turn) and health.strain_obstacle(who, universe.maneuver_strain)
 
 
-def pay(scene: Scene, who: Combatant, turn: Turn, cost: Cost, how: Pay) -> str:
-    universe = scene.universe
-    if scene.encounter.options.light or cost not in ("action", "maneuver"):
+def pay(resolution: Resolution, who: Combatant, turn: Turn, cost: Cost, how: Pay) -> str:
+    universe = resolution.universe
+    if resolution.encounter.options.light or cost not in ("action", "maneuver"):
         return ""
     if cost == "action":
-        scene.forbid(action_obstacle(universe, who, turn))
+        resolution.forbid(action_obstacle(universe, who, turn))
         turn.action = True
         return ""
     turn.maneuvers += 1
     if turn.maneuvers > MAX_MANEUVERS:
-        scene.forbid(f"{who.label} can't take more than two Maneuvers in a turn.")
+        resolution.forbid(f"{who.label} can't take more than two Maneuvers in a turn.")
     if turn.maneuvers != MAX_MANEUVERS:
         return ""
     price = universe.maneuver_strain
     if how == "ask" and price and not action_obstacle(universe, who, turn):
         ways = [] if health.strain_obstacle(who, price) else [(f"Suffer {price} Strain", "strain")]
-        raise scene.question("How do you pay for a second Maneuver?", "pay", [*ways, ("Give up the Action", "action")])
+        raise resolution.question(
+            "How do you pay for a second Maneuver?", "pay", [*ways, ("Give up the Action", "action")]
+        )
     if how == "action":
-        pay(scene, who, turn, "action", "")
+        pay(resolution, who, turn, "action", "")
         return "in place of the Action"
     if price:
-        scene.game.strain(scene, who, price, "second Maneuver", voluntary=True)
+        resolution.game.strain(resolution, who, price, "second Maneuver", voluntary=True)
     return ""
 
 
@@ -67,22 +69,22 @@ def budget(universe: Universe, who: Combatant, turn: Turn) -> str:
     return f"Left: {', '.join(left) or 'Quick Actions only'}{aimed}"
 
 
-def _aim(scene: Scene, who: Combatant, request: Act, paid: str) -> None:
+def _aim(resolution: Resolution, who: Combatant, request: Act, paid: str) -> None:
     if who.turn:
         who.turn.aims += 1
-    scene.did(who, "aims", detail=paid)
+    resolution.did(who, "aims", detail=paid)
 
 
 def _aim_obstacle(encounter: Encounter, who: Combatant) -> str:
     return "Aiming helps an attack later this turn, and the Action is spent." if who.turn and who.turn.action else ""
 
 
-def _take_cover(scene: Scene, who: Combatant, request: Act, paid: str) -> None:
+def _take_cover(resolution: Resolution, who: Combatant, request: Act, paid: str) -> None:
     if not request.detail and request.turn:
-        raise scene.question("What kind of cover?", "detail", [(f"{kind} cover", kind) for kind in COVER])
+        raise resolution.question("What kind of cover?", "detail", [(f"{kind} cover", kind) for kind in COVER])
     kind = pick(request.detail.lower().removesuffix("cover") or "Light", COVER, "cover")
     who.cover = COVER[kind]
-    scene.did(who, f"takes {cover_name(who.cover)}", detail=paid)
+    resolution.did(who, f"takes {cover_name(who.cover)}", detail=paid)
 
 
 def cover_name(cover: int) -> str:

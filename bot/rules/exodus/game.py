@@ -1,10 +1,11 @@
 """Exodus NDS, as the shared encounter sees it."""
 
+from bot.rules.content.universe import Cost, Universe
 from bot.rules.dice.pool import DIFFICULTIES, PoolRoll
-from bot.rules.encounter import deeds, harm
-from bot.rules.encounter.state import Combatant, Encounter, OpenRoll, Turn
+from bot.rules.encounter import actions, harm
+from bot.rules.encounter.game import AttackOdds, Game, Trial
+from bot.rules.encounter.resolution import Resolution
 from bot.rules.errors import Refusal
-from bot.rules.events import Gauge, Rolled, Term
 from bot.rules.exodus import (
     attack,
     checks,
@@ -18,13 +19,12 @@ from bot.rules.exodus import (
     spends,
     weapons,
 )
-from bot.rules.exodus.profiles import DEFAULT_CHARACTERISTIC, LESSER_FOES, ExodusProfiles
-from bot.rules.game import AttackOdds, Game, Trial
-from bot.rules.questions import Choice
-from bot.rules.requests import Adjust, Attack, Entering, Move, Pay, Spend
-from bot.rules.scene import Scene
-from bot.rules.sheet import Harm, Sheet, Weapon
-from bot.rules.universe import Cost, Universe
+from bot.rules.exodus.sheet_parser import DEFAULT_CHARACTERISTIC, LESSER_FOES, ExodusSheetParser
+from bot.rules.model.events import Gauge, Rolled, Term
+from bot.rules.model.questions import Choice
+from bot.rules.model.requests import Adjust, Attack, Entering, Move, Pay, Spend
+from bot.rules.model.sheet import Harm, Sheet, Weapon
+from bot.rules.model.state import Combatant, Encounter, OpenRoll, Turn
 from bot.rules.words import counted, listed
 
 
@@ -41,19 +41,19 @@ class Exodus(Game):
 
     def __init__(self, universe: Universe) -> None:
         super().__init__(universe)
-        self.profiles = ExodusProfiles(universe)
+        self.parser = ExodusSheetParser(universe)
         self.bands = ranges.Bands(universe)
         self.ranges = self.bands.names
         self.default_gap = 0
         self.deeds = {
             **economy.DEEDS,
-            "weapon": deeds.change_weapon("maneuver"),
+            "weapon": actions.change_weapon("maneuver"),
             **weapons.DEEDS,
-            **deeds.from_universe(universe),
-            "check": deeds.skill_check("Skill check"),
-            "action": deeds.free_form("Another Action…", "action", "takes an Action"),
-            "maneuver": deeds.free_form("Another Maneuver…", "maneuver", "takes a Maneuver"),
-            "quick": deeds.free_form("Quick Action…", "free", "takes a Quick Action"),
+            **actions.from_universe(universe),
+            "check": actions.skill_check("Skill check"),
+            "action": actions.free_form("Another Action…", "action", "takes an Action"),
+            "maneuver": actions.free_form("Another Maneuver…", "maneuver", "takes a Maneuver"),
+            "quick": actions.free_form("Quick Action…", "free", "takes a Quick Action"),
         }
 
     def gauges(self, sheet: Sheet, harm: Harm) -> list[Gauge]:
@@ -90,8 +90,8 @@ class Exodus(Game):
             found.append(counted(len(who.harm.injuries), "Critical Injury"))
         return found + weapons.tags(self.universe, encounter, who)
 
-    def initiative(self, scene: Scene, group: list[Combatant], request: Entering) -> list[int]:
-        pairing = self.universe.initiative["surprised" if _surprised(scene, group[0], request) else "prepared"]
+    def initiative(self, resolution: Resolution, group: list[Combatant], request: Entering) -> list[int]:
+        pairing = self.universe.initiative["surprised" if _surprised(resolution, group[0], request) else "prepared"]
         ranks = []
         for who in group:
             modifiers = [("added", request.modifiers)]
@@ -104,15 +104,15 @@ class Exodus(Game):
                 purpose="initiative",
                 free=True,
             )
-            parts, name = checks.check_parts(scene, trial)
-            result = checks.roll_parts(scene, parts, request.result, who, "initiative", name)
-            open_rolls.keep(scene, who, result, free=True)
+            parts, name = checks.check_parts(resolution, trial)
+            result = checks.roll_parts(resolution, parts, request.result, who, "initiative", name)
+            open_rolls.keep(resolution, who, result, free=True)
             ranks.append(max(0, result.net.successes))
         return ranks
 
-    def check(self, scene: Scene, trial: Trial) -> bool:
+    def check(self, resolution: Resolution, trial: Trial) -> bool:
         self.refuse_foreign_skill(trial)
-        return checks.check(scene, trial)
+        return checks.check(resolution, trial)
 
     def check_dice_text(self, text: str) -> None:
         checks.difficulty_parts(self, text)
@@ -123,8 +123,8 @@ class Exodus(Game):
     def cost_obstacle(self, who: Combatant, turn: Turn, cost: Cost) -> str:
         return economy.obstacle(self.universe, who, turn, cost)
 
-    def pay(self, scene: Scene, who: Combatant, turn: Turn, cost: Cost, pay: Pay) -> str:
-        return economy.pay(scene, who, turn, cost, pay)
+    def pay(self, resolution: Resolution, who: Combatant, turn: Turn, cost: Cost, pay: Pay) -> str:
+        return economy.pay(resolution, who, turn, cost, pay)
 
     def budget(self, who: Combatant, turn: Turn) -> str:
         return economy.budget(self.universe, who, turn)
@@ -137,16 +137,16 @@ class Exodus(Game):
         affordable = not free and not health.strain_obstacle(who, self.universe.maneuver_strain)
         return needed < economy.MAX_MANEUVERS or (needed == economy.MAX_MANEUVERS and affordable)
 
-    def advance(self, scene: Scene, who: Combatant, turn: Turn, target: Combatant, weapon: Weapon) -> None:
-        ranges.advance(scene, self.bands, who, turn, target, weapon)
+    def advance(self, resolution: Resolution, who: Combatant, turn: Turn, target: Combatant, weapon: Weapon) -> None:
+        ranges.advance(resolution, self.bands, who, turn, target, weapon)
 
-    def move(self, scene: Scene, who: Combatant, turn: Turn, other: Combatant, request: Move) -> None:
-        ranges.move(scene, self.bands, who, turn, other, request)
+    def move(self, resolution: Resolution, who: Combatant, turn: Turn, other: Combatant, request: Move) -> None:
+        ranges.move(resolution, self.bands, who, turn, other, request)
 
     def attack(
-        self, scene: Scene, who: Combatant, turn: Turn, target: Combatant, weapon: Weapon, request: Attack
+        self, resolution: Resolution, who: Combatant, turn: Turn, target: Combatant, weapon: Weapon, request: Attack
     ) -> None:
-        attack.attack(scene, self.bands, who, turn, target, weapon, request)
+        attack.attack(resolution, self.bands, who, turn, target, weapon, request)
 
     def attack_odds(
         self, rolled: Rolled, who: Combatant, target: Combatant, weapon: Weapon, defended: bool
@@ -154,8 +154,8 @@ class Exodus(Game):
         assert isinstance(rolled.result, PoolRoll)
         return odds.attack_odds(self.universe, rolled.result.pool, who, target, weapon, defended)
 
-    def practice_attack(self, scene: Scene, sheet: Sheet, weapon: Weapon, request: Attack) -> None:
-        attack.practise(scene, self.bands, sheet, weapon, request)
+    def practice_attack(self, resolution: Resolution, sheet: Sheet, weapon: Weapon, request: Attack) -> None:
+        attack.practise(resolution, self.bands, sheet, weapon, request)
 
     def weapon_obstacle(self, encounter: Encounter, who: Combatant, weapon: Weapon) -> str:
         return weapons.obstacle(self.universe, encounter, who, weapon)
@@ -174,46 +174,46 @@ class Exodus(Game):
             raise self.foreign("A range in metres")
         return self.bands.gaps[self.bands.named(text)]
 
-    def adjust(self, scene: Scene, who: Combatant, request: Adjust) -> None:
+    def adjust(self, resolution: Resolution, who: Combatant, request: Adjust) -> None:
         sign = -1 if request.heal else 1
         if request.heal and request.strain and who.sheet.kind in LESSER_FOES and not request.wounds:
             raise Refusal(f"{who.sheet.kind}s have no Strain to recover: theirs became Wounds.")
         if request.wounds:
-            harm.wound(scene, who, sign * request.wounds)
+            harm.wound(resolution, who, sign * request.wounds)
         if request.strain:
-            health.strain(scene, who, sign * request.strain, "")
+            health.strain(resolution, who, sign * request.strain, "")
 
-    def strain(self, scene: Scene, who: Combatant, amount: int, cause: str, voluntary: bool = False) -> None:
+    def strain(self, resolution: Resolution, who: Combatant, amount: int, cause: str, voluntary: bool = False) -> None:
         if voluntary:
-            scene.forbid(health.strain_obstacle(who, amount))
-        health.strain(scene, who, amount, cause)
+            resolution.forbid(health.strain_obstacle(who, amount))
+        health.strain(resolution, who, amount, cause)
 
-    def injure(self, scene: Scene, who: Combatant, modifier: int, entered: int) -> None:
-        health.injure(scene, who, [Term(modifier, "by hand")] if modifier else [], entered)
+    def injure(self, resolution: Resolution, who: Combatant, modifier: int, entered: int) -> None:
+        health.injure(resolution, who, [Term(modifier, "by hand")] if modifier else [], entered)
 
-    def spend(self, scene: Scene, request: Spend) -> None:
-        spends.spend(scene, request)
+    def spend(self, resolution: Resolution, request: Spend) -> None:
+        spends.spend(resolution, request)
 
     def spend_choices(self, encounter: Encounter, roll: OpenRoll) -> list[Choice]:
         return spends.choices(self, encounter, roll)
 
-    def turn_began(self, scene: Scene, who: Combatant) -> None:
-        lapsing.turn_began(scene, who)
+    def turn_began(self, resolution: Resolution, who: Combatant) -> None:
+        lapsing.turn_began(resolution, who)
 
-    def turn_ended(self, scene: Scene, who: Combatant) -> None:
-        lapsing.turn_ended(scene, who)
+    def turn_ended(self, resolution: Resolution, who: Combatant) -> None:
+        lapsing.turn_ended(resolution, who)
 
-    def round_ended(self, scene: Scene) -> None:
-        lapsing.round_ended(scene)
+    def round_ended(self, resolution: Resolution) -> None:
+        lapsing.round_ended(resolution)
 
-    def encounter_ended(self, scene: Scene) -> None:
-        lapsing.encounter_ended(scene)
+    def encounter_ended(self, resolution: Resolution) -> None:
+        lapsing.encounter_ended(resolution)
 
 
-def _surprised(scene: Scene, who: Combatant, request: Entering) -> bool:
-    encounter = scene.encounter
+def _surprised(resolution: Resolution, who: Combatant, request: Entering) -> bool:
+    encounter = resolution.encounter
     side = "players" if who.side == "player" else "adversaries"
     by_the_gm = encounter.round <= 1 and encounter.options.surprised in (side, "both")
-    if by_the_gm and request.surprised is False and not scene.is_gm:
-        scene.forbid("The GM has said that the players are surprised.")
+    if by_the_gm and request.surprised is False and not resolution.is_gm:
+        resolution.forbid("The GM has said that the players are surprised.")
     return by_the_gm if request.surprised is None else request.surprised

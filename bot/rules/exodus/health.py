@@ -1,14 +1,14 @@
 """Exodus harm: Resistance, Strain and Critical Injuries."""
 
+from bot.rules.content.universe import Universe
 from bot.rules.encounter import conditions, harm
-from bot.rules.encounter.state import Combatant
+from bot.rules.encounter.resolution import Resolution
 from bot.rules.errors import Refusal
-from bot.rules.events import Gauge, Harmed, Injured, Term
 from bot.rules.exodus import checks, weapons
-from bot.rules.exodus.profiles import LESSER_FOES
-from bot.rules.scene import Scene
-from bot.rules.sheet import MAX_INJURIES, Harm, Injury, Sheet, Weapon
-from bot.rules.universe import Universe
+from bot.rules.exodus.sheet_parser import LESSER_FOES
+from bot.rules.model.events import Gauge, Harmed, Injured, Term
+from bot.rules.model.sheet import MAX_INJURIES, Harm, Injury, Sheet, Weapon
+from bot.rules.model.state import Combatant
 
 PER_EARLIER_INJURY = 10
 
@@ -38,14 +38,16 @@ def resistance_terms(universe: Universe, victim: Sheet, weapon: Weapon) -> list[
     return terms
 
 
-def strike(scene: Scene, victim: Combatant, weapon: Weapon, damage: list[Term], cause: str = "") -> tuple[int, bool]:
+def strike(
+    resolution: Resolution, victim: Combatant, weapon: Weapon, damage: list[Term], cause: str = ""
+) -> tuple[int, bool]:
     """Lands a hit. Returns its Wounds, and whether it injured someone who was already incapacitated."""
-    working = damage + resistance_terms(scene.universe, victim.sheet, weapon)
+    working = damage + resistance_terms(resolution.universe, victim.sheet, weapon)
     wounds, was_down = max(0, sum([term.amount for term in working])), victim.down
     victim.attacked = True
-    harm.wound(scene, victim, wounds, cause, working)
+    harm.wound(resolution, victim, wounds, cause, working)
     if was_down:
-        injure(scene, victim, vicious(scene.universe, weapon))
+        injure(resolution, victim, vicious(resolution.universe, weapon))
     return wounds, was_down
 
 
@@ -61,32 +63,34 @@ def strain_obstacle(who: Combatant, amount: int) -> str:
     return ""
 
 
-def strain(scene: Scene, who: Combatant, amount: int, cause: str) -> None:
+def strain(resolution: Resolution, who: Combatant, amount: int, cause: str) -> None:
     """Applies Strain; a negative amount recovers it."""
     if who.sheet.kind in LESSER_FOES:
         if amount > 0:
-            harm.wound(scene, who, amount, f"{cause}, Strain as Wounds" if cause else "Strain as Wounds")
+            harm.wound(resolution, who, amount, f"{cause}, Strain as Wounds" if cause else "Strain as Wounds")
         return
     healing, amount = amount < 0, amount if who.ref.veiled else max(amount, -who.harm.strain)
     who.harm.strain = max(0, who.harm.strain + amount)
-    scene.emit(Harmed(amount, "Strain", cause, gauge=gauges(who.sheet, who.harm)[-1], healing=healing, who=who.ref))
-    harm.review(scene, who)
+    resolution.emit(
+        Harmed(amount, "Strain", cause, gauge=gauges(who.sheet, who.harm)[-1], healing=healing, who=who.ref)
+    )
+    harm.review(resolution, who)
 
 
-def injure(scene: Scene, who: Combatant, modifiers: list[Term], entered: int = 0) -> None:
+def injure(resolution: Resolution, who: Combatant, modifiers: list[Term], entered: int = 0) -> None:
     injuries = who.harm.injuries
     if not 0 <= entered <= 100:
         raise Refusal("A d100 shows 1 to 100.")
     if len(injuries) >= MAX_INJURIES:
         raise Refusal(f"{who.label} already has {MAX_INJURIES} Critical Injuries, which is the limit.")
-    working = [Term(entered, "d100, entered") if entered else Term(scene.roll(1, 100, "d100")[0], "d100")]
+    working = [Term(entered, "d100, entered") if entered else Term(resolution.roll(1, 100, "d100")[0], "d100")]
     if injuries:
         working.append(Term(PER_EARLIER_INJURY * len(injuries), "earlier injuries"))
     working += modifiers
     total = sum(term.amount for term in working)
-    table = sorted(scene.universe.injuries, key=lambda row: row.lowest)
+    table = sorted(resolution.universe.injuries, key=lambda row: row.lowest)
     row = next((row for row in reversed(table) if row.lowest <= total), table[0])
-    injuries.append(Injury(scene.new_id(), total, row.name, row.severity))
-    scene.emit(Injured(row.name, row.severity, working, row.text, who=who.ref))
+    injuries.append(Injury(resolution.new_id(), total, row.name, row.severity))
+    resolution.emit(Injured(row.name, row.severity, working, row.text, who=who.ref))
     for name in row.conditions:
-        conditions.inflict(scene, who, name)
+        conditions.inflict(resolution, who, name)

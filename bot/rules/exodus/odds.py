@@ -1,12 +1,12 @@
 """What an Exodus attack is likely to do."""
 
+from bot.rules.content.universe import Universe
 from bot.rules.dice.pool import Pool
 from bot.rules.dice.pool_odds import PoolOdds
-from bot.rules.encounter.state import Combatant
+from bot.rules.encounter.game import AttackOdds
 from bot.rules.exodus import attack, health
-from bot.rules.game import AttackOdds
-from bot.rules.sheet import Weapon
-from bot.rules.universe import Universe
+from bot.rules.model.sheet import Weapon
+from bot.rules.model.state import Combatant
 
 
 def attack_odds(

@@ -5,17 +5,17 @@ from collections.abc import Callable
 from msgspec import Struct
 from msgspec.structs import replace
 
-from bot.rules.encounter import conditions, deeds, harm, people, position, projection
-from bot.rules.encounter.state import SYMBOL, Combatant, Currency, Encounter, OpenRoll
+from bot.rules.encounter import actions, conditions, control, harm, position, projection
+from bot.rules.encounter.game import Game
+from bot.rules.encounter.resolution import Resolution
 from bot.rules.errors import Refusal
-from bot.rules.events import Did, Term
 from bot.rules.exodus import health
 from bot.rules.exodus.attack import CRITICAL
-from bot.rules.exodus.profiles import LESSER_FOES
-from bot.rules.game import Game
-from bot.rules.requests import Spend
-from bot.rules.scene import Scene
-from bot.rules.sheet import MAX_INJURIES, Weapon
+from bot.rules.exodus.sheet_parser import LESSER_FOES
+from bot.rules.model.events import Did, Term
+from bot.rules.model.requests import Spend
+from bot.rules.model.sheet import MAX_INJURIES, Weapon
+from bot.rules.model.state import SYMBOL, Combatant, Currency, Encounter, OpenRoll
 from bot.rules.words import counted, listed, tidy
 
 GM_ONLY = ("banes", "calamities")
@@ -41,7 +41,7 @@ class Purchase(Struct, frozen=True):
 
 
 class Sale(Struct, frozen=True):
-    scene: Scene
+    resolution: Resolution
     roll: OpenRoll
     who: Combatant
     target: Combatant | None
@@ -50,10 +50,12 @@ class Sale(Struct, frozen=True):
     amount: int
 
     def announce(self, what: str, *others: Combatant) -> None:
-        price = counted(self.amount, self.scene.universe.symbol_name(SYMBOL[self.purchase.currency]))
+        price = counted(self.amount, self.resolution.universe.symbol_name(SYMBOL[self.purchase.currency]))
         verb = "pays for" if self.purchase.currency in GM_ONLY else "spends"
         refs = [other.ref for other in others]
-        self.scene.emit(Did(f"{verb} {price}: {what}", refs, "", self.roll.secret, self.roll.readers, who=self.who.ref))
+        self.resolution.emit(
+            Did(f"{verb} {price}: {what}", refs, "", self.roll.secret, self.roll.readers, who=self.who.ref)
+        )
 
     def victim(self) -> Combatant:
         if not self.target:
@@ -61,9 +63,9 @@ class Sale(Struct, frozen=True):
         return self.target
 
     def other(self, prompt: str, among: list[Combatant]) -> Combatant:
-        chosen = people.choose(self.scene, prompt, "target", self.request.target, among)
+        chosen = control.choose(self.resolution, prompt, "target", self.request.target, among)
         if chosen not in among:
-            self.scene.forbid(f"“{self.purchase.label}” doesn't reach {chosen.label}.")
+            self.resolution.forbid(f"“{self.purchase.label}” doesn't reach {chosen.label}.")
         return chosen
 
 
@@ -150,34 +152,34 @@ def _shrugged_off(game: Game, weapon: Weapon, damage: int, victims: list[Combata
 def _critical(sale: Sale) -> None:
     assert sale.roll.hit
     sale.announce("a Critical Injury for", sale.victim())
-    health.injure(sale.scene, sale.victim(), health.vicious(sale.scene.universe, sale.roll.hit.weapon))
+    health.injure(sale.resolution, sale.victim(), health.vicious(sale.resolution.universe, sale.roll.hit.weapon))
 
 
 def _set_up(sale: Sale) -> None:
-    _grant_boon_die(sale, sale.other("Set up whom?", sale.scene.encounter.allies(sale.who)), sale.target)
+    _grant_boon_die(sale, sale.other("Set up whom?", sale.resolution.encounter.allies(sale.who)), sale.target)
 
 
 def _expose(sale: Sale) -> None:
-    enemies = [c for c in sale.scene.encounter.combatants if c.side != sale.who.side and not c.down]
+    enemies = [c for c in sale.resolution.encounter.combatants if c.side != sale.who.side and not c.down]
     _grant_boon_die(sale, sale.other("Which enemy gains the die?", enemies))
 
 
 def _grant_boon_die(sale: Sale, receiver: Combatant, against: Combatant | None = None) -> None:
     conditions.grant(sale.who, receiver, "+1 boon", against.id if against else 0)
     check = "next check against that target" if against else "next check"
-    sale.announce(f"a {sale.scene.universe.die_name('boon')} Die on the {check} for", receiver)
+    sale.announce(f"a {sale.resolution.universe.die_name('boon')} Die on the {check} for", receiver)
 
 
 def _recover(sale: Sale) -> None:
     if 0 < sale.who.harm.strain < sale.amount:
-        sale.scene.forbid(f"{sale.who.label} has less Strain than that to recover.")
+        sale.resolution.forbid(f"{sale.who.label} has less Strain than that to recover.")
     sale.announce("a breather")
-    health.strain(sale.scene, sale.who, -sale.amount, "")
+    health.strain(sale.resolution, sale.who, -sale.amount, "")
 
 
 def _tire(sale: Sale) -> None:
     sale.announce("the effort tells")
-    health.strain(sale.scene, sale.who, sale.amount, "")
+    health.strain(sale.resolution, sale.who, sale.amount, "")
 
 
 def _uncover(sale: Sale) -> None:
@@ -186,20 +188,20 @@ def _uncover(sale: Sale) -> None:
 
 
 def _condition(sale: Sale, victim: Combatant) -> None:
-    scene = sale.scene
+    resolution = sale.resolution
     if not sale.request.detail.strip():
-        useful = [name for name in scene.universe.conditions if not conditions.needless(victim, name)]
-        raise scene.question(f"Which condition for {victim.name}?", "detail", [(name, name) for name in useful])
-    name, near = conditions.recognise(scene.universe, victim, sale.request.detail)
+        useful = [name for name in resolution.universe.conditions if not conditions.needless(victim, name)]
+        raise resolution.question(f"Which condition for {victim.name}?", "detail", [(name, name) for name in useful])
+    name, near = conditions.recognise(resolution.universe, victim, sale.request.detail)
     if near:
-        raise scene.question(f"Which condition is “{name}”?", "detail", [(known, known) for known in near])
-    scene.forbid(conditions.needless(victim, name))
+        raise resolution.question(f"Which condition is “{name}”?", "detail", [(known, known) for known in near])
+    resolution.forbid(conditions.needless(victim, name))
     sale.announce("a condition for", victim)
-    conditions.inflict(scene, victim, name)
+    conditions.inflict(resolution, victim, name)
 
 
 def _inflict(sale: Sale) -> None:
-    enemies = [c for c in sale.scene.encounter.combatants if c.side != sale.who.side]
+    enemies = [c for c in sale.resolution.encounter.combatants if c.side != sale.who.side]
     _condition(sale, sale.target if sale.target and not sale.request.target else sale.other("On whom?", enemies))
 
 
@@ -212,7 +214,7 @@ def _note(what: str) -> Callable[[Sale], None]:
 
 
 def narrate(sale: Sale) -> None:
-    sale.announce(deeds.own_words(sale.scene, sale.request.detail, "What happens?"))
+    sale.announce(actions.own_words(sale.resolution, sale.request.detail, "What happens?"))
 
 
 def _quality(sale: Sale, *others: Combatant) -> int:
@@ -228,7 +230,7 @@ def _splash(sale: Sale, victims: list[Combatant]) -> None:
     assert sale.roll.hit
     rating = _quality(sale, *victims)
     for victim in victims:
-        health.strike(sale.scene, victim, sale.roll.hit.weapon, [Term(rating)], sale.purchase.once)
+        health.strike(sale.resolution, victim, sale.roll.hit.weapon, [Term(rating)], sale.purchase.once)
 
 
 def _caught(encounter: Encounter, roll: OpenRoll) -> list[Combatant]:
@@ -236,7 +238,7 @@ def _caught(encounter: Encounter, roll: OpenRoll) -> list[Combatant]:
 
 
 def _blast(sale: Sale) -> None:
-    _splash(sale, _caught(sale.scene.encounter, sale.roll))
+    _splash(sale, _caught(sale.resolution.encounter, sale.roll))
 
 
 def _in_range(game: Game, encounter: Encounter, roll: OpenRoll, who: Combatant) -> list[Combatant]:
@@ -250,17 +252,19 @@ def _in_range(game: Game, encounter: Encounter, roll: OpenRoll, who: Combatant) 
 
 
 def _burst(sale: Sale) -> None:
-    scene = sale.scene
+    resolution = sale.resolution
     assert sale.roll.hit
     weapon = sale.roll.hit.weapon
-    in_range = _in_range(scene.game, scene.encounter, sale.roll, sale.who)
-    hurt = [c for c in in_range if not _shrugged_off(scene.game, weapon, weapon.qualities[sale.purchase.once], [c])]
+    in_range = _in_range(resolution.game, resolution.encounter, sale.roll, sale.who)
+    hurt = [
+        c for c in in_range if not _shrugged_off(resolution.game, weapon, weapon.qualities[sale.purchase.once], [c])
+    ]
     _splash(sale, [sale.other("Who else is hit?", hurt or in_range)])
 
 
 def _burn(sale: Sale) -> None:
-    condition = sale.scene.universe.qualities[sale.purchase.once].condition
-    conditions.inflict(sale.scene, sale.victim(), condition, amount=_quality(sale, sale.victim()))
+    condition = sale.resolution.universe.qualities[sale.purchase.once].condition
+    conditions.inflict(sale.resolution, sale.victim(), condition, amount=_quality(sale, sale.victim()))
 
 
 def _stun(sale: Sale) -> None:
@@ -268,9 +272,9 @@ def _stun(sale: Sale) -> None:
     assert hit
     rating = _quality(sale, victim)
     if hit.weapon.stun_instead and hit.wounds:
-        harm.wound(sale.scene, victim, -hit.wounds, "stunned instead")
+        harm.wound(sale.resolution, victim, -hit.wounds, "stunned instead")
         hit.wounds = 0
-    health.strain(sale.scene, victim, rating, sale.purchase.once)
+    health.strain(sale.resolution, victim, rating, sale.purchase.once)
 
 
 QUALITY_EFFECTS: dict[str, Callable[[Sale], None]] = {"blast": _blast, "burn": _burn, "burst": _burst, "stun": _stun}

@@ -5,14 +5,14 @@ from itertools import accumulate
 
 from msgspec.structs import replace
 
-from bot.rules.encounter import conditions, deeds, position
-from bot.rules.encounter.state import Combatant, Turn
+from bot.rules.content.universe import Universe
+from bot.rules.encounter import actions, conditions, position
+from bot.rules.encounter.resolution import Resolution
 from bot.rules.errors import Refusal
 from bot.rules.exodus.economy import MAX_MANEUVERS
-from bot.rules.requests import Move
-from bot.rules.scene import Scene
-from bot.rules.sheet import Weapon
-from bot.rules.universe import Universe
+from bot.rules.model.requests import Move
+from bot.rules.model.sheet import Weapon
+from bot.rules.model.state import Combatant, Turn
 from bot.rules.words import counted, pick
 
 SHORT = 1
@@ -46,22 +46,22 @@ class Bands:
         return max(reached, SHORT) if wanted else reached
 
 
-def move(scene: Scene, bands: Bands, who: Combatant, turn: Turn, other: Combatant, request: Move) -> None:
-    encounter = scene.encounter
+def move(resolution: Resolution, bands: Bands, who: Combatant, turn: Turn, other: Combatant, request: Move) -> None:
+    encounter = resolution.encounter
     start = bands.at(position.distance(encounter, who, other))
     step = -1 if request.toward else 1
-    end = bands.at(scene.game.read_range(request.range)) if request.range else start + step
+    end = bands.at(resolution.game.read_range(request.range)) if request.range else start + step
     if end == start or not 0 <= end < len(bands.names):
         raise Refusal(f"{who.label} is already at {bands.names[start]} from {other.label}.")
     if (end - start) * step < 0:
         way = "nearer" if request.toward else "farther"
         raise Refusal(f"{bands.names[end]} is not {way}: {who.label} is at {bands.names[start]} from {other.label}.")
-    scene.forbid(conditions.movement_obstacle(scene.universe, who))
-    cost = bands.cost(start, end) + deeds.terrain(scene, request)
+    resolution.forbid(conditions.movement_obstacle(resolution.universe, who))
+    cost = bands.cost(start, end) + actions.terrain(resolution, request)
     notes = [bands.names[end]] if end else []
     if cost > 1 and not encounter.options.light:
         notes.append(counted(cost, "Maneuver"))
-    notes += filter(None, [scene.game.pay(scene, who, turn, "maneuver", request.pay) for _ in range(cost)])
+    notes += filter(None, [resolution.game.pay(resolution, who, turn, "maneuver", request.pay) for _ in range(cost)])
     if who.cover:
         notes.append("leaving cover")
 
@@ -72,18 +72,20 @@ def move(scene: Scene, bands: Bands, who: Combatant, turn: Turn, other: Combatan
             wanted = max(SHORT, min(before, end) if request.toward else max(before, end))
         return bands.gaps[bands.toward(before, wanted, bands.cost(start, end))]
 
-    position.move(scene, who, other, bands.gaps[end], follow)
+    position.move(resolution, who, other, bands.gaps[end], follow)
     deed = "engages" if not end else "moves toward" if request.toward else "moves away from"
-    position.tell_move(scene, who, deed, other, ", ".join(notes))
+    position.tell_move(resolution, who, deed, other, ", ".join(notes))
 
 
-def advance(scene: Scene, bands: Bands, who: Combatant, turn: Turn, target: Combatant, weapon: Weapon) -> None:
+def advance(
+    resolution: Resolution, bands: Bands, who: Combatant, turn: Turn, target: Combatant, weapon: Weapon
+) -> None:
     """Two Maneuvers, the second for the Action, toward a band where the weapon works."""
-    start = bands.at(position.distance(scene.encounter, who, target))
-    budget = MAX_MANEUVERS - turn.maneuvers - scene.encounter.options.terrain
+    start = bands.at(position.distance(resolution.encounter, who, target))
+    budget = MAX_MANEUVERS - turn.maneuvers - resolution.encounter.options.terrain
     useful = bands.of(weapon) or [start]
     within = [index for index in range(len(bands.names)) if index == start or bands.cost(start, index) <= budget]
     end = min(within, key=lambda index: (min(abs(index - band) for band in useful), bands.cost(start, index)))
     if end != start:
         way = Move(toward=target.id) if end < start else Move(away=target.id)
-        move(scene, bands, who, turn, target, replace(way, range=bands.names[end], pay="action"))
+        move(resolution, bands, who, turn, target, replace(way, range=bands.names[end], pay="action"))

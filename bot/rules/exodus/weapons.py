@@ -1,13 +1,13 @@
 """Weapon qualities, and the state of a weapon: its ammunition, jams and slowness."""
 
+from bot.rules.content.universe import Cost, Effect, Universe
 from bot.rules.dice.symbols import Net
-from bot.rules.encounter.state import Combatant, Encounter, Gear
+from bot.rules.encounter.game import Deed
+from bot.rules.encounter.resolution import Resolution
 from bot.rules.errors import Refusal
-from bot.rules.game import Deed
-from bot.rules.requests import Act
-from bot.rules.scene import Scene
-from bot.rules.sheet import Weapon
-from bot.rules.universe import Cost, Effect, Universe
+from bot.rules.model.requests import Act
+from bot.rules.model.sheet import Weapon
+from bot.rules.model.state import Combatant, Encounter, Gear
 from bot.rules.words import counted
 
 OVERHEAT_BANES = 2
@@ -36,19 +36,19 @@ def obstacle(universe: Universe, encounter: Encounter, who: Combatant, weapon: W
     return ""
 
 
-def after_firing(scene: Scene, who: Combatant, weapon: Weapon, net: Net) -> None:
-    universe = scene.universe
+def after_firing(resolution: Resolution, who: Combatant, weapon: Weapon, net: Net) -> None:
+    universe = resolution.universe
     if capacity := rating(universe, weapon, "limited ammo"):
         gear = who.gear.setdefault(weapon.name, Gear())
         gear.shots = min(capacity, gear.shots + 1)
         if gear.shots == capacity:
-            scene.did(who, f"has emptied {weapon.name}")
+            resolution.did(who, f"has emptied {weapon.name}")
     if slowness := rating(universe, weapon, "slow-firing"):
         gear = who.gear.setdefault(weapon.name, Gear())
-        gear.ready_round, gear.readying = scene.encounter.round + slowness + 1, slowness
+        gear.ready_round, gear.readying = resolution.encounter.round + slowness + 1, slowness
     if rating(universe, weapon, "overheat") and (-net.boons >= OVERHEAT_BANES or net.calamities):
         who.gear.setdefault(weapon.name, Gear()).jammed = True
-        scene.did(who, f"overheats {weapon.name}", detail="an Action clears it")
+        resolution.did(who, f"overheats {weapon.name}", detail="an Action clears it")
 
 
 def tags(universe: Universe, encounter: Encounter, who: Combatant) -> list[str]:
@@ -70,8 +70,8 @@ def _upkeep(label: str, cost: Cost, field: str, says: str, needless: str) -> Dee
         needed = gear.ready_round > encounter.round if field == "readying" else getattr(gear, field)
         return "" if needed else f"The weapon in hand {needless}."
 
-    def run(scene: Scene, who: Combatant, request: Act, paid: str) -> None:
-        if reason := obstacle(scene.encounter, who):
+    def run(resolution: Resolution, who: Combatant, request: Act, paid: str) -> None:
+        if reason := obstacle(resolution.encounter, who):
             raise Refusal(reason)
         gear = who.gear[who.held]
         if field == "shots":
@@ -84,7 +84,7 @@ def _upkeep(label: str, cost: Cost, field: str, says: str, needless: str) -> Dee
                 paid = f"{counted(gear.readying, 'more Action')} needed"
             else:
                 gear.ready_round = 0
-        scene.did(who, f"{says} {who.held}", detail=paid)
+        resolution.did(who, f"{says} {who.held}", detail=paid)
 
     return Deed(label, cost, run, obstacle, major=True)
 

@@ -6,7 +6,7 @@ import msgspec
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bot.randomness import SeededDice
+from bot.play.randomness import SeededDice
 from bot.rules.dice.notation import read_dice
 from bot.rules.dice.numeric import NumericRoll, bounds, roll_numeric
 from bot.rules.dice.numeric_notation import NumericText, parse_numeric

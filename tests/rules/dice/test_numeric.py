@@ -1,7 +1,7 @@
 import msgspec
 import pytest
 
-from bot.randomness import SeededDice, SystemDice
+from bot.play.randomness import SeededDice, SystemDice
 from bot.rules.dice.notation import read_dice
 from bot.rules.dice.numeric import NumericRoll, Rolled, roll_numeric
 from bot.rules.dice.vocabulary import Vocabulary
@@ -204,5 +204,5 @@ def test_seeded_dice_repeat():
 
 def test_system_dice_redraw_the_words_that_would_bias_them(monkeypatch):
     draws = [b"\xff" * 4, b"\x00" * 4]
-    monkeypatch.setattr("bot.randomness.os.urandom", lambda size: draws.pop(0))
+    monkeypatch.setattr("bot.play.randomness.os.urandom", lambda size: draws.pop(0))
     assert SystemDice().roll(1, 6, "d6") == [1]

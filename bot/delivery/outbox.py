@@ -1,0 +1,272 @@
+"""The one sender of all that is not an immediate reply: late steps, the turn card and the tracker.
+
+It works channel by channel from what the database says is outstanding, so a restart loses none of it.
+"""
+
+import asyncio
+import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+
+import discord
+
+from bot.delivery.live_messages import LiveMessages
+from bot.delivery.responder import SEND_ERRORS
+from bot.play.channels import Channels, Fight
+from bot.play.saved_data import Origin
+from bot.render import replies
+from bot.render.message import Message
+from bot.render.pools import Emojis
+from bot.rules.encounter.resolution import Actor
+from bot.rules.model.events import Event
+from bot.store import encounters, steps
+from bot.store.database import Database
+from bot.store.errors import StoreError
+from bot.store.steps import Step
+
+RETRY_SECONDS = (6, 15, 60, 300, 900)
+PATIENCE_SECONDS = 86400
+GONE_CODES = (10003, 10004)
+ADVICE = (
+    "I can't post or edit messages here, so the tracker is out of date. The fight itself is saved."
+    " `/doctor` names what is missing; a locked thread needs unlocking."
+)
+log = logging.getLogger(__name__)
+
+
+@dataclass(slots=True)
+class Pending:
+    """What one channel is waiting for."""
+
+    guild_id: int
+    channel_id: int
+    replying: set[int] = field(default_factory=set)
+    """Steps whose own interaction is still trying to deliver them."""
+    late: bool = False
+    fights: dict[int, Fight] = field(default_factory=dict)
+    edits: dict[int, Message] = field(default_factory=dict)
+    rolls: set[int] = field(default_factory=set)
+    hook: discord.Webhook | None = None
+    """The latest interaction here, whose follow-ups need no channel permission."""
+    worker: asyncio.Task[None] | None = None
+    backing_off: bool = False
+
+    @property
+    def waiting(self) -> bool:
+        return bool(self.late or self.fights or self.edits or self.rolls)
+
+
+class Outbox:
+    def __init__(
+        self,
+        client: discord.Client,
+        database: Database,
+        channels: Channels,
+        live_messages: LiveMessages,
+        emojis: Emojis,
+        settle: float,
+    ) -> None:
+        self._client = client
+        self._database = database
+        self._channels = channels
+        self._live_messages = live_messages
+        self._emojis = emojis
+        self._settle = settle
+        self._pending: dict[int, Pending] = {}
+        self._advised: set[int] = set()
+
+    def pending(self, guild_id: int, channel_id: int) -> Pending:
+        if channel_id not in self._pending:
+            self._pending[channel_id] = Pending(guild_id, channel_id)
+        return self._pending[channel_id]
+
+    def dispatch(self, pending: Pending) -> None:
+        """Gets the waiting pending done soon. New activity cuts a back-off short."""
+        if pending.worker and pending.backing_off:
+            pending.worker.cancel()
+            pending.worker, pending.backing_off = None, False
+        if pending.waiting and not pending.worker:
+            pending.worker = asyncio.create_task(self._work(pending))
+        elif not pending.worker and not pending.replying:
+            self._pending.pop(pending.channel_id, None)
+
+    async def resume(self) -> None:
+        """Picks up whatever the last run left undone."""
+        for guild_id, channel_id in await self._database.run(steps.undelivered_channels):
+            self.pending(guild_id, channel_id).late = True
+        for guild_id, channel_id, step_id in await self._database.run(steps.stale):
+            self.pending(guild_id, channel_id).rolls.add(step_id)
+        for record in await self._database.run(encounters.unshown):
+            current = (await self._channels.get(record.channel_id)).fight
+            if fight := current if current and current.record.id == record.id else await self._channels.open(record):
+                self.pending(record.guild_id, record.channel_id).fights[record.id] = fight
+        for pending in list(self._pending.values()):
+            self.dispatch(pending)
+
+    def redraw(self, fight: Fight) -> None:
+        pending = self.pending(fight.record.guild_id, fight.record.channel_id)
+        pending.fights[fight.record.id] = fight
+        self.dispatch(pending)
+
+    async def finish(self, seconds: float) -> None:
+        """Gives pending under way a moment to complete; the rest wait on disk for the next start."""
+        workers = {e.worker: e.backing_off for e in self._pending.values() if e.worker}
+        if active := [worker for worker, backing_off in workers.items() if not backing_off]:
+            await asyncio.wait(active, timeout=seconds)
+        for worker in workers:
+            worker.cancel()
+
+    async def roll_message(self, pending: Pending, step_id: int) -> tuple[int, Message | None]:
+        """The id of a roll's or a roll request's message, and how it should read with its spends or answers."""
+        found = await self._database.run(steps.with_spends, pending.channel_id, step_id)
+        if not found or found[0].id != step_id:
+            return 0, None
+        step = found[0]
+        roll = await self._database.run(steps.get, step.channel_id, step.about) if step.about else None
+        if roll and roll.message_id == step.message_id:
+            # A spend that was tapped has no message but its roll's.
+            return 0, None
+        return step.message_id or 0, await self._drawn(step, [event for each in found for event in each.events])
+
+    async def _drawn(self, step: Step, events: list[Event]) -> Message | None:
+        fight = (await self._channels.get(step.channel_id)).fight
+        if fight and (fight.record.id == step.encounter_id or (not fight.ended and not step.rolls)):
+            game, state = fight.game, fight.state
+        else:
+            game, state = await self._channels.game(Origin(Actor(0, ""), step.guild_id, step.channel_id)), None
+        message = replies.public(game, state, step.id, events, self._emojis)
+        return message if step.stands or not message else replies.taken_back(message, amended=not step.undone)
+
+    async def _work(self, pending: Pending) -> None:
+        failures = 0
+        while pending.waiting:
+            # The pause lets a burst of changes become one edit.
+            await asyncio.sleep(self._settle)
+            try:
+                await self._run(pending)
+            except (*SEND_ERRORS, StoreError) as error:
+                log.warning("Delivery to channel %d failed: %s", pending.channel_id, error)
+                if isinstance(error, discord.HTTPException) and error.status < 500 and error.status != 429:
+                    await self._give_up(pending, error)
+                    break
+                pending.backing_off = True
+                await asyncio.sleep(RETRY_SECONDS[min(failures, len(RETRY_SECONDS) - 1)])
+                pending.backing_off, failures = False, failures + 1
+            except Exception:
+                log.exception("Delivery to channel %d broke", pending.channel_id)
+                break
+            else:
+                if pending.replying:
+                    break
+        pending.worker = None
+        if not pending.waiting and not pending.replying:
+            self._pending.pop(pending.channel_id, None)
+
+    async def _run(self, pending: Pending) -> None:
+        async def post(message: Message) -> int:
+            return await self._post(pending, message)
+
+        if pending.late:
+            await self._deliver_late(pending)
+        while pending.edits:
+            message_id, message = next(iter(pending.edits.items()))
+            await self._tidy(pending, message_id, message)
+            pending.edits.pop(message_id, None)
+        while pending.rolls:
+            # Taken off first, so that a spend during the edit puts it back on.
+            step_id = pending.rolls.pop()
+            try:
+                message_id, shown = await self.roll_message(pending, step_id)
+                if message_id and shown:
+                    await self._tidy(pending, message_id, shown)
+                if step_id not in pending.rolls:
+                    self._database.later(steps.mark_stale, [step_id], False)
+            except BaseException:
+                pending.rolls.add(step_id)
+                raise
+        for fight in list(pending.fights.values()):
+            step = fight.latest_step
+            # A reply on its way may be carrying the card or the tracker itself.
+            if not pending.replying:
+                with _unless_rejected(pending):
+                    await self._live_messages.refresh_card(fight, fight.state, post)
+            if fight.record.board.tracker or not pending.replying:
+                await self._live_messages.refresh_tracker(fight, post)
+            if fight.latest_step == step and not pending.replying:
+                del pending.fights[fight.record.id]
+                self._database.later(encounters.mark_shown, fight.record.id, step or 2**62)
+
+    async def _tidy(self, pending: Pending, message_id: int, message: Message) -> None:
+        with _unless_rejected(pending):
+            await self._live_messages.edit(pending.channel_id, message_id, message)
+
+    async def _deliver_late(self, pending: Pending) -> None:
+        pending.late = False
+        try:
+            # Under the lock no step can appear between noting the replies in flight and reading the list.
+            async with self._channels.lock(pending.channel_id):
+                replying = set(pending.replying)
+                undelivered = await self._database.run(steps.undelivered, pending.channel_id)
+            for step in undelivered:
+                if step.id not in replying:
+                    await self._deliver(pending, step)
+        except BaseException:
+            pending.late = True
+            raise
+
+    async def _deliver(self, pending: Pending, step: Step) -> None:
+        message = await self._drawn(step, step.events)
+        try:
+            message_id = (
+                await self._post(pending, await self._live_messages.quieted(message), f"step{step.id}")
+                if message
+                else 0
+            )
+        except discord.HTTPException as error:
+            # One message that Discord will never take, as under AutoMod, must not hold up the rest.
+            shut_out = error.status == 403 and discord.utils.utcnow().timestamp() - step.at > PATIENCE_SECONDS
+            if error.status != 400 and error.code not in GONE_CODES and not shut_out:
+                raise
+            log.warning("Step %d can't be delivered, and stays in the log: %s", step.id, error)
+            message_id = 0
+        self._database.later(steps.mark_delivered, step.id, message_id)
+
+    async def _post(self, pending: Pending, message: Message, nonce: str = "") -> int:
+        channel = self._client.get_partial_messageable(pending.channel_id)
+        await self._live_messages.gate.take_turn()
+        fields = message.to_send()
+        if nonce:
+            fields["nonce"] = nonce
+        try:
+            sent = await channel.send(**fields)
+        except (discord.Forbidden, discord.NotFound):
+            if not pending.hook:
+                raise
+            sent = await pending.hook.send(**message.to_send(), wait=True)
+        return int(sent.id)
+
+    async def _give_up(self, pending: Pending, error: discord.HTTPException) -> None:
+        """Retrying won't help. What is outstanding waits for the next step here, unless the channel is gone."""
+        hook, pending.hook = pending.hook, None
+        if error.code in GONE_CODES:
+            for fight in pending.fights.values():
+                self._database.later(encounters.mark_shown, fight.record.id, 2**62)
+            pending.fights, pending.edits, pending.rolls = {}, {}, set()
+        elif hook and pending.channel_id not in self._advised:
+            self._advised.add(pending.channel_id)
+            try:
+                await hook.send(ADVICE, ephemeral=True)
+            except SEND_ERRORS:
+                self._advised.discard(pending.channel_id)
+
+
+@contextmanager
+def _unless_rejected(pending: Pending) -> Iterator[None]:
+    """A message that Discord will never take must not hold up the tracker."""
+    try:
+        yield
+    except discord.HTTPException as error:
+        if error.status != 400:
+            raise
+        log.warning("Discord rejected a message in channel %d: %s", pending.channel_id, error)

@@ -1,0 +1,1 @@
+"""Every interaction in, and every error out."""

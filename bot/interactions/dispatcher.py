@@ -1,0 +1,194 @@
+"""The front of the one path: every command, tap and form comes in here, and every error goes out here."""
+
+import asyncio
+import logging
+from collections.abc import Awaitable, Callable, Iterable, Iterator
+from contextlib import suppress
+from typing import Any
+
+import discord
+from cachetools import LRUCache
+from msgspec import DecodeError
+from msgspec.structs import replace
+
+from bot.delivery.rate_limit import Flood
+from bot.delivery.reply import Replier
+from bot.delivery.responder import SEND_ERRORS, Responder
+from bot.play.channels import Channels
+from bot.play.service import PlayService
+from bot.render import card, refusals
+from bot.render.message import MENU, Message
+from bot.render.replies import PROMPT
+from bot.rules.encounter.clock import answered
+from bot.rules.encounter.resolution import Waiver
+from bot.rules.engine import resolver
+from bot.rules.errors import Refusal
+from bot.rules.model.events import Asked, Ruled
+from bot.rules.model.questions import Objection, Question, TextWanted, TurnWanted
+from bot.rules.model.requests import Request, TurnRequest, decode_request, encode_request
+from bot.store import prompts
+from bot.store.database import Database
+from bot.store.errors import StoreError
+from bot.store.prompts import Prompt
+from bot.store.steps import AlreadyApplied
+
+Handler = Callable[[Responder, Any], Awaitable[None]]
+REJECTED = (400, 413)
+"""Discord will not take the reply as it is, which is the bot's own fault."""
+log = logging.getLogger(__name__)
+
+
+class Dispatcher:
+    def __init__(
+        self, database: Database, channels: Channels, service: PlayService, replier: Replier, flood: Flood
+    ) -> None:
+        self._database = database
+        self._channels = channels
+        self._service = service
+        self._replier = replier
+        self.flood = flood
+        self._attending: set[asyncio.Task[Any] | None] = set()
+        self._stopping = False
+        self._seen: LRUCache[int, bool] = LRUCache(4096)
+        self.handlers: dict[type[Request], Handler] = {}
+        """Requests that cogs answer themselves, because they are no step of play."""
+
+    async def run(self, interaction: discord.Interaction, request: Request) -> None:
+        await self.attend(interaction, lambda call: self.submit(call, request))
+
+    async def attend(self, interaction: discord.Interaction, work: Callable[[Responder], Awaitable[object]]) -> None:
+        if interaction.id in self._seen:
+            return
+        self._seen[interaction.id] = True
+        call = Responder(interaction)
+        self._attending.add(task := asyncio.current_task())
+        try:
+            try:
+                await self._admit(call)
+                await work(call)
+            except Refusal as refusal:
+                await call.tell(refusals.refusal(refusal))
+        except AlreadyApplied:
+            log.info("Interaction %d arrived twice", interaction.id)
+        except SEND_ERRORS as error:
+            if isinstance(error, discord.HTTPException) and error.status in REJECTED:
+                await self.apologise(call, error)
+            else:
+                log.warning("Interaction %d could not be answered: %s", interaction.id, error)
+        except Exception as error:
+            await self.apologise(call, error)
+        finally:
+            call.close()
+            self._attending.discard(task)
+
+    async def _admit(self, call: Responder) -> None:
+        if self._stopping:
+            raise Refusal("The bot is restarting, and nothing has changed. Try again in a moment.")
+        if (delay := self.flood.delay(call.origin.actor.id)) is None:
+            raise Refusal("That is too many commands at once, and this one changed nothing. Slow down a little.")
+        if delay:
+            await asyncio.sleep(delay)
+
+    async def finish(self, seconds: float) -> None:
+        """Takes nothing new, and lets what is under way be answered."""
+        self._stopping = True
+        if under_way := [task for task in self._attending if task]:
+            await asyncio.wait(under_way, timeout=seconds)
+
+    async def apologise(self, call: Responder, error: BaseException) -> None:
+        reference = f"{call.interaction.id:x}"
+        what = call.interaction.command.qualified_name if call.interaction.command else "A button or form"
+        log.error("%s failed in channel %d, reference %s", what, call.origin.channel_id, reference, exc_info=error)
+        cause = f"{error} Nothing has changed." if isinstance(error, StoreError) else "Something went wrong in the bot."
+        with suppress(*SEND_ERRORS):
+            await call.send(Message(f"{cause} Reference for its host: `{reference}`"), private=True)
+
+    async def submit(self, call: Responder, request: Request) -> None:
+        try:
+            if handler := self.handlers.get(type(request)):
+                await handler(call, request)
+            else:
+                await self._replier.give(await self._service.apply(call.origin, request), call)
+        except TurnWanted as wanted:
+            fight = await self._channels.fight(call.origin.channel_id)
+            await call.tell(card.private(fight.game, fight.state, wanted.message))
+        except (Question, Objection, TextWanted) as refusal:
+            await self._prompt(call, request, refusal)
+
+    async def tap(self, interaction: discord.Interaction) -> None:
+        await self.attend(interaction, self._route)
+
+    async def _route(self, call: Responder) -> None:
+        data: Any = call.interaction.data
+        id: str = data["values"][0] if data["custom_id"].startswith(MENU) else data["custom_id"]
+        call.from_menu = data["custom_id"].startswith(MENU)
+        typed = dict(_form_values(data.get("components", ())))
+        if id.startswith(f"{PROMPT}:"):
+            _, prompt, answer = id.split(":")
+            await self._answer_prompt(call, int(prompt), answer, typed)
+            return
+        try:
+            request = decode_request(id)
+        except DecodeError:
+            raise Refusal("That button no longer works. Use the command instead; /help lists them.") from None
+        await self.submit(call, replace(request, **typed))
+
+    async def _prompt(self, call: Responder, request: Request, refusal: Question | Objection | TextWanted) -> None:
+        origin = call.origin
+        fight = (await self._channels.get(origin.channel_id)).live
+        prompt = Prompt(origin.actor)
+        if not isinstance(refusal, Question):
+            prompt.request = encode_request(refusal.request if isinstance(refusal, TextWanted) else request)
+        if fight and type(request) in resolver.HANDLERS:
+            prompt.fight, prompt.turn = fight.record.id, fight.window if isinstance(request, TurnRequest) else 0
+        if not isinstance(refusal, TextWanted):
+            prompt.choices = [(choice.label, encode_request(choice.request)) for choice in refusal.choices]
+        if isinstance(refusal, Objection):
+            prompt.reasons = refusal.reasons
+        id = call.interaction.id
+        await self._database.run(prompts.create, id, origin.guild_id, origin.channel_id, prompt, self._service.now())
+        if isinstance(refusal, TextWanted) and call.interaction.type is not discord.InteractionType.modal_submit:
+            await call.show_form(refusals.words_form(refusal.message, id, refusal.field))
+        else:
+            tapper = call.interaction.user.id
+            await call.tell(refusals.refusal(refusal, id, bool(fight and tapper in fight.state.gms)))
+
+    async def form_id(self, call: Responder, request: Request) -> str:
+        """The id for a form that completes this request, which may hold more than an id has room for."""
+        origin, id = call.origin, call.interaction.id
+        prompt = Prompt(origin.actor, encode_request(request))
+        await self._database.run(prompts.create, id, origin.guild_id, origin.channel_id, prompt, self._service.now())
+        return f"{PROMPT}:{id}:form"
+
+    async def _answer_prompt(self, call: Responder, id: int, answer: str, typed: dict[str, str]) -> None:
+        origin, tapper = call.origin, call.origin.actor
+        prompt = await self._database.run(prompts.get, origin.channel_id, id)
+        label, encoded = prompt.choices[int(answer)] if answer.isdigit() else ("", prompt.request)
+        request, call.answer_label = decode_request(encoded), label
+        if answer in ("force", "allow", "deny"):
+            if tapper.id not in (await self._channels.fight(origin.channel_id)).state.gms:
+                raise Refusal("Only the GM can answer that.")
+        elif tapper.id != prompt.actor.id and not call.on_private:
+            raise Refusal("That choice is someone else's.")
+        if answer == "ask":
+            state = (await self._channels.fight(origin.channel_id)).state
+            resolver.require_current(state, Request(fight=prompt.fight, turn=prompt.turn))
+            asked = Asked(tapper.id, tapper.name, id, refusals.wanted(request, state), prompt.reasons)
+            call.answer_label = "The GM has been asked"
+            await self._replier.give(
+                await self._service.note(origin, [asked], lambda db: prompts.pass_to_gm(db, id)), call
+            )
+            return
+        origin.prompt, origin.fight, origin.turn = id, prompt.fight, prompt.turn
+        if answer == "deny":
+            denied = Ruled(tapper.id, tapper.name, f"says no to {prompt.actor.name}", " ".join(prompt.reasons))
+            await self._replier.give(await self._service.note(origin, [denied, answered(prompt.actor.id)]), call)
+            return
+        if answer in ("force", "allow"):
+            origin.actor, origin.waiver = prompt.actor, Waiver(tapper, prompt.reasons)
+        await self.submit(call, replace(request, **typed))
+
+
+def _form_values(components: Iterable[Any]) -> Iterator[tuple[str, str]]:
+    for label in components:
+        yield label["component"]["custom_id"], label["component"].get("value") or ""

@@ -1,0 +1,1 @@
+"""One step of play: lock, load, resolve, commit."""

@@ -1,0 +1,174 @@
+"""Saved characters, libraries and Universes, cached so that a roll seldom waits for a read."""
+
+from collections.abc import Callable
+from sqlite3 import Connection
+from typing import TypeVar, cast
+
+from cachetools import LRUCache
+from msgspec import Struct, json
+
+from bot.play import universes
+from bot.play.universes import Edition
+from bot.rules.content.universe import Universe
+from bot.rules.encounter.game import Game
+from bot.rules.encounter.resolution import Actor, Waiver
+from bot.rules.games import DEFAULT_GAME, GAMES
+from bot.rules.model.glossary import Glossary
+from bot.rules.model.sheet import Character, Library
+from bot.rules.words import matches, pick, tidy
+from bot.store import documents, erasure, ledger, prompts
+from bot.store.database import Database
+from bot.store.documents import D, Document, Player, Server
+
+T = TypeVar("T")
+_NOTHING_SAVED = Library()
+
+
+class Origin(Struct):
+    """Where a request came from."""
+
+    actor: Actor
+    guild_id: int
+    channel_id: int
+    parent_id: int = 0
+    interaction_id: int | None = None
+    roles: list[int] = []
+    prompt: int = 0
+    """The prompt that the request uses up if it succeeds."""
+    fight: int = 0
+    turn: int = 0
+    waiver: Waiver | None = None
+
+
+class SavedData:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+        self._documents: LRUCache[tuple[type[Document], int], Document] = LRUCache(8192)
+        self._editions: LRUCache[str, Edition] = LRUCache(64)
+        self._built_in = {edition.digest: edition for edition in universes.built_in().values()}
+        self._glossaries: LRUCache[str, Glossary] = LRUCache(2048)
+        self._built_in_glossaries = [json.decode(e.data, type=Glossary) for e in self._built_in.values()]
+
+    async def read(self, kind: type[D], id: int) -> D:
+        if (document := self._documents.get((kind, id))) is None:
+            document = self._documents[kind, id] = await self._database.run(documents.load, kind, id)
+        return cast(D, document)
+
+    async def change(self, kind: type[D], id: int, edit: Callable[[D], T], prompt: int = 0, *needs: Edition) -> T:
+        """Edits a document in one transaction. The edit may refuse, and then nothing changes."""
+
+        def work(db: Connection) -> T:
+            prompts.use(db, prompt)
+            for edition in needs:
+                documents.save_universe(db, edition.digest, edition.data)
+            result = documents.change(db, kind, id, edit)
+            if prompt and kind is Player:
+                ledger.drop_deleted(db, id)
+            if prompt and kind is Server:
+                erasure.drop_unused_universes(db)
+            return result
+
+        result = await self._database.run(work)
+        self.forget(kind, id)
+        return result
+
+    def forget(self, kind: type[Document], id: int) -> None:
+        self._documents.pop((kind, id), None)
+
+    async def edition(self, digest: str) -> Edition:
+        if not (found := self._built_in.get(digest) or self._editions.get(digest)):
+            data = await self._database.run(documents.universe, digest)
+            # Its digest stays what it was stored under, even if this release would write it differently.
+            game = universes.edition(Universe.model_validate_json(data)).game
+            found = self._editions[digest] = Edition(game, digest, data)
+        return found
+
+    async def universe_names(self, origin: Origin) -> list[str]:
+        return list({**universes.built_in(), **(await self.read(Server, origin.guild_id)).universes})
+
+    async def universe(self, origin: Origin, typed: str = "") -> Edition:
+        """The one named, or else the default of the thread, its channel or the server."""
+        server = await self.read(Server, origin.guild_id)
+        if typed:
+            name = pick(tidy(typed), await self.universe_names(origin), "Universe")
+        else:
+            defaults = server.defaults
+            name = defaults.get(origin.channel_id) or defaults.get(origin.parent_id) or defaults.get(0, DEFAULT_GAME)
+        if name not in server.universes:
+            return universes.built_in()[name]
+        whole = await self.edition(server.universes[name])
+        return whole if await self.runs_games(origin) else self._without_adversaries(whole)
+
+    def _without_adversaries(self, whole: Edition) -> Edition:
+        if not whole.game.universe.adversaries:
+            return whole
+        # Anyone can begin an encounter and read all of it, so they get the Universe without its adversaries.
+        if (key := f"open {whole.digest}") not in self._editions:
+            self._editions[key] = universes.edition(whole.game.universe.model_copy(update={"adversaries": {}}))
+        return self._editions[key]
+
+    async def characters(self, origin: Origin, game: str) -> list[Character]:
+        player = await self.read(Player, origin.actor.id)
+        return player.for_game(game, origin.channel_id, origin.parent_id) if player.characters else []
+
+    async def library(self, origin: Origin, game: str) -> Library:
+        """The server's weapons are for everyone, but its adversaries only for its GMs. One's own come first."""
+        server, player = await self.read(Server, origin.guild_id), await self.read(Player, origin.actor.id)
+        shared, own = server.libraries.get(game, _NOTHING_SAVED), player.libraries.get(game, _NOTHING_SAVED)
+        digests = [*server.universes.values(), *server.retired.values(), *reversed(server.replaced)]
+        for character in player.characters:
+            if character.server not in (0, origin.guild_id) and character.game == game:
+                digests += filter(None, [await self._home_digest(origin, character)])
+                digests += (await self.read(Server, character.server)).replaced
+        glossaries = [await self._glossary(digest) for digest in dict.fromkeys(digests)] + self._built_in_glossaries
+        adversaries = shared.adversaries if shared.adversaries and await self.runs_games(origin) else {}
+        return Library(
+            _overlaid(adversaries, own.adversaries),
+            _overlaid(shared.weapons, own.weapons),
+            [glossary for glossary in glossaries if glossary.extends == game],
+        )
+
+    async def _glossary(self, digest: str) -> Glossary:
+        if not (found := self._glossaries.get(digest)):
+            data = await self._database.run(documents.universe, digest)
+            found = self._glossaries[digest] = json.decode(data, type=Glossary)
+        return found
+
+    async def other_adversaries(self, origin: Origin, game: str) -> list[str]:
+        """The names of the stat blocks that they could add to an encounter of some other kind."""
+        saved = [name for other in GAMES if other != game for name in (await self.library(origin, other)).adversaries]
+        return saved + [name for e in self._built_in.values() for name in e.game.universe.adversaries]
+
+    async def runs_games(self, origin: Origin) -> bool:
+        """Whether they have Manage Server or the server's GM role."""
+        return origin.actor.manages_server or (await self.read(Server, origin.guild_id)).gm_role in origin.roles
+
+    async def home_of(self, origin: Origin, character: Character) -> Edition:
+        """The Universe that a character was made in, wherever that was, or else the bare game."""
+        digest = await self._home_digest(origin, character)
+        home = await self.edition(digest) if digest else universes.built_in().get(character.universe)
+        if not home or home.game.universe.extends != character.game:
+            return universes.built_in()[character.game]
+        return self._without_adversaries(home) if digest else home
+
+    async def games_for_sheets(self, origin: Origin, saved: list[Character]) -> dict[str, Game]:
+        """By name, each Universe that a character can be in: this server's, its deleted ones, and those of these."""
+        retired = (await self.read(Server, origin.guild_id)).retired
+        editions = [await self.home_of(origin, character) for character in saved]
+        editions += [await self.edition(digest) for digest in retired.values()]
+        editions += [await self.universe(origin, name) for name in await self.universe_names(origin)]
+        return {edition.game.universe.name: edition.game for edition in editions}
+
+    async def _home_digest(self, origin: Origin, character: Character) -> str:
+        for guild_id in (character.server or origin.guild_id, origin.guild_id):
+            server = await self.read(Server, guild_id)
+            if digest := server.universes.get(character.universe) or server.retired.get(character.universe):
+                return digest
+        return ""
+
+
+def _overlaid(shared: dict[str, T], own: dict[str, T]) -> dict[str, T]:
+    if not own:
+        return shared
+    hidden = {name for mine in own for name in matches(mine, shared, whole=True)}
+    return {name: item for name, item in shared.items() if name not in hidden} | own

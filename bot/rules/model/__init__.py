@@ -1,0 +1,1 @@
+"""The stored shapes: requests, events, state and sheets."""
