@@ -140,8 +140,7 @@ class World:
         return b"".join(file.read_bytes() for file in Path(self.folder.name).iterdir())
 
     def erase(self, actor):
-        outbox = lambda fight: None
-        self.wait(Eraser(self.database, self.saved_data, self.tables, outbox).erase("me", actor.id, 0))
+        self.wait(Eraser(self.database, self.saved_data, self.tables, lambda fight: None).erase("me", actor.id, 0))
 
     def save_characters(self):
         for actor, weapon in zip(PLAYERS, self.kit.weapons, strict=True):
