@@ -17,7 +17,7 @@ from msgspec import json
 from bot.delivery import emojis
 from bot.delivery.live_messages import LiveMessages
 from bot.delivery.outbox import Outbox
-from bot.delivery.rate_limit import COMMANDS_PER_SECOND, REQUESTS_PER_SECOND, Flood, Gate
+from bot.delivery.rate_limit import COMMANDS_PER_SECOND, REQUESTS_PER_SECOND, GlobalRateLimit, UserRateLimit
 from bot.delivery.reply import Replier
 from bot.delivery.responder import SEND_ERRORS, Responder
 from bot.interactions.dispatcher import Dispatcher
@@ -28,8 +28,7 @@ from bot.play.service import PlayService
 from bot.play.turn_timers import TurnTimers
 from bot.rules.dice.source import Dice
 from bot.rules.model.requests import Request
-from bot.store import documents
-from bot.store.database import Database
+from bot.store.store import Store
 
 EXTENSIONS = (
     "cogs.rolls",
@@ -93,17 +92,19 @@ class Boonbane(commands.AutoShardedBot):
             shard_count=tuning.shards,
         )
         self.art: dict[str, str] = {}
-        self.database = Database(database, tuning.bookkeeping_delay)
-        self.saved_data = SavedData(self.database)
-        self.channels = Channels(self.database, self.saved_data)
-        self.service = PlayService(self.database, self.saved_data, self.channels, dice, now)
-        self.live_messages = LiveMessages(self, self.database, self.saved_data, Gate(tuning.requests_per_second), now)
-        self.outbox = Outbox(self, self.database, self.channels, self.live_messages, self.art, tuning.tracker_delay)
-        self.turn_timers = TurnTimers(self.database, self.play_unprompted, now, tuning.longest_sleep)
-        self.eraser = Eraser(self.database, self.saved_data, self.channels, self.outbox.redraw)
-        self.replier = Replier(self.database, self.live_messages, self.outbox, self.turn_timers, self.art)
+        self.store = Store(database, tuning.bookkeeping_delay)
+        self.saved_data = SavedData(self.store)
+        self.channels = Channels(self.store, self.saved_data)
+        self.service = PlayService(self.store, self.saved_data, self.channels, dice, now)
+        self.live_messages = LiveMessages(
+            self, self.store, self.saved_data, GlobalRateLimit(tuning.requests_per_second), now
+        )
+        self.outbox = Outbox(self, self.store, self.channels, self.live_messages, self.art, tuning.tracker_delay)
+        self.turn_timers = TurnTimers(self.store, self.play_unprompted, now, tuning.longest_sleep)
+        self.eraser = Eraser(self.store, self.saved_data, self.channels, self.outbox.redraw)
+        self.replier = Replier(self.store, self.live_messages, self.outbox, self.turn_timers, self.art)
         self.dispatcher = Dispatcher(
-            self.database, self.channels, self.service, self.replier, Flood(tuning.commands_per_second)
+            self.store, self.channels, self.service, self.replier, UserRateLimit(tuning.commands_per_second)
         )
         self._background: set[asyncio.Task[None]] = set()
         self.tree.error(self._on_command_error)
@@ -114,7 +115,7 @@ class Boonbane(commands.AutoShardedBot):
         return discord.utils.oauth_url(self.application_id or 0, permissions=permissions)
 
     async def setup_hook(self) -> None:
-        await self.database.open()
+        await self.store.open()
         await self.service.start()
         await self.add_commands()
         await self._sync_if_changed()
@@ -143,7 +144,7 @@ class Boonbane(commands.AutoShardedBot):
         await self.dispatcher.finish(STOP_SECONDS)
         await self.outbox.finish(STOP_SECONDS)
         await super().close()
-        await self.database.close()
+        await self.store.close()
 
     def start_in_background(self, work: Coroutine[Any, Any, None]) -> None:
         self._background.add(asyncio.create_task(work))
@@ -152,7 +153,7 @@ class Boonbane(commands.AutoShardedBot):
         ours = [command.to_dict(self.tree) for command in self.tree.get_commands()]
         digest = sha256(json.encode([self.application_id, ours], order="sorted")).hexdigest()
         try:
-            unchanged = digest == await self.database.run(documents.setting, "commands")
+            unchanged = digest == await self.store.documents.setting("commands")
             # Another program may have replaced the commands since, which their names would give away.
             if unchanged and {c.name for c in await self.tree.fetch_commands()} == {c["name"] for c in ours}:
                 return
@@ -160,13 +161,13 @@ class Boonbane(commands.AutoShardedBot):
         except SEND_ERRORS as error:
             log.error("Discord did not take the list of commands, so some may be missing or out of date: %s", error)
         else:
-            await self.database.run(documents.save_setting, "commands", digest)
+            await self.store.documents.save_setting("commands", digest)
 
     async def _on_command_error(self, interaction: discord.Interaction, error: app_commands.AppCommandError) -> None:
-        async def fail(call: Responder) -> None:
+        async def fail(responder: Responder) -> None:
             raise error
 
-        await self.dispatcher.attend(interaction, fail)
+        await self.dispatcher.handle(interaction, fail)
 
 
 def now() -> float:

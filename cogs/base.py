@@ -71,15 +71,15 @@ class Topic(commands.Cog):
     async def run_with_file(
         self, interaction: discord.Interaction, file: discord.Attachment, request: Callable[[str], Request]
     ) -> None:
-        async def work(call: Responder) -> None:
+        async def work(responder: Responder) -> None:
             check_size(file.size)
             try:
                 data = await file.read()
             except SEND_ERRORS:
                 raise Refusal("Discord would not hand over that file. Try again.") from None
-            await self.bot.dispatcher.submit(call, request(await asyncio.to_thread(decode_text, data)))
+            await self.bot.dispatcher.submit(responder, request(await asyncio.to_thread(decode_text, data)))
 
-        await self.bot.dispatcher.attend(interaction, work)
+        await self.bot.dispatcher.handle(interaction, work)
 
 
 def preview(

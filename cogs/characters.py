@@ -83,14 +83,14 @@ class Characters(Topic):
     ) -> None:  # fmt: skip
         """Save a character from a stat line or, with no options, a form"""
 
-        async def work(call: Responder) -> None:
-            names = await self.bot.saved_data.universe_names(call.origin)
+        async def work(responder: Responder) -> None:
+            names = await self.bot.saved_data.universe_names(responder.origin)
             chosen = pick(universe, names, "Universe") if universe else ""
             kind = SaveSheet if name and (stats or weapon or armor or portrait or notes) else OpenSheetForm
             request = kind(0, chosen, name, stats, weapon, armor, notes, sheet_parser.portrait(portrait))
-            await self.bot.dispatcher.submit(call, request)
+            await self.bot.dispatcher.submit(responder, request)
 
-        await self.bot.dispatcher.attend(interaction, work)
+        await self.bot.dispatcher.handle(interaction, work)
 
     @character.command()
     @describe(character=_WHICH)
@@ -98,10 +98,10 @@ class Characters(Topic):
     async def show(self, interaction: discord.Interaction, character: str = "") -> None:
         """Read a character's sheet"""
 
-        async def work(call: Responder) -> None:
-            await self._show(call, await self._chosen(call, character))
+        async def work(responder: Responder) -> None:
+            await self._show(responder, await self._chosen(responder, character))
 
-        await self.bot.dispatcher.attend(interaction, work)
+        await self.bot.dispatcher.handle(interaction, work)
 
     @character.command()
     @describe(
@@ -119,22 +119,24 @@ class Characters(Topic):
     ) -> None:  # fmt: skip
         """Change part of a sheet or, with no options, all of it in a form"""
 
-        async def work(call: Responder) -> None:
-            chosen = await self._chosen(call, character)
+        async def work(responder: Responder) -> None:
+            chosen = await self._chosen(responder, character)
             if not any((stats, weapon, armor, name, portrait, notes, roll, remove, universe)):
-                await self._form(call, OpenSheetForm(chosen.id))
+                await self._form(responder, OpenSheetForm(chosen.id))
                 return
             saved_data = self.bot.saved_data
             game = (
                 await (
-                    saved_data.universe(call.origin, universe) if universe else saved_data.home_of(call.origin, chosen)
+                    saved_data.universe(responder.origin, universe)
+                    if universe
+                    else saved_data.home_of(responder.origin, chosen)
                 )
             ).game
             if game.universe.extends != chosen.game:
                 raise Refusal(
                     f"{chosen.sheet.name} belongs to the other game, so needs a new sheet for {game.universe.name}."
                 )
-            library = await self.bot.saved_data.library(call.origin, chosen.game)
+            library = await self.bot.saved_data.library(responder.origin, chosen.game)
 
             def edited(sheet: Sheet) -> Sheet:
                 sheet = game.parser.adopted(characters.without(sheet, remove) if remove else sheet, library.glossaries)
@@ -147,13 +149,13 @@ class Characters(Topic):
                 )
 
             try:
-                moved = replace(chosen, universe=game.universe.name, server=call.origin.guild_id)
-                await self._store(call, moved if universe else chosen, edited)
+                moved = replace(chosen, universe=game.universe.name, server=responder.origin.guild_id)
+                await self._store(responder, moved if universe else chosen, edited)
             except UnknownWord as unknown:
                 hint = f" {chosen.sheet.name} follows {game.universe.name}; the universe option moves them."
                 raise Refusal(unknown.message + hint) from None
 
-        await self.bot.dispatcher.attend(interaction, work)
+        await self.bot.dispatcher.handle(interaction, work)
 
     @character.command()
     @describe(character="Whom you play in this channel")
@@ -161,14 +163,14 @@ class Characters(Topic):
     async def switch(self, interaction: discord.Interaction, character: str) -> None:
         """Choose which character you play in this channel"""
 
-        async def work(call: Responder) -> None:
-            chosen, origin = await self._chosen(call, character), call.origin
+        async def work(responder: Responder) -> None:
+            chosen, origin = await self._chosen(responder, character), responder.origin
             await self.bot.saved_data.change(
                 Player, origin.actor.id, lambda player: player.play(chosen.id, origin.channel_id)
             )
-            await call.tell(Message(f"You play **{escape(chosen.sheet.name)}** here."))
+            await responder.tell(Message(f"You play **{escape(chosen.sheet.name)}** here."))
 
-        await self.bot.dispatcher.attend(interaction, work)
+        await self.bot.dispatcher.handle(interaction, work)
 
     @character.command()
     @describe(character="Whom to delete")
@@ -189,19 +191,21 @@ class Characters(Topic):
     async def export(self, interaction: discord.Interaction, character: str = "") -> None:
         """Get your characters as a spreadsheet"""
 
-        async def work(call: Responder) -> None:
-            chosen = [await self._chosen(call, character)] if character else (await self._player(call)).characters
-            saved = [await self._at_home(call, one) for one in chosen]
+        async def work(responder: Responder) -> None:
+            chosen = (
+                [await self._chosen(responder, character)] if character else (await self._player(responder)).characters
+            )
+            saved = [await self._at_home(responder, one) for one in chosen]
             file = Upload("characters.csv", sheet_files.write_characters(saved))
-            await call.tell(Message(f"{counted(len(saved), 'character')}.", files=[file]))
+            await responder.tell(Message(f"{counted(len(saved), 'character')}.", files=[file]))
 
-        await self.bot.dispatcher.attend(interaction, work)
+        await self.bot.dispatcher.handle(interaction, work)
 
-    async def _player(self, call: Responder) -> Player:
-        return await self.bot.saved_data.read(Player, call.origin.actor.id)
+    async def _player(self, responder: Responder) -> Player:
+        return await self.bot.saved_data.read(Player, responder.origin.actor.id)
 
-    async def _chosen(self, call: Responder, typed: str | int) -> Character:
-        player, origin = await self._player(call), call.origin
+    async def _chosen(self, responder: Responder, typed: str | int) -> Character:
+        player, origin = await self._player(responder), responder.origin
         if isinstance(typed, int):
             return _by_id(player, typed)
         if not player.characters:
@@ -213,31 +217,31 @@ class Characters(Topic):
         game = (await self.bot.channels.game(origin)).universe.extends
         return (here or await self.bot.saved_data.characters(origin, game) or player.characters)[0]
 
-    async def _at_home(self, call: Responder, character: Character) -> tuple[Character, Game]:
+    async def _at_home(self, responder: Responder, character: Character) -> tuple[Character, Game]:
         """The character in the words of their Universe as it now is, and its game."""
-        game = (await self.bot.saved_data.home_of(call.origin, character)).game
-        glossaries = (await self.bot.saved_data.library(call.origin, character.game)).glossaries
+        game = (await self.bot.saved_data.home_of(responder.origin, character)).game
+        glossaries = (await self.bot.saved_data.library(responder.origin, character.game)).glossaries
         return replace(character, sheet=game.parser.adopted(character.sheet, glossaries)), game
 
-    async def _game(self, call: Responder, request: SaveSheet) -> Game:
+    async def _game(self, responder: Responder, request: SaveSheet) -> Game:
         if request.id:
-            return (await self.bot.saved_data.home_of(call.origin, await self._chosen(call, request.id))).game
-        return await self.bot.channels.game(call.origin, request.universe)
+            return (await self.bot.saved_data.home_of(responder.origin, await self._chosen(responder, request.id))).game
+        return await self.bot.channels.game(responder.origin, request.universe)
 
-    async def _show(self, call: Responder, character: Character, content: str = "") -> None:
-        character, game = await self._at_home(call, character)
-        others = [other.sheet.name for other in (await self._player(call)).characters if other.id != character.id]
+    async def _show(self, responder: Responder, character: Character, content: str = "") -> None:
+        character, game = await self._at_home(responder, character)
+        others = [other.sheet.name for other in (await self._player(responder)).characters if other.id != character.id]
         drawn = sheet_embed(game, character.sheet, character.harm)
         drawn.set_footer(text=game.universe.name + (f" · You also have {listed(others)}" if others else ""))
         content += assumed(game, character.sheet) if content else ""
         if foreign := game.parser.inert_words(character.sheet):
             content += f" {escape(game.universe.name)} has no {escape(listed(foreign, 'or'))}, so that has no effect."
-        await call.tell(Message(content.strip(), [drawn], [button("Edit", OpenSheetForm(character.id))]))
+        await responder.tell(Message(content.strip(), [drawn], [button("Edit", OpenSheetForm(character.id))]))
 
-    async def _form(self, call: Responder, request: SaveSheet) -> None:
-        game = await self._game(call, request)
+    async def _form(self, responder: Responder, request: SaveSheet) -> None:
+        game = await self._game(responder, request)
         if request.id and not request.name:
-            sheet = (await self._at_home(call, await self._chosen(call, request.id)))[0].sheet
+            sheet = (await self._at_home(responder, await self._chosen(responder, request.id)))[0].sheet
             entry = game.parser.entry(game.parser.readable(sheet)[0])
             request = SaveSheet(
                 request.id, "", sheet.name, entry.stats, "\n".join(entry.weapons), entry.armor, entry.notes
@@ -250,13 +254,15 @@ class Characters(Topic):
             text_field("armor", "Armor", MAX_LINE, False, lines.armor_stats.example, request.armor),
             text_field("notes", "Notes", MAX_NOTES, False, value=request.notes),
         ]
-        id = await self.bot.dispatcher.form_id(call, SaveSheet(request.id, request.universe, portrait=request.portrait))
-        await call.show_form(form("Character", id, *fields))
+        id = await self.bot.dispatcher.form_id(
+            responder, SaveSheet(request.id, request.universe, portrait=request.portrait)
+        )
+        await responder.show_form(form("Character", id, *fields))
 
-    async def _save(self, call: Responder, request: SaveSheet) -> None:
-        game = await self._game(call, request)
+    async def _save(self, responder: Responder, request: SaveSheet) -> None:
+        game = await self._game(responder, request)
         universe = game.universe
-        library = await self.bot.saved_data.library(call.origin, universe.extends)
+        library = await self.bot.saved_data.library(responder.origin, universe.extends)
 
         def whole(old: Sheet) -> Sheet:
             """The form has no field for some of a sheet, and no words for what only another Universe knows."""
@@ -271,25 +277,27 @@ class Characters(Topic):
                 notes=request.notes, portrait=request.portrait,
             )  # fmt: skip
             new = characters.make(game, request.name, entry, library)
-            fresh = Character(call.interaction.id, universe.extends, new, Harm(), universe.name, call.origin.guild_id)
+            fresh = Character(
+                responder.interaction.id, universe.extends, new, Harm(), universe.name, responder.origin.guild_id
+            )
             await self._store(
-                call, await self._chosen(call, request.id) if request.id else fresh, whole, not request.id
+                responder, await self._chosen(responder, request.id) if request.id else fresh, whole, not request.id
             )
         except Refusal as refusal:
-            if call.interaction.type is not discord.InteractionType.modal_submit:
+            if responder.interaction.type is not discord.InteractionType.modal_submit:
                 raise
             # Discord has closed the form, and with it all that was typed.
             again = OpenSheetForm(**asdict(replace(request, name=request.name or " ")))
             raise Question(refusal.message, [Choice("Back to the form", again)]) from None
 
     async def _store(
-        self, call: Responder, character: Character, edit: Callable[[Sheet], Sheet], new: bool = False
+        self, responder: Responder, character: Character, edit: Callable[[Sheet], Sheet], new: bool = False
     ) -> None:
         def change(player: Player) -> Character:
             if new:
                 _require_room(len(player.characters) + 1)
                 player.characters.append(character)
-                player.play(character.id, call.origin.channel_id)
+                player.play(character.id, responder.origin.channel_id)
             stored = _by_id(player, character.id)
             stored.sheet, stored.universe, stored.server = edit(stored.sheet), character.universe, character.server
             if sum(fold(other.sheet.name) == fold(stored.sheet.name) for other in player.characters) > 1:
@@ -298,16 +306,16 @@ class Characters(Topic):
                 )
             return stored
 
-        stored = await self.bot.saved_data.change(Player, call.origin.actor.id, change, call.origin.prompt)
+        stored = await self.bot.saved_data.change(Player, responder.origin.actor.id, change, responder.origin.prompt)
         later = (
             " `/init join` brings them into a fight."
             if new
             else " Fights under way keep the sheet they were joined with."
         )
-        await self._show(call, stored, f"Saved.{later}")
+        await self._show(responder, stored, f"Saved.{later}")
 
-    async def _delete(self, call: Responder, request: DeleteCharacter) -> None:
-        chosen = await self._chosen(call, request.name)
+    async def _delete(self, responder: Responder, request: DeleteCharacter) -> None:
+        chosen = await self._chosen(responder, request.name)
         if not request.sure:
             sure = DeleteCharacter(chosen.sheet.name, True)
             raise Question(f"Delete {chosen.sheet.name} for good?", [Choice("Delete", sure)])
@@ -318,17 +326,17 @@ class Characters(Topic):
             player.characters = [character for character in player.characters if character.id != chosen.id]
             player.playing = {channel: id for channel, id in player.playing.items() if id != chosen.id}
 
-        await self.bot.saved_data.change(Player, call.origin.actor.id, change, call.origin.prompt)
-        await call.tell(Message(f"{escape(chosen.sheet.name)} is deleted."))
+        await self.bot.saved_data.change(Player, responder.origin.actor.id, change, responder.origin.prompt)
+        await responder.tell(Message(f"{escape(chosen.sheet.name)} is deleted."))
 
-    async def _import(self, call: Responder, request: ImportCharacters) -> None:
-        origin, saved_data = call.origin, self.bot.saved_data
-        mine = (await self._player(call)).characters
+    async def _import(self, responder: Responder, request: ImportCharacters) -> None:
+        origin, saved_data = responder.origin, self.bot.saved_data
+        mine = (await self._player(responder)).characters
         games = await saved_data.games_for_sheets(origin, mine)
         libraries = {game: await saved_data.library(origin, game) for game in GAMES}
         default = await self.bot.channels.game(origin)
         # Snowflakes a millisecond apart differ by millions, so ids counted down from one can't collide.
-        first_id = call.interaction.id - (1 << 21)
+        first_id = responder.interaction.id - (1 << 21)
         incoming, doubt = await asyncio.to_thread(
             sheet_files.read_characters, request.text, games, default, libraries, first_id, mine, request.reading
         )
@@ -346,13 +354,13 @@ class Characters(Topic):
             player.characters = list(saved.values())
 
         if not request.sure:
-            player = replace(await self._player(call))
+            player = replace(await self._player(responder))
             existing = [character.sheet.name for character in player.characters]
             change(player)
             notes = doubts.armor_notes([(c.sheet, games.get(c.universe, default)) for c in incoming])
             raise preview("character", names, existing, request, doubt, notes)
         await saved_data.change(Player, origin.actor.id, change, origin.prompt)
-        await call.tell(Message(f"Imported {counted(len(names), 'character')}."))
+        await responder.tell(Message(f"Imported {counted(len(names), 'character')}."))
 
 
 def _by_id(player: Player, id: int) -> Character:

@@ -18,7 +18,6 @@ from bot.rules.errors import Refusal
 from bot.rules.model.events import Event
 from bot.rules.model.questions import Choice, Question
 from bot.rules.model.requests import Request
-from bot.store import encounters, erasure, export, ledger, steps
 from bot.store.documents import Player, Server
 from bot.store.erasure import Scope
 from bot.store.steps import Step
@@ -51,7 +50,7 @@ class Data(Topic):
     @describe(scope=_SCOPE)
     async def export(self, interaction: discord.Interaction, scope: Scope = "me") -> None:
         """Get everything that is stored, as JSON"""
-        await self.bot.dispatcher.attend(interaction, lambda call: self._export(call, scope))
+        await self.bot.dispatcher.handle(interaction, lambda responder: self._export(responder, scope))
 
     @data.command()
     @describe(scope=_SCOPE)
@@ -59,24 +58,26 @@ class Data(Topic):
         """Erase everything that is stored, after asking"""
         await self.run(interaction, EraseData(scope))
 
-    async def _export(self, call: Responder, scope: Scope) -> None:
-        _require_right(call, scope)
-        document = await (self._of_user(call.origin) if scope == "me" else self._of_server(call.origin.guild_id))
-        await call.tell(Message("Everything that is stored.", files=[await self._file(call, document)]))
+    async def _export(self, responder: Responder, scope: Scope) -> None:
+        _require_right(responder, scope)
+        document = await (
+            self._of_user(responder.origin) if scope == "me" else self._of_server(responder.origin.guild_id)
+        )
+        await responder.tell(Message("Everything that is stored.", files=[await self._file(responder, document)]))
 
     async def _of_user(self, origin: Origin) -> dict[str, object]:
-        database, user = self.bot.database, origin.actor.id
+        store, user = self.bot.store, origin.actor.id
         fights, told = [], []
         theirs: dict[int, set[int]] = {}
         viewers = {0: Viewer(user)}
-        async for after, up_to in database.stretches():
-            for id, channel in await database.run(erasure.encounters_of_user, user, after, up_to):
+        async for after, up_to in store.steps.id_ranges():
+            for id, channel in await store.erasure.encounters_of_user(user, after, up_to):
                 viewers[id] = await self.bot.channels.viewer(origin, id)
-                combatants = await database.run(export.combatants_of, id, user)
+                combatants = await store.export.combatants_of(id, user)
                 fights.append({"id": id, "channel_id": channel, "gm": viewers[id].gm, "characters": combatants})
                 theirs |= {id: {who.id for who in combatants}} if combatants else {}
-            found = await database.run(steps.around_user, user, list(theirs), after, up_to)
-            typed = await database.run(export.typed, [step for step in found if step.user_id == user])
+            found = await store.steps.around_user(user, list(theirs), after, up_to)
+            typed = await store.export.typed([step for step in found if step.user_id == user])
             for step in found:
                 # A blind roll is the GM's secret, even from whoever rolled it.
                 seen = project(step.events, viewers.get(step.encounter_id, viewers[0]))
@@ -87,34 +88,34 @@ class Data(Topic):
         return {
             "user": user,
             "saved": await self.bot.saved_data.read(Player, user),
-            "harm": await database.run(ledger.of_user, user),
+            "harm": await store.ledger.of_user(user),
             "encounters": fights,
-            "unanswered": await database.run(export.prompts_of, user),
+            "unanswered": await store.export.prompts_of(user),
             "steps": told,
         }
 
     async def _of_server(self, guild: int) -> dict[str, object]:
-        run, server = self.bot.database.run, await self.bot.saved_data.read(Server, guild)
-        records = [await run(encounters.get, id) for id, _ in await run(erasure.encounters_of_server, guild)]
+        store, server = self.bot.store, await self.bot.saved_data.read(Server, guild)
+        records = [await store.encounters.get(id) for id, _ in await store.erasure.encounters_of_server(guild)]
         digests = {*server.universes.values(), *server.retired.values(), *server.replaced}
         digests |= {record.universe for record in records if record}
         told = []
-        async for after, up_to in self.bot.database.stretches():
-            found = await run(steps.of_server, guild, after, up_to)
-            typed = await run(export.typed, found)
+        async for after, up_to in self.bot.store.steps.id_ranges():
+            found = await store.steps.of_server(guild, after, up_to)
+            typed = await store.export.typed(found)
             told += [_told(step, typed) for step in found]
         return {
             "server": guild,
             "saved": server,
-            "universes": {digest: Raw((await self.bot.saved_data.edition(digest)).data) for digest in digests},
+            "universes": {digest: Raw((await self.bot.saved_data.ruleset(digest)).data) for digest in digests},
             "encounters": [
                 {"channel_id": r.channel_id, "universe": r.universe, "state": Raw(r.state)} for r in records if r
             ],
             "steps": told,
         }
 
-    async def _file(self, call: Responder, document: dict[str, object]) -> Upload:
-        data, limit = json.encode(document), call.interaction.filesize_limit
+    async def _file(self, responder: Responder, document: dict[str, object]) -> Upload:
+        data, limit = json.encode(document), responder.interaction.filesize_limit
         file = (
             Upload("data.json", data)
             if len(data) <= limit
@@ -124,15 +125,15 @@ class Data(Topic):
             raise Refusal("That is more than Discord will take, even compressed. Ask the bot's host for a copy.")
         return file
 
-    async def _erase(self, call: Responder, request: EraseData) -> None:
-        _require_right(call, request.scope)
+    async def _erase(self, responder: Responder, request: EraseData) -> None:
+        _require_right(responder, request.scope)
         if not request.sure:
             raise Question(_WARNINGS[request.scope], [Choice("Erase", replace(request, sure=True))])
-        origin = call.origin
+        origin = responder.origin
         await self.bot.eraser.erase(
             request.scope, origin.actor.id if request.scope == "me" else origin.guild_id, origin.prompt
         )
-        await call.tell(Message("Erased. Messages already in Discord stay, and so do the host's backups."))
+        await responder.tell(Message("Erased. Messages already in Discord stay, and so do the host's backups."))
 
 
 def _concerns(event: Event, user: int, combatants: set[int]) -> bool:
@@ -143,8 +144,8 @@ def _told(step: Step, typed: dict[int, Raw]) -> dict[str, object]:
     return asdict(step) | {"typed": typed.get(step.id)}
 
 
-def _require_right(call: Responder, scope: Scope) -> None:
-    if scope == "server" and not (call.origin.guild_id and call.origin.actor.manages_server):
+def _require_right(responder: Responder, scope: Scope) -> None:
+    if scope == "server" and not (responder.origin.guild_id and responder.origin.actor.manages_server):
         raise Refusal("A server's data takes the Manage Server permission, in that server.")
 
 

@@ -13,10 +13,10 @@ class Doctor(Topic):
     @app_commands.command()
     async def doctor(self, interaction: discord.Interaction) -> None:
         """Name any permission that the bot lacks in this channel"""
-        await self.bot.dispatcher.attend(interaction, self._examine)
+        await self.bot.dispatcher.handle(interaction, self._examine)
 
-    async def _examine(self, call: Responder) -> None:
-        channel, granted = call.interaction.channel, call.interaction.app_permissions
+    async def _examine(self, responder: Responder) -> None:
+        channel, granted = responder.interaction.channel, responder.interaction.app_permissions
         in_thread = isinstance(channel, discord.Thread)
         needless = "send_messages" if in_thread else "send_messages_in_threads"
         lines = [
@@ -28,7 +28,7 @@ class Doctor(Topic):
             lines.append("This thread is locked, so the bot can't post or edit here.")
         if lines:
             lines.append("Once that is mended, `/init show` posts and pins the tracker afresh.")
-        await call.tell(Message("\n".join(lines) or "The bot has every permission that it needs here."))
+        await responder.tell(Message("\n".join(lines) or "The bot has every permission that it needs here."))
 
 
 async def setup(bot: Boonbane) -> None:

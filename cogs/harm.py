@@ -60,7 +60,7 @@ class Harm(Topic):
     @condition.command(name="list")
     async def list_conditions(self, interaction: discord.Interaction) -> None:
         """Who has which conditions, and what each one does"""
-        await self.bot.dispatcher.attend(interaction, self._list)
+        await self.bot.dispatcher.handle(interaction, self._list)
 
     @injury.command(name="add")
     @describe(target="Who suffers it", modifier="Added to the d100", result="The d100, from real dice")
@@ -79,10 +79,10 @@ class Harm(Topic):
         """Remove a Critical Injury after medical care"""
         await self.run(interaction, RemoveInjury(target, injury))
 
-    async def _list(self, call: Responder) -> None:
-        fight = (await self.bot.channels.get(call.origin.channel_id)).live
-        game = await self.bot.channels.game(call.origin)
-        await call.tell(condition_list(game.universe, fight.state if fight else None, call.origin.actor.id))
+    async def _list(self, responder: Responder) -> None:
+        fight = (await self.bot.channels.get(responder.origin.channel_id)).live
+        game = await self.bot.channels.game(responder.origin)
+        await responder.tell(condition_list(game.universe, fight.state if fight else None, responder.origin.actor.id))
 
 
 async def setup(bot: Boonbane) -> None:

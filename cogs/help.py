@@ -36,10 +36,10 @@ class Help(Topic):
         """Learn the bot by example"""
         await self.run(interaction, ShowHelp(topic))
 
-    async def _show(self, call: Responder, request: ShowHelp) -> None:
+    async def _show(self, responder: Responder, request: ShowHelp) -> None:
         name = request.topic if request.topic in topics() else next(iter(topics()))
         others = [button(other, ShowHelp(other)) for other in topics() if other != name]
-        await call.tell(Message(embeds=[embed(name, [topics()[name].strip()])], buttons=others))
+        await responder.tell(Message(embeds=[embed(name, [topics()[name].strip()])], buttons=others))
 
 
 async def setup(bot: Boonbane) -> None:

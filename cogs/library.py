@@ -66,16 +66,16 @@ class Libraries(Topic):
     ) -> None:  # fmt: skip
         """Save a stat block, or replace the one of that name"""
 
-        async def work(call: Responder) -> None:
-            game, library = await self._open(call, universe)
+        async def work(responder: Responder) -> None:
+            game, library = await self._open(responder, universe)
             entry = Entry.model_construct(stats=stats, weapons=weapon_lines(weapon), armor=armor, notes=notes)
             sheet = characters.make(game, name, entry, library)
             game.parser.refuse_doubts(Sheet(""), sheet)
-            where = await self._put(call, game, "adversaries", [sheet])
+            where = await self._put(responder, game, "adversaries", [sheet])
             where += ", in place of the one of that name" * (fold(sheet.name) in map(fold, library.adversaries))
-            await call.tell(Message(f"Saved {where}.{assumed(game, sheet)}", [sheet_embed(game, sheet, Harm())]))
+            await responder.tell(Message(f"Saved {where}.{assumed(game, sheet)}", [sheet_embed(game, sheet, Harm())]))
 
-        await self.bot.dispatcher.attend(interaction, work)
+        await self.bot.dispatcher.handle(interaction, work)
 
     @weapon.command(name="save")
     @describe(weapon="Such as: Pistol damage 5 crit 3 range medium; several with ;", universe=_UNIVERSE)
@@ -83,15 +83,15 @@ class Libraries(Topic):
     async def save_weapon(self, interaction: discord.Interaction, weapon: str, universe: str = "") -> None:
         """Save a weapon, so that its name is enough"""
 
-        async def work(call: Responder) -> None:
-            game, library = await self._open(call, universe)
+        async def work(responder: Responder) -> None:
+            game, library = await self._open(responder, universe)
             weapons = game.parser.edited(Sheet(""), "", weapon_lines(weapon), "", library).weapons
-            where = await self._put(call, game, "weapons", weapons)
-            await call.tell(
+            where = await self._put(responder, game, "weapons", weapons)
+            await responder.tell(
                 Message(f"Saved {where}.", [embed(lines=[escape(game.parser.weapon_line(w)) for w in weapons])])
             )
 
-        await self.bot.dispatcher.attend(interaction, work)
+        await self.bot.dispatcher.handle(interaction, work)
 
     @adversary.command(name="show")
     @describe(name="One stat block; by default a list of them all", universe=_UNIVERSE)
@@ -99,8 +99,8 @@ class Libraries(Topic):
     async def show_adversary(self, interaction: discord.Interaction, name: str = "", universe: str = "") -> None:
         """Read saved stat blocks"""
 
-        async def work(call: Responder) -> None:
-            game, library = await self._open(call, universe)
+        async def work(responder: Responder) -> None:
+            game, library = await self._open(responder, universe)
             listed, saved = game.universe.adversaries, library.adversaries
             stats = {n: entry.stats for n, entry in listed.items()} | {n: stats_line(s) for n, s in saved.items()}
             if name:
@@ -111,9 +111,9 @@ class Libraries(Topic):
                     "Adversaries",
                     [f"**{escape(n)}** {escape(line)}" for n, line in stats.items()] or ["None that you may see."],
                 )
-            await call.tell(Message(embeds=[drawn]))
+            await responder.tell(Message(embeds=[drawn]))
 
-        await self.bot.dispatcher.attend(interaction, work)
+        await self.bot.dispatcher.handle(interaction, work)
 
     @weapon.command(name="show")
     @describe(name="One weapon; by default all of them", universe=_UNIVERSE)
@@ -121,13 +121,13 @@ class Libraries(Topic):
     async def show_weapon(self, interaction: discord.Interaction, name: str = "", universe: str = "") -> None:
         """Read the saved weapons and the Universe's"""
 
-        async def work(call: Responder) -> None:
-            game, library = await self._open(call, universe)
+        async def work(responder: Responder) -> None:
+            game, library = await self._open(responder, universe)
             lines = game.universe.weapons | {n: game.parser.weapon_stats(w) for n, w in library.weapons.items()}
             shown = [f"**{escape(n)}** {escape(lines[n])}" for n in ([pick(name, lines, "weapon")] if name else lines)]
-            await call.tell(Message(embeds=[embed("Weapons", shown or ["None yet."])]))
+            await responder.tell(Message(embeds=[embed("Weapons", shown or ["None yet."])]))
 
-        await self.bot.dispatcher.attend(interaction, work)
+        await self.bot.dispatcher.handle(interaction, work)
 
     @adversary.command(name="delete")
     @describe(name="Which stat block", universe=_UNIVERSE)
@@ -166,21 +166,23 @@ class Libraries(Topic):
     @app_commands.autocomplete(universe=suggest.universes)
     async def export_adversaries(self, interaction: discord.Interaction, universe: str = "") -> None:
         """Get the saved stat blocks as a spreadsheet"""
-        await self.bot.dispatcher.attend(interaction, lambda call: self._export(call, universe, "adversaries"))
+        await self.bot.dispatcher.handle(
+            interaction, lambda responder: self._export(responder, universe, "adversaries")
+        )
 
     @weapon.command(name="export")
     @describe(universe=_UNIVERSE)
     @app_commands.autocomplete(universe=suggest.universes)
     async def export_weapons(self, interaction: discord.Interaction, universe: str = "") -> None:
         """Get the saved weapons as a spreadsheet"""
-        await self.bot.dispatcher.attend(interaction, lambda call: self._export(call, universe, "weapons"))
+        await self.bot.dispatcher.handle(interaction, lambda responder: self._export(responder, universe, "weapons"))
 
-    async def _open(self, call: Responder, universe: str) -> tuple[Game, Library]:
-        game = await self.bot.channels.game(call.origin, universe)
-        return game, await self.bot.saved_data.library(call.origin, game.universe.extends)
+    async def _open(self, responder: Responder, universe: str) -> tuple[Game, Library]:
+        game = await self.bot.channels.game(responder.origin, universe)
+        return game, await self.bot.saved_data.library(responder.origin, game.universe.extends)
 
     async def _change(
-        self, call: Responder, game: Game, kind: Kind, edit: Callable[[dict[str, Any]], object], shared: bool
+        self, responder: Responder, game: Game, kind: Kind, edit: Callable[[dict[str, Any]], object], shared: bool
     ) -> None:
         def change(document: Player | Server) -> None:
             saved = getattr(document.libraries.setdefault(game.universe.extends, Library()), kind)
@@ -188,13 +190,13 @@ class Libraries(Topic):
             if len(saved) > MAX_ENTRIES:
                 raise Refusal(f"A library holds at most {MAX_ENTRIES} {kind} for each game.")
 
-        origin = call.origin
+        origin = responder.origin
         if shared:
             await self.bot.saved_data.change(Server, origin.guild_id, change, origin.prompt)
         else:
             await self.bot.saved_data.change(Player, origin.actor.id, change, origin.prompt)
 
-    async def _put(self, call: Responder, game: Game, kind: Kind, items: list[Sheet] | list[Weapon]) -> str:
+    async def _put(self, responder: Responder, game: Game, kind: Kind, items: list[Sheet] | list[Weapon]) -> str:
         """Saves to the server's library for its GMs, and to their own for anyone else. Says which."""
 
         replaced = {fold(item.name) for item in items}
@@ -207,9 +209,9 @@ class Libraries(Topic):
             drop(saved)
             saved.update({item.name: item for item in items})
 
-        origin, saved_data, key = call.origin, self.bot.saved_data, game.universe.extends
+        origin, saved_data, key = responder.origin, self.bot.saved_data, game.universe.extends
         shared = await saved_data.runs_games(origin)
-        await self._change(call, game, kind, put, shared)
+        await self._change(responder, game, kind, put, shared)
         own = (await saved_data.read(Player, origin.actor.id)).libraries.get(key, Library())
         if shared and replaced & set(map(fold, getattr(own, kind))):
             # Their own of that name would come first, and hide the one that replaces it.
@@ -220,8 +222,8 @@ class Libraries(Topic):
             else "for you alone, since the server's library takes Manage Server or its GM role"
         )
 
-    async def _import(self, call: Responder, request: ImportToLibrary) -> None:
-        game, library = await self._open(call, request.universe)
+    async def _import(self, responder: Responder, request: ImportToLibrary) -> None:
+        game, library = await self._open(responder, request.universe)
         items: list[Sheet] | list[Weapon]
         if request.kind == "weapons":
             items, doubt = await asyncio.to_thread(sheet_files.read_weapons, request.text, game, request.reading)
@@ -232,11 +234,11 @@ class Libraries(Topic):
             names = [item.name for item in items]
             notes = doubts.armor_notes([(item, game) for item in items if isinstance(item, Sheet)])
             raise preview(_NOUN[request.kind], names, getattr(library, request.kind), request, doubt, notes)
-        where = await self._put(call, game, request.kind, items)
-        await call.tell(Message(f"Imported {counted(len(items), _NOUN[request.kind])} {where}."))
+        where = await self._put(responder, game, request.kind, items)
+        await responder.tell(Message(f"Imported {counted(len(items), _NOUN[request.kind])} {where}."))
 
-    async def _export(self, call: Responder, universe: str, kind: Kind) -> None:
-        game, library = await self._open(call, universe)
+    async def _export(self, responder: Responder, universe: str, kind: Kind) -> None:
+        game, library = await self._open(responder, universe)
         write: Any = sheet_files.write_weapons if kind == "weapons" else sheet_files.write_adversaries
         everything = [
             item if kind == "adversaries" else Sheet("", weapons=[item]) for item in getattr(library, kind).values()
@@ -248,11 +250,11 @@ class Libraries(Topic):
         others = len(everything) - len(saved)
         rest = f" {others} more follow another Universe; name it to export them." if others else ""
         file = Upload(f"{kind}.csv", await asyncio.to_thread(write, saved, game))
-        await call.tell(Message(f"{counted(len(saved), _NOUN[kind])}.{rest}", files=[file]))
+        await responder.tell(Message(f"{counted(len(saved), _NOUN[kind])}.{rest}", files=[file]))
 
-    async def _delete(self, call: Responder, request: DeleteFromLibrary) -> None:
-        game, library = await self._open(call, request.universe)
-        kind, origin, saved_data = request.kind, call.origin, self.bot.saved_data
+    async def _delete(self, responder: Responder, request: DeleteFromLibrary) -> None:
+        game, library = await self._open(responder, request.universe)
+        kind, origin, saved_data = request.kind, responder.origin, self.bot.saved_data
         name = request.name if request.sure else pick(request.name, getattr(library, kind), f"saved {_NOUN[kind]}")
         own = (await saved_data.read(Player, origin.actor.id)).libraries.get(game.universe.extends, Library())
         shared = name not in getattr(own, kind)
@@ -262,8 +264,8 @@ class Libraries(Topic):
             raise Question(
                 f"Delete {name} for good?", [Choice("Delete", DeleteFromLibrary(kind, request.universe, name, True))]
             )
-        await self._change(call, game, kind, lambda saved: saved.pop(name, None), shared)
-        await call.tell(Message(f"{escape(name)} is deleted."))
+        await self._change(responder, game, kind, lambda saved: saved.pop(name, None), shared)
+        await responder.tell(Message(f"{escape(name)} is deleted."))
 
 
 async def setup(bot: Boonbane) -> None:

@@ -49,8 +49,8 @@ class Odds(Topic):
         """The exact odds of a roll or an attack, for your eyes only"""
         await self.run(interaction, ShowOdds(dice, target, weapon, who, range, modifiers))
 
-    async def _show(self, call: Responder, request: ShowOdds) -> None:
-        resolution = await self.bot.service.rehearsal(call.origin, request)
+    async def _show(self, responder: Responder, request: ShowOdds) -> None:
+        resolution = await self.bot.service.rehearsal(responder.origin, request)
         if request.dice and (request.target or request.weapon or request.range or request.modifiers):
             raise Refusal("Give either dice, or a target with its weapon, range and modifiers.")
         if not request.dice and not resolution.fight:
@@ -64,7 +64,7 @@ class Odds(Topic):
 
         async with self._one_at_a_time:
             message = await asyncio.to_thread(work)
-        await call.tell(message)
+        await responder.tell(message)
 
 
 async def setup(bot: Boonbane) -> None:

@@ -30,8 +30,8 @@ class PoolBuilder(Topic):
         """Build a pool of symbol dice with buttons"""
         await self.run(interaction, BuildPool())
 
-    async def _show(self, call: Responder, request: BuildPool) -> None:
-        universe = (await self.bot.channels.pool_game(call.origin)).universe
+    async def _show(self, responder: Responder, request: BuildPool) -> None:
+        universe = (await self.bot.channels.pool_game(responder.origin)).universe
         dice = dict(zip(DICE, request.counts, strict=True))
         offered = [
             button(f"{sign} {universe.die_name(die)}", BuildPool(tuple((dice | {die: dice[die] + change}).values())))
@@ -41,7 +41,7 @@ class PoolBuilder(Topic):
         ]
         if typed := " ".join(f"{count}{_LETTERS[die]}" for die, count in dice.items() if count):
             offered.append(button("Roll", Roll(typed), ButtonStyle.primary))
-        await call.tell(
+        await responder.tell(
             Message(f"**Pool:** {escape(dice_words(universe, dice)) or 'tap to add dice'}", buttons=offered)
         )
 

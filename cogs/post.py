@@ -50,13 +50,15 @@ class PlayByPost(Topic):
     async def pings(self, interaction: discord.Interaction, on: bool) -> None:
         """Turn your pings on or off, everywhere"""
 
-        async def work(call: Responder) -> None:
+        async def work(responder: Responder) -> None:
             await self.bot.saved_data.change(
-                Player, call.origin.actor.id, lambda player: setattr(player, "quiet", not on)
+                Player, responder.origin.actor.id, lambda player: setattr(player, "quiet", not on)
             )
-            await call.tell(Message("Your pings are on." if on else "Your pings are off. `/waiting` lists your turns."))
+            await responder.tell(
+                Message("Your pings are on." if on else "Your pings are off. `/waiting` lists your turns.")
+            )
 
-        await self.bot.dispatcher.attend(interaction, work)
+        await self.bot.dispatcher.handle(interaction, work)
 
     @app_commands.command()
     @describe(
@@ -75,14 +77,14 @@ class PlayByPost(Topic):
     async def _roll_post(self, interaction: discord.Interaction, message: discord.Message) -> None:
         """Rolls each `[[yyg hard]]` in your own post, once"""
 
-        async def work(call: Responder) -> None:
-            if message.author.id != call.origin.actor.id:
+        async def work(responder: Responder) -> None:
+            if message.author.id != responder.origin.actor.id:
                 raise Refusal("You can only roll the dice in your own post.")
             await self.bot.dispatcher.submit(
-                call, RollPost(re.findall(r"\[\[([^\[\]]*)\]\]", message.content), message.id)
+                responder, RollPost(re.findall(r"\[\[([^\[\]]*)\]\]", message.content), message.id)
             )
 
-        await self.bot.dispatcher.attend(interaction, work)
+        await self.bot.dispatcher.handle(interaction, work)
 
 
 async def setup(bot: Boonbane) -> None:

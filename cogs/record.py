@@ -22,8 +22,6 @@ from bot.rules.errors import Refusal
 from bot.rules.model.events import Amended, Rolled, TurnEnded
 from bot.rules.model.requests import Request, RevealRoll, Spend
 from bot.rules.model.state import Encounter, Turn
-from bot.store import encounters, prompts, steps
-from bot.store import group_checks as stored_calls
 from bot.store.group_checks import OpenCall
 from bot.store.prompts import Prompt
 from bot.store.steps import Step
@@ -52,7 +50,7 @@ class Record(Topic):
     @app_commands.command()
     async def waiting(self, interaction: discord.Interaction) -> None:
         """The fights and roll requests in this server that are waiting on you"""
-        await self.bot.dispatcher.attend(interaction, self._waiting)
+        await self.bot.dispatcher.handle(interaction, self._waiting)
 
     @app_commands.command()
     @describe(player="Only this player's rolls")
@@ -66,20 +64,20 @@ class Record(Topic):
         """Show a secret or blind roll to the table"""
         await self.run(interaction, RevealRoll(roll))
 
-    async def _recap(self, call: Responder, request: ViewRecap) -> None:
-        origin = call.origin
+    async def _recap(self, responder: Responder, request: ViewRecap) -> None:
+        origin = responder.origin
         asked = await self._asked_of(origin, origin.channel_id)
         requests = [f"**Roll request:** {_request_words(one)}" for one in asked[-MOST_REQUESTS:]]
         to_roll = [roll_button(one.step.id, f"Roll {one.called.skill}") for one in asked[-MOST_REQUESTS:]]
         if asked and not (await self.bot.channels.get(origin.channel_id)).fight:
-            await call.tell(Message(embeds=[embed("Waiting on you", requests)], buttons=to_roll))
+            await responder.tell(Message(embeds=[embed("Waiting on you", requests)], buttons=to_roll))
             return
         fight = await self.bot.channels.fight(origin.channel_id)
         state, game, user = fight.state, fight.game, origin.actor.id
         require_current(state, request)
         seer = viewer(state, user)
         mine = {who.id for who in state.combatants if user in (who.owner, who.delegate) or (seer.gm and not who.owner)}
-        latest = await self.bot.database.run(steps.latest_of, origin.channel_id, state.id, RECAP_STEPS)
+        latest = await self.bot.store.steps.latest_of(origin.channel_id, state.id, RECAP_STEPS)
         own = {who.id for who in state.combatants if who.owner == user and not seer.gm} or mine
         since: list[Step] = []
         for step in latest:
@@ -101,24 +99,24 @@ class Record(Topic):
             name="Now", value=fit(requests + now, FIELD_LIMIT)
         )
         more = [button("Next page", ViewRecap(page + 1, fight=state.id))] if len(parts) > 1 else []
-        await call.tell(Message(embeds=[drawn], buttons=more + to_roll + offered))
+        await responder.tell(Message(embeds=[drawn], buttons=more + to_roll + offered))
 
     async def _asked_of_gm(self, origin: Origin, channel_id: int, state: Encounter) -> dict[int, Prompt]:
         answers = origin.actor.id in state.gms and state.phase != "ended"
-        return await self.bot.database.run(prompts.with_the_gm, channel_id, state) if answers else {}
+        return await self.bot.store.prompts.with_the_gm(channel_id, state) if answers else {}
 
     async def _asked_of(self, origin: Origin, channel_id: int = 0) -> list[OpenCall]:
         """The roll requests that wait for this user, in one channel or in all."""
         found = []
-        for one in await self.bot.database.run(stored_calls.waiting, origin.guild_id, channel_id):
+        for one in await self.bot.store.group_checks.waiting(origin.guild_id, channel_id):
             fight = (await self.bot.channels.get(one.step.channel_id)).live
             if origin.actor.id in one.answerers(fight.state if fight else None):
                 found.append(one)
         return found
 
-    async def _waiting(self, call: Responder) -> None:
-        origin, lines = call.origin, []
-        for found in await self.bot.database.run(encounters.mentioning, origin.guild_id, origin.actor.id):
+    async def _waiting(self, responder: Responder) -> None:
+        origin, lines = responder.origin, []
+        for found in await self.bot.store.encounters.mentioning(origin.guild_id, origin.actor.id):
             if not (fight := await self.bot.channels.open(found)):
                 continue
             state = fight.state
@@ -129,11 +127,11 @@ class Record(Topic):
                 due = f" · time is up <t:{int(state.deadline)}:R>" if state.deadline else ""
                 lines.append(f"<#{found.channel_id}> **{escape(state.name)}** · Round {state.round}{due}")
         lines += [f"<#{one.step.channel_id}> Roll {_request_words(one)}" for one in await self._asked_of(origin)]
-        await call.tell(Message(embeds=[embed("Waiting on you", lines or ["No fight in this server needs you."])]))
+        await responder.tell(Message(embeds=[embed("Waiting on you", lines or ["No fight in this server needs you."])]))
 
-    async def _log(self, call: Responder, request: ViewLog) -> None:
-        origin = call.origin
-        found = await self.bot.database.run(steps.with_dice, origin.channel_id, request.user, request.before, LOG_STEPS)
+    async def _log(self, responder: Responder, request: ViewLog) -> None:
+        origin = responder.origin
+        found = await self.bot.store.steps.with_dice(origin.channel_id, request.user, request.before, LOG_STEPS)
         universe = (await self.bot.channels.game(origin)).universe
         viewers = {id: await self.bot.channels.viewer(origin, id) for id in {step.encounter_id for step in found}}
         lines = [line for step in found for line in record.log_lines(universe, step, viewers[step.encounter_id])]
@@ -142,11 +140,11 @@ class Record(Topic):
         older = [button("Older", replace(request, page=page + 1))] if page + 1 < len(parts) else []
         if not older and len(found) == LOG_STEPS:
             older = [button("Older", ViewLog(request.user, found[-1].id))]
-        await call.tell(Message(embeds=[embed("Rolls", parts[page] or ["None."])], buttons=older))
+        await responder.tell(Message(embeds=[embed("Rolls", parts[page] or ["None."])], buttons=older))
 
-    async def _view(self, call: Responder, request: ViewStep) -> None:
-        origin, channels = call.origin, self.bot.channels
-        if not (found := await self.bot.database.run(steps.with_spends, origin.channel_id, request.step)):
+    async def _view(self, responder: Responder, request: ViewStep) -> None:
+        origin, channels = responder.origin, self.bot.channels
+        if not (found := await self.bot.store.steps.with_spends(origin.channel_id, request.step)):
             raise Refusal("There is no such roll in this channel.")
         step, events = found[0], [event for each in found for event in each.events]
         seer = await channels.viewer(origin, step.encounter_id)
@@ -158,7 +156,7 @@ class Record(Topic):
         message = replies.private(await channels.game(origin), state, step.id, events, self.bot.art, seer)
         secret = [roll for roll in readable if roll.secret and not roll.revealed]
         message.buttons += [button("Reveal to the table", RevealRoll(roll.number)) for roll in secret[:1]]
-        await call.send(message, private=True)
+        await responder.send(message, private=True)
 
 
 def _request_words(one: OpenCall) -> str:

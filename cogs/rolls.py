@@ -24,7 +24,7 @@ class Rolls(Topic):
     ) -> None:
         """Roll symbol dice or numeric dice"""
         if secret == "blind" and not interaction.guild_id:
-            await self.bot.dispatcher.attend(interaction, _refuse_blind)
+            await self.bot.dispatcher.handle(interaction, _refuse_blind)
             return
         # Editing a chosen suggestion makes Discord send its whole label.
         await self.run(interaction, Roll(suggest.dice_meant(dice), label, secrecy(secret), result))
@@ -48,7 +48,7 @@ class Rolls(Topic):
         )
 
 
-async def _refuse_blind(call: Responder) -> None:
+async def _refuse_blind(responder: Responder) -> None:
     raise Refusal("A direct message has no GM, so nobody could ever read a blind roll.")
 
 

@@ -94,7 +94,7 @@ class Asker:
 def completer(source: Callable[[Asker], Awaitable[Iterable[Suggestion]]], filtered: bool = True) -> Completer:
     async def complete(interaction: discord.Interaction, typed: str) -> list[app_commands.Choice[str]]:
         bot, origin = cast(Boonbane, interaction.client), origin_of(interaction)
-        if bot.dispatcher.flood.delay(origin.actor.id) != 0:
+        if bot.dispatcher.user_limit.delay(origin.actor.id) != 0:
             return []
         try:
             fight = (await bot.channels.get(origin.channel_id)).live

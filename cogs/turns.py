@@ -82,12 +82,14 @@ class Turns(Topic):
     ) -> None:  # fmt: skip
         """Spend a roll's Boons or Breakthroughs or, as the GM, its Banes or Calamities"""
 
-        async def work(call: Responder) -> None:
-            in_fight = (await self.bot.channels.get(call.origin.channel_id)).live
+        async def work(responder: Responder) -> None:
+            in_fight = (await self.bot.channels.get(responder.origin.channel_id)).live
             request = Spend(on, roll, target, detail, amount or 0, breakthrough)
-            await self.bot.dispatcher.submit(call, Recover() if not in_fight and matches(on, ["strain"]) else request)
+            await self.bot.dispatcher.submit(
+                responder, Recover() if not in_fight and matches(on, ["strain"]) else request
+            )
 
-        await self.bot.dispatcher.attend(interaction, work)
+        await self.bot.dispatcher.handle(interaction, work)
 
 
 async def setup(bot: Boonbane) -> None:

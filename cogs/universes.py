@@ -61,16 +61,16 @@ class Universes(Topic):
     async def export(self, interaction: discord.Interaction, name: str = "") -> None:
         """Get a Universe as a TOML file"""
 
-        async def work(call: Responder) -> None:
-            edition = await self.bot.saved_data.universe(call.origin, name)
-            if edition not in universes.built_in().values():
-                await self._require_gm(call, "Exporting the server's own Universes")
-            universe = edition.game.universe
+        async def work(responder: Responder) -> None:
+            ruleset = await self.bot.saved_data.universe(responder.origin, name)
+            if ruleset not in universes.built_in().values():
+                await self._require_gm(responder, "Exporting the server's own Universes")
+            universe = ruleset.game.universe
             stem = re.sub(r"[^a-z0-9]+", "-", universe.name.lower()).strip("-") or "universe"
             file = Upload(f"{stem}.toml", (await asyncio.to_thread(write_universe, universe)).encode())
-            await call.tell(Message(f"**{escape(universe.name)}**", files=[file]))
+            await responder.tell(Message(f"**{escape(universe.name)}**", files=[file]))
 
-        await self.bot.dispatcher.attend(interaction, work)
+        await self.bot.dispatcher.handle(interaction, work)
 
     @universe.command()
     @describe(name="By default this channel's")
@@ -78,8 +78,8 @@ class Universes(Topic):
     async def show(self, interaction: discord.Interaction, name: str = "") -> None:
         """See what a Universe holds, and which ones this server has"""
 
-        async def work(call: Responder) -> None:
-            origin, saved_data = call.origin, self.bot.saved_data
+        async def work(responder: Responder) -> None:
+            origin, saved_data = responder.origin, self.bot.saved_data
             universe = (await self.bot.channels.game(origin, name)).universe
             sections = contents(universe)
             if not await saved_data.runs_games(origin):
@@ -89,9 +89,9 @@ class Universes(Topic):
             ]
             drawn = embed(escape(universe.name), [escape(universe.description), *lines])
             drawn.set_footer(text=f"Universes here: {listed(await saved_data.universe_names(origin), most=30)}")
-            await call.tell(Message(embeds=[drawn]))
+            await responder.tell(Message(embeds=[drawn]))
 
-        await self.bot.dispatcher.attend(interaction, work)
+        await self.bot.dispatcher.handle(interaction, work)
 
     @universe.command()
     @describe(name="Which Universe", scope="Where it is the default; a channel's threads follow it")
@@ -101,9 +101,9 @@ class Universes(Topic):
     ) -> None:
         """Make a Universe the default for new encounters and for rolls"""
 
-        async def work(call: Responder) -> None:
-            await self._require_gm(call, "Choosing a Universe")
-            origin = call.origin
+        async def work(responder: Responder) -> None:
+            await self._require_gm(responder, "Choosing a Universe")
+            origin = responder.origin
             chosen = pick(name, await self.bot.saved_data.universe_names(origin), "Universe")
 
             def change(server: Server) -> None:
@@ -114,11 +114,11 @@ class Universes(Topic):
                     server.defaults.pop(origin.channel_id, None)
 
             await self.bot.saved_data.change(Server, origin.guild_id, change)
-            await call.send(
+            await responder.send(
                 Message(f"This {scope} now plays **{escape(chosen)}**. Encounters under way keep their own.")
             )
 
-        await self.bot.dispatcher.attend(interaction, work)
+        await self.bot.dispatcher.handle(interaction, work)
 
     @universe.command()
     @describe(name="Which of this server's Universes")
@@ -132,23 +132,25 @@ class Universes(Topic):
     async def role(self, interaction: discord.Interaction, role: discord.Role | None = None) -> None:
         """With Manage Server: name this server's GM role"""
 
-        async def work(call: Responder) -> None:
-            if not call.origin.actor.manages_server:
+        async def work(responder: Responder) -> None:
+            if not responder.origin.actor.manages_server:
                 raise Refusal("Naming the GM role takes the Manage Server permission.")
             await self.bot.saved_data.change(
-                Server, call.origin.guild_id, lambda s: setattr(s, "gm_role", role.id if role else 0)
+                Server, responder.origin.guild_id, lambda s: setattr(s, "gm_role", role.id if role else 0)
             )
-            await call.tell(Message(f"The GM role is {escape(role.name)}." if role else "This server has no GM role."))
+            await responder.tell(
+                Message(f"The GM role is {escape(role.name)}." if role else "This server has no GM role.")
+            )
 
-        await self.bot.dispatcher.attend(interaction, work)
+        await self.bot.dispatcher.handle(interaction, work)
 
-    async def _require_gm(self, call: Responder, doing: str) -> None:
-        if not await self.bot.saved_data.runs_games(call.origin):
+    async def _require_gm(self, responder: Responder, doing: str) -> None:
+        if not await self.bot.saved_data.runs_games(responder.origin):
             raise Refusal(f"{doing} takes Manage Server, or the GM role that /universe role names.")
 
-    async def _import(self, call: Responder, request: ImportUniverse) -> None:
-        await self._require_gm(call, "Importing a Universe")
-        origin, saved_data = call.origin, self.bot.saved_data
+    async def _import(self, responder: Responder, request: ImportUniverse) -> None:
+        await self._require_gm(responder, "Importing a Universe")
+        origin, saved_data = responder.origin, self.bot.saved_data
         deleted = [] if request.inherit else await asyncio.to_thread(deleted_from_copy, request.text)
         universe = await asyncio.to_thread(read_universe, request.text, deleted if request.sure else [])
         names = await saved_data.universe_names(origin)
@@ -166,21 +168,21 @@ class Universes(Topic):
             raise preview("Universe", [universe.name], names, request, doubt, notes)
         same_words = (old.rename, old.skills, old.bands) == (universe.rename, universe.skills, universe.bands)
         outdated = [] if same_words else [_rules_only(old)]
-        edition = await asyncio.to_thread(universes.edition, universe.model_copy(update={"name": name}))
+        ruleset = await asyncio.to_thread(universes.ruleset, universe.model_copy(update={"name": name}))
 
         def change(server: Server) -> None:
-            server.universes[name] = edition.digest
+            server.universes[name] = ruleset.digest
             earlier = [*filter(None, [server.retired.pop(name, "")]), *(rules.digest for rules in outdated)]
             server.replaced = list(dict.fromkeys([*server.replaced, *earlier]))[-MAX_RETIRED:]
             if len(server.universes) > MAX_UNIVERSES:
                 raise Refusal(f"A server holds at most {MAX_UNIVERSES} Universes of its own.")
 
-        await saved_data.change(Server, origin.guild_id, change, origin.prompt, edition, *outdated)
-        await call.tell(Message(f"Imported **{escape(name)}**. `/universe use` makes it the default."))
+        await saved_data.change(Server, origin.guild_id, change, origin.prompt, ruleset, *outdated)
+        await responder.tell(Message(f"Imported **{escape(name)}**. `/universe use` makes it the default."))
 
-    async def _delete(self, call: Responder, request: DeleteUniverse) -> None:
-        await self._require_gm(call, "Deleting a Universe")
-        origin, saved_data = call.origin, self.bot.saved_data
+    async def _delete(self, responder: Responder, request: DeleteUniverse) -> None:
+        await self._require_gm(responder, "Deleting a Universe")
+        origin, saved_data = responder.origin, self.bot.saved_data
         own = (await saved_data.read(Server, origin.guild_id)).universes
         if not request.sure:
             name = pick(request.name, own, "Universe of this server's own")
@@ -190,7 +192,7 @@ class Universes(Topic):
             )
         if request.name not in own:
             raise Refusal(f"{request.name} is already gone.")
-        rules = _rules_only((await saved_data.edition(own[request.name])).game.universe)
+        rules = _rules_only((await saved_data.ruleset(own[request.name])).game.universe)
 
         def change(server: Server) -> None:
             server.universes.pop(request.name, None)
@@ -198,7 +200,7 @@ class Universes(Topic):
             server.defaults = {channel: name for channel, name in server.defaults.items() if name != request.name}
 
         await saved_data.change(Server, origin.guild_id, change, origin.prompt, rules)
-        await call.tell(Message(f"{escape(request.name)} is deleted."))
+        await responder.tell(Message(f"{escape(request.name)} is deleted."))
 
 
 def _about_deleted(text: str, deleted: list[str]) -> Doubt:
@@ -210,8 +212,8 @@ def _about_deleted(text: str, deleted: list[str]) -> Doubt:
     return Doubt(f"{lacks} Leave that out, or take it from the game?", [("Import without", {}), inherit])
 
 
-def _rules_only(universe: Universe) -> universes.Edition:
-    return universes.edition(universe.model_copy(update={"description": ""} | {key: {} for key in _LISTS}))
+def _rules_only(universe: Universe) -> universes.Ruleset:
+    return universes.ruleset(universe.model_copy(update={"description": ""} | {key: {} for key in _LISTS}))
 
 
 async def setup(bot: Boonbane) -> None:

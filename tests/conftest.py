@@ -3,7 +3,7 @@ import logging
 import pytest
 from hypothesis import HealthCheck, Phase, settings
 
-from bot.playground.club import Club, new_bot
+from bot.playground.server import SimulatedServer, new_bot
 from tests.support.dice import LoadedDice
 from tests.support.effort import THOROUGH
 from tests.support.payloads import check_request
@@ -41,9 +41,9 @@ def simcord_bot(make_bot):
 
 @pytest.fixture
 async def table(simcord_env, make_bot, dice, tmp_path):
-    club = Club(simcord_env, make_bot)
+    server = SimulatedServer(simcord_env, make_bot)
     await simcord_env.settle()
-    yield Table(club, dice, tmp_path)
-    await club.bot.database.close()
+    yield Table(server, dice, tmp_path)
+    await server.bot.store.close()
     for request in simcord_env.http_requests:
         check_request(request.method, request.path, request.json)

@@ -15,7 +15,7 @@ from bot.files import encounter_file, sheet_files
 from bot.files.text import decode_text
 from bot.files.universe_file import read_universe, shipped_text, write_universe
 from bot.play.randomness import SeededDice
-from bot.play.universes import built_in, edition
+from bot.play.universes import built_in, ruleset
 from bot.render import card, tracker
 from bot.rules.content.universe import Entry
 from bot.rules.encounter.clock import THE_CLOCK
@@ -207,7 +207,7 @@ def test_any_change_to_a_universe_file_is_refused_or_playable(name, data):
     except Refusal:
         return
     assert read_universe(write_universe(universe)) == universe
-    game = edition(universe).game
+    game = ruleset(universe).game
     assert tracker.tracker(game, fight(game)).embeds
 
 

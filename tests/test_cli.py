@@ -22,7 +22,7 @@ def test_settings_come_from_a_dot_env_as_notepad_saves_it(tmp_path, monkeypatch)
 
 
 async def test_the_bot_asks_for_no_privileged_intent_and_few_permissions(table):
-    bot = table.club.bot
+    bot = table.server.bot
     assert bot.intents == discord.Intents(guilds=True)
     asked = discord.Permissions(int(bot.invite_link.split("permissions=")[1].split("&")[0]))
     assert asked.pin_messages and asked.send_messages_in_threads

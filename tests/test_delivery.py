@@ -11,14 +11,14 @@ def count(table, words):
 
 async def test_a_failed_reply_is_posted_to_the_channel(table):
     table.env.inject_error("POST", CALLBACK, status=404, code=10062)
-    await table.club.member("Rana").slash(table.channel, "roll", dice="2d6")
+    await table.server.member("Rana").slash(table.channel, "roll", dice="2d6")
     assert count(table, "Rana rolls · #1") == 1
 
 
 async def test_delivery_is_retried_until_discord_is_back(table):
     table.env.inject_error("POST", CALLBACK, status=503)
     table.env.inject_error("POST", POST, status=503, times=2)
-    await table.club.member("Rana").slash(table.channel, "roll", dice="2d6")
+    await table.server.member("Rana").slash(table.channel, "roll", dice="2d6")
     assert count(table, "#1") == 0
     await table.env.advance_time(3600)
     assert count(table, "#1") == 1
@@ -28,10 +28,10 @@ async def test_a_restart_delivers_the_step_its_card_and_the_tracker_once(table):
     await table.fight()
     for method, path in (("POST", CALLBACK), ("POST", POST), ("PATCH", "*")):
         table.env.inject_error(method, path, status=503, times=None)
-    await table.club.member("Rana").slash(table.channel, "attack", target="Raider 1", end=True)
+    await table.server.member("Rana").slash(table.channel, "attack", target="Raider 1", end=True)
     table.env.backend.faults.clear()
     for _ in range(2):
-        await table.club.restart()
+        await table.server.restart()
         assert count(table, "Rana attacks Raider 1") == 1 and count(table, "[Raider 1] [Raider 2]") == 1
     assert "GM slot open" in table.tracker
 
@@ -44,7 +44,7 @@ async def test_a_deleted_tracker_comes_back_pinned(table):
 
 
 async def test_commands_sync_and_art_uploads_only_once(table):
-    await table.club.restart()
+    await table.server.restart()
     requests = [(request.method, request.path.rsplit("/", 1)[-1]) for request in table.env.http_requests]
     assert requests.count(("PUT", "commands")) == 1
     # The six symbols, and each distinct face in the rulings' table.
@@ -54,7 +54,7 @@ async def test_commands_sync_and_art_uploads_only_once(table):
 async def test_words_stand_in_until_the_art_is_there(table):
     table.env.backend.application_emojis.clear()
     table.env.inject_error("POST", "/applications/*/emojis", status=500)
-    await table.club.restart()
+    await table.server.restart()
     table.dice.load(mastery=["SB"])
     assert "Mastery: Success+Boon, blank · Trial: blank" in await table.play("Rana: /roll dice:yyp")
     await table.env.advance_time(3600)

@@ -192,7 +192,7 @@ class Fight(RuleBasedStateMachine):
     def end_with_a_copy(self, pick):
         world, state = self.world, self.world.state
         copy = world.send(
-            GM, Resume(state=state, original=state), channel=world.new_channel(), edition=world.fight.edition
+            GM, Resume(state=state, original=state), channel=world.new_channel(), ruleset=world.fight.ruleset
         )
         channels = [world.channel, copy.step.channel_id][:: 1 if pick % 2 else -1]
         for channel in channels:

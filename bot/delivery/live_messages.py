@@ -8,7 +8,7 @@ import discord
 from cachetools import LRUCache, TTLCache
 from msgspec import json
 
-from bot.delivery.rate_limit import Gate
+from bot.delivery.rate_limit import GlobalRateLimit
 from bot.delivery.responder import SEND_ERRORS, TOKEN_SECONDS
 from bot.play.channels import Fight
 from bot.play.saved_data import SavedData
@@ -16,9 +16,8 @@ from bot.render.card import card, closed
 from bot.render.message import Message
 from bot.render.tracker import tracker
 from bot.rules.model.state import Encounter
-from bot.store import encounters
-from bot.store.database import Database
 from bot.store.documents import Player
+from bot.store.store import Store
 
 UNKNOWN_MESSAGE, TOO_MANY_OLD_EDITS, THREAD_ARCHIVED = 10008, 30046, 50083
 # A new message cures all three: it even reopens an archived thread.
@@ -30,12 +29,17 @@ Post = Callable[[Message], Awaitable[int]]
 
 class LiveMessages:
     def __init__(
-        self, client: discord.Client, database: Database, saved_data: SavedData, gate: Gate, now: Callable[[], float]
+        self,
+        client: discord.Client,
+        store: Store,
+        saved_data: SavedData,
+        global_limit: GlobalRateLimit,
+        now: Callable[[], float],
     ) -> None:
         self._client = client
-        self._database = database
+        self._store = store
         self._saved_data = saved_data
-        self.gate = gate
+        self.global_limit = global_limit
         self._fingerprints: LRUCache[int, int] = LRUCache(8192)
         self._hooks: TTLCache[int, discord.Webhook] = TTLCache(4096, TOKEN_SECONDS, timer=now)
 
@@ -62,7 +66,7 @@ class LiveMessages:
             else:
                 self._fingerprints[message_id] = fingerprint
                 return True
-        await self.gate.take_turn()
+        await self.global_limit.take_turn()
         try:
             await self._partial(channel_id, message_id).edit(**message.to_edit())
         except discord.HTTPException as error:
@@ -82,45 +86,45 @@ class LiveMessages:
         self.remember(message_id, message, hook)
         # A quicker step may have posted the next card while this one was on its way.
         if fight.window == state.window:
-            fight.record.board.card, fight.record.board.window = message_id, state.window
+            fight.record.message_ids.card, fight.record.message_ids.window = message_id, state.window
             self._save(fight)
         else:
             await self.edit(fight.record.channel_id, message_id, closed(fight.game, state, []))
         return message_id
 
     async def post_tracker(self, fight: Fight, state: Encounter, post: Post) -> int:
-        message, board = tracker(fight.game, state), fight.record.board
+        message, message_ids = tracker(fight.game, state), fight.record.message_ids
         message_id = await post(message)
         self.remember(message_id, message)
-        old, board.tracker, board.pinned = board.tracker, message_id, False
+        old, message_ids.tracker, message_ids.pinned = message_ids.tracker, message_id, False
         self._save(fight)
         await self.delete(fight, old)
         return message_id
 
     async def delete(self, fight: Fight, message_id: int) -> None:
         if message_id:
-            await self.gate.take_turn()
+            await self.global_limit.take_turn()
             with suppress(*SEND_ERRORS):
                 await self._partial(fight.record.channel_id, message_id).delete()
 
     async def refresh_card(self, fight: Fight, state: Encounter, post: Post) -> None:
-        board = fight.record.board
-        if state.window and board.window != state.window:
+        message_ids = fight.record.message_ids
+        if state.window and message_ids.window != state.window:
             await self.post_card(fight, state, post)
-        elif state.window and not await self.edit(fight.record.channel_id, board.card, card(fight.game, state)):
+        elif state.window and not await self.edit(fight.record.channel_id, message_ids.card, card(fight.game, state)):
             await self.post_card(fight, state, post, ping=False)
 
     async def refresh_tracker(self, fight: Fight, post: Post) -> None:
         """Under load this waits its turn first, and then shows whatever has happened meanwhile too."""
-        await self.gate.await_lull()
-        state, board, ended = fight.state, fight.record.board, fight.ended
+        await self.global_limit.await_lull()
+        state, message_ids, ended = fight.state, fight.record.message_ids, fight.ended
         drawn = tracker(fight.game, state)
-        edited = board.tracker and await self.edit(fight.record.channel_id, board.tracker, drawn)
-        if not edited and (board.tracker or not ended):
+        edited = message_ids.tracker and await self.edit(fight.record.channel_id, message_ids.tracker, drawn)
+        if not edited and (message_ids.tracker or not ended):
             await self.post_tracker(fight, state, post)
-        if board.tracker and board.pinned == ended:
-            message = self._partial(fight.record.channel_id, board.tracker)
-            await self.gate.take_turn()
+        if message_ids.tracker and message_ids.pinned == ended:
+            message = self._partial(fight.record.channel_id, message_ids.tracker)
+            await self.global_limit.take_turn()
             try:
                 await (message.unpin() if ended else message.pin())
             except discord.HTTPException as error:
@@ -129,11 +133,11 @@ class LiveMessages:
                 log.info(
                     "The tracker in channel %d stays as it is pinned or not: %s", fight.record.channel_id, error.text
                 )
-            board.pinned = not ended
+            message_ids.pinned = not ended
             self._save(fight)
 
     def _save(self, fight: Fight) -> None:
-        self._database.later(encounters.save_board, fight.record.id, json.encode(fight.record.board))
+        self._store.encounters.save_message_ids(fight.record.id, json.encode(fight.record.message_ids))
 
     def _partial(self, channel_id: int, message_id: int) -> discord.PartialMessage:
         return self._client.get_partial_messageable(channel_id).get_partial_message(message_id)

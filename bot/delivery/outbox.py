@@ -20,10 +20,9 @@ from bot.render.message import Message
 from bot.render.pools import Emojis
 from bot.rules.encounter.resolution import Actor
 from bot.rules.model.events import Event
-from bot.store import encounters, steps
-from bot.store.database import Database
 from bot.store.errors import StoreError
 from bot.store.steps import Step
+from bot.store.store import Store
 
 RETRY_SECONDS = (6, 15, 60, 300, 900)
 PATIENCE_SECONDS = 86400
@@ -61,14 +60,14 @@ class Outbox:
     def __init__(
         self,
         client: discord.Client,
-        database: Database,
+        store: Store,
         channels: Channels,
         live_messages: LiveMessages,
         emojis: Emojis,
         settle: float,
     ) -> None:
         self._client = client
-        self._database = database
+        self._store = store
         self._channels = channels
         self._live_messages = live_messages
         self._emojis = emojis
@@ -93,11 +92,11 @@ class Outbox:
 
     async def resume(self) -> None:
         """Picks up whatever the last run left undone."""
-        for guild_id, channel_id in await self._database.run(steps.undelivered_channels):
+        for guild_id, channel_id in await self._store.steps.undelivered_channels():
             self.pending(guild_id, channel_id).late = True
-        for guild_id, channel_id, step_id in await self._database.run(steps.stale):
+        for guild_id, channel_id, step_id in await self._store.steps.stale():
             self.pending(guild_id, channel_id).rolls.add(step_id)
-        for record in await self._database.run(encounters.unshown):
+        for record in await self._store.encounters.unshown():
             current = (await self._channels.get(record.channel_id)).fight
             if fight := current if current and current.record.id == record.id else await self._channels.open(record):
                 self.pending(record.guild_id, record.channel_id).fights[record.id] = fight
@@ -119,11 +118,11 @@ class Outbox:
 
     async def roll_message(self, pending: Pending, step_id: int) -> tuple[int, Message | None]:
         """The id of a roll's or a roll request's message, and how it should read with its spends or answers."""
-        found = await self._database.run(steps.with_spends, pending.channel_id, step_id)
+        found = await self._store.steps.with_spends(pending.channel_id, step_id)
         if not found or found[0].id != step_id:
             return 0, None
         step = found[0]
-        roll = await self._database.run(steps.get, step.channel_id, step.about) if step.about else None
+        roll = await self._store.steps.get(step.channel_id, step.about) if step.about else None
         if roll and roll.message_id == step.message_id:
             # A spend that was tapped has no message but its roll's.
             return 0, None
@@ -181,7 +180,7 @@ class Outbox:
                 if message_id and shown:
                     await self._tidy(pending, message_id, shown)
                 if step_id not in pending.rolls:
-                    self._database.later(steps.mark_stale, [step_id], False)
+                    self._store.steps.mark_stale([step_id], False)
             except BaseException:
                 pending.rolls.add(step_id)
                 raise
@@ -191,11 +190,11 @@ class Outbox:
             if not pending.replying:
                 with _unless_rejected(pending):
                     await self._live_messages.refresh_card(fight, fight.state, post)
-            if fight.record.board.tracker or not pending.replying:
+            if fight.record.message_ids.tracker or not pending.replying:
                 await self._live_messages.refresh_tracker(fight, post)
             if fight.latest_step == step and not pending.replying:
                 del pending.fights[fight.record.id]
-                self._database.later(encounters.mark_shown, fight.record.id, step or 2**62)
+                self._store.encounters.mark_shown(fight.record.id, step or 2**62)
 
     async def _tidy(self, pending: Pending, message_id: int, message: Message) -> None:
         with _unless_rejected(pending):
@@ -207,7 +206,7 @@ class Outbox:
             # Under the lock no step can appear between noting the replies in flight and reading the list.
             async with self._channels.lock(pending.channel_id):
                 replying = set(pending.replying)
-                undelivered = await self._database.run(steps.undelivered, pending.channel_id)
+                undelivered = await self._store.steps.undelivered(pending.channel_id)
             for step in undelivered:
                 if step.id not in replying:
                     await self._deliver(pending, step)
@@ -230,11 +229,11 @@ class Outbox:
                 raise
             log.warning("Step %d can't be delivered, and stays in the log: %s", step.id, error)
             message_id = 0
-        self._database.later(steps.mark_delivered, step.id, message_id)
+        self._store.steps.mark_delivered(step.id, message_id)
 
     async def _post(self, pending: Pending, message: Message, nonce: str = "") -> int:
         channel = self._client.get_partial_messageable(pending.channel_id)
-        await self._live_messages.gate.take_turn()
+        await self._live_messages.global_limit.take_turn()
         fields = message.to_send()
         if nonce:
             fields["nonce"] = nonce
@@ -251,7 +250,7 @@ class Outbox:
         hook, pending.hook = pending.hook, None
         if error.code in GONE_CODES:
             for fight in pending.fights.values():
-                self._database.later(encounters.mark_shown, fight.record.id, 2**62)
+                self._store.encounters.mark_shown(fight.record.id, 2**62)
             pending.fights, pending.edits, pending.rolls = {}, {}, set()
         elif hook and pending.channel_id not in self._advised:
             self._advised.add(pending.channel_id)

@@ -10,7 +10,7 @@ REQUESTS_PER_SECOND = 45
 COMMANDS_PER_SECOND, COMMAND_BURST, LONGEST_DELAY = 20, 100, 1.5
 
 
-class Pace:
+class Rate:
     def __init__(self, per_second: float, burst: int) -> None:
         self._gap = 1 / per_second
         self._allowance = (burst - 1) * self._gap
@@ -28,39 +28,39 @@ class Pace:
         return wait
 
 
-class Gate:
+class GlobalRateLimit:
     """Spaces out the requests that count against Discord's global limit. New messages overtake edits."""
 
     def __init__(self, per_second: float | None) -> None:
-        self._pace = Pace(per_second, burst=2) if per_second else None
+        self._rate = Rate(per_second, burst=2) if per_second else None
         self._requests = asyncio.Lock()
         self._edits = asyncio.Lock()
 
     async def take_turn(self) -> None:
-        if self._pace:
+        if self._rate:
             # Turns are booked as they are taken: ones booked ahead would all fall due together after a stall.
             async with self._requests:
-                await asyncio.sleep(self._pace.wait)
-                self._pace.book()
+                await asyncio.sleep(self._rate.wait)
+                self._rate.book()
 
     async def await_lull(self) -> None:
         """Waits until a turn is free without taking it, since by then there may be nothing to send."""
-        if self._pace:
+        if self._rate:
             async with self._edits, self._requests:
-                await asyncio.sleep(self._pace.wait)
+                await asyncio.sleep(self._rate.wait)
 
 
-class Flood:
+class UserRateLimit:
     """Slows down one user who sends far more than anyone could type, so that other tables don't feel it."""
 
     def __init__(self, per_second: float | None) -> None:
         self._per_second = per_second
-        self._users: LRUCache[int, Pace] = LRUCache(1024)
+        self._users: LRUCache[int, Rate] = LRUCache(1024)
 
     def delay(self, user: int) -> float | None:
         """How long their next command waits; None if it would wait too long to be answered."""
         if not self._per_second:
             return 0
-        if (pace := self._users.get(user)) is None:
-            pace = self._users[user] = Pace(self._per_second, COMMAND_BURST)
-        return None if pace.wait > LONGEST_DELAY else pace.book()
+        if (rate := self._users.get(user)) is None:
+            rate = self._users[user] = Rate(self._per_second, COMMAND_BURST)
+        return None if rate.wait > LONGEST_DELAY else rate.book()

@@ -12,10 +12,10 @@ import discord
 from bot.delivery.responder import SEND_ERRORS
 from bot.settings import TOKEN_REFUSED, Settings, SetupProblem
 from bot.store import backups
-from bot.store.database import Database
 from bot.store.errors import StoreError
 from bot.store.lock import InUse, exclusive
 from bot.store.migrate import require_known
+from bot.store.store import Store
 
 DAY, RETRY_SECONDS, WATCH_SECONDS = 86400, 3600, 60
 log = logging.getLogger(__name__)
@@ -38,12 +38,12 @@ def _backup_times(database: Path) -> list[float]:
     return [path.stat().st_mtime for path in backups.dailies(database)]
 
 
-async def watch(database: Database) -> None:
+async def watch(store: Store) -> None:
     """Every transaction checks that the file is still there. This makes an idle bot notice too."""
     while True:
         await asyncio.sleep(WATCH_SECONDS)
         with suppress(StoreError):
-            await database.tidy()
+            await store.maintain()
 
 
 def restore(backup: Path, database: Path) -> Path | None:

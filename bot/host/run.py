@@ -56,9 +56,9 @@ async def _run_until_stopped(bot: Boonbane, token: str, settings: Settings) -> N
         with suppress(NotImplementedError):
             asyncio.get_running_loop().add_signal_handler(name, stop.set)
     async with bot:
-        await bot.database.open()
+        await bot.store.open()
         bot.start_in_background(maintenance.back_up_daily(settings.database, settings.backups))
-        bot.start_in_background(maintenance.watch(bot.database))
+        bot.start_in_background(maintenance.watch(bot.store))
         tasks = [asyncio.create_task(_connect(bot, token)), asyncio.create_task(stop.wait())]
         done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
         done.pop().result()
@@ -67,7 +67,7 @@ async def _run_until_stopped(bot: Boonbane, token: str, settings: Settings) -> N
 
 async def _connect(bot: Boonbane, token: str) -> None:
     await bot.login(token)
-    click.echo(f"Data is kept in {bot.database.path}\nInvite the bot to a server: {bot.invite_link}")
+    click.echo(f"Data is kept in {bot.store.path}\nInvite the bot to a server: {bot.invite_link}")
     shards, _, logins = await bot.http.get_bot_gateway()
     if logins["remaining"] < shards + SPARE_LOGINS:
         # Whatever is restarting the bot, Discord must never get to reset its token.

@@ -11,7 +11,7 @@ from cachetools import LRUCache
 from msgspec import DecodeError
 from msgspec.structs import replace
 
-from bot.delivery.rate_limit import Flood
+from bot.delivery.rate_limit import UserRateLimit
 from bot.delivery.reply import Replier
 from bot.delivery.responder import SEND_ERRORS, Responder
 from bot.play.channels import Channels
@@ -26,11 +26,10 @@ from bot.rules.errors import Refusal
 from bot.rules.model.events import Asked, Ruled
 from bot.rules.model.questions import Objection, Question, TextWanted, TurnWanted
 from bot.rules.model.requests import Request, TurnRequest, decode_request, encode_request
-from bot.store import prompts
-from bot.store.database import Database
 from bot.store.errors import StoreError
 from bot.store.prompts import Prompt
 from bot.store.steps import AlreadyApplied
+from bot.store.store import Store
 
 Handler = Callable[[Responder, Any], Awaitable[None]]
 REJECTED = (400, 413)
@@ -40,51 +39,51 @@ log = logging.getLogger(__name__)
 
 class Dispatcher:
     def __init__(
-        self, database: Database, channels: Channels, service: PlayService, replier: Replier, flood: Flood
+        self, store: Store, channels: Channels, service: PlayService, replier: Replier, user_limit: UserRateLimit
     ) -> None:
-        self._database = database
+        self._store = store
         self._channels = channels
         self._service = service
         self._replier = replier
-        self.flood = flood
-        self._attending: set[asyncio.Task[Any] | None] = set()
+        self.user_limit = user_limit
+        self._in_progress: set[asyncio.Task[Any] | None] = set()
         self._stopping = False
         self._seen: LRUCache[int, bool] = LRUCache(4096)
         self.handlers: dict[type[Request], Handler] = {}
         """Requests that cogs answer themselves, because they are no step of play."""
 
     async def run(self, interaction: discord.Interaction, request: Request) -> None:
-        await self.attend(interaction, lambda call: self.submit(call, request))
+        await self.handle(interaction, lambda responder: self.submit(responder, request))
 
-    async def attend(self, interaction: discord.Interaction, work: Callable[[Responder], Awaitable[object]]) -> None:
+    async def handle(self, interaction: discord.Interaction, work: Callable[[Responder], Awaitable[object]]) -> None:
         if interaction.id in self._seen:
             return
         self._seen[interaction.id] = True
-        call = Responder(interaction)
-        self._attending.add(task := asyncio.current_task())
+        responder = Responder(interaction)
+        self._in_progress.add(task := asyncio.current_task())
         try:
             try:
-                await self._admit(call)
-                await work(call)
+                await self._admit(responder)
+                await work(responder)
             except Refusal as refusal:
-                await call.tell(refusals.refusal(refusal))
+                await responder.tell(refusals.refusal(refusal))
         except AlreadyApplied:
             log.info("Interaction %d arrived twice", interaction.id)
         except SEND_ERRORS as error:
             if isinstance(error, discord.HTTPException) and error.status in REJECTED:
-                await self.apologise(call, error)
+                await self.apologise(responder, error)
             else:
                 log.warning("Interaction %d could not be answered: %s", interaction.id, error)
         except Exception as error:
-            await self.apologise(call, error)
+            await self.apologise(responder, error)
         finally:
-            call.close()
-            self._attending.discard(task)
+            responder.close()
+            self._in_progress.discard(task)
 
-    async def _admit(self, call: Responder) -> None:
+    async def _admit(self, responder: Responder) -> None:
         if self._stopping:
             raise Refusal("The bot is restarting, and nothing has changed. Try again in a moment.")
-        if (delay := self.flood.delay(call.origin.actor.id)) is None:
+        if (delay := self.user_limit.delay(responder.origin.actor.id)) is None:
             raise Refusal("That is too many commands at once, and this one changed nothing. Slow down a little.")
         if delay:
             await asyncio.sleep(delay)
@@ -92,49 +91,49 @@ class Dispatcher:
     async def finish(self, seconds: float) -> None:
         """Takes nothing new, and lets what is under way be answered."""
         self._stopping = True
-        if under_way := [task for task in self._attending if task]:
+        if under_way := [task for task in self._in_progress if task]:
             await asyncio.wait(under_way, timeout=seconds)
 
-    async def apologise(self, call: Responder, error: BaseException) -> None:
-        reference = f"{call.interaction.id:x}"
-        what = call.interaction.command.qualified_name if call.interaction.command else "A button or form"
-        log.error("%s failed in channel %d, reference %s", what, call.origin.channel_id, reference, exc_info=error)
+    async def apologise(self, responder: Responder, error: BaseException) -> None:
+        reference = f"{responder.interaction.id:x}"
+        what = responder.interaction.command.qualified_name if responder.interaction.command else "A button or form"
+        log.error("%s failed in channel %d, reference %s", what, responder.origin.channel_id, reference, exc_info=error)
         cause = f"{error} Nothing has changed." if isinstance(error, StoreError) else "Something went wrong in the bot."
         with suppress(*SEND_ERRORS):
-            await call.send(Message(f"{cause} Reference for its host: `{reference}`"), private=True)
+            await responder.send(Message(f"{cause} Reference for its host: `{reference}`"), private=True)
 
-    async def submit(self, call: Responder, request: Request) -> None:
+    async def submit(self, responder: Responder, request: Request) -> None:
         try:
             if handler := self.handlers.get(type(request)):
-                await handler(call, request)
+                await handler(responder, request)
             else:
-                await self._replier.give(await self._service.apply(call.origin, request), call)
+                await self._replier.give(await self._service.apply(responder.origin, request), responder)
         except TurnWanted as wanted:
-            fight = await self._channels.fight(call.origin.channel_id)
-            await call.tell(card.private(fight.game, fight.state, wanted.message))
+            fight = await self._channels.fight(responder.origin.channel_id)
+            await responder.tell(card.private(fight.game, fight.state, wanted.message))
         except (Question, Objection, TextWanted) as refusal:
-            await self._prompt(call, request, refusal)
+            await self._prompt(responder, request, refusal)
 
     async def tap(self, interaction: discord.Interaction) -> None:
-        await self.attend(interaction, self._route)
+        await self.handle(interaction, self._route)
 
-    async def _route(self, call: Responder) -> None:
-        data: Any = call.interaction.data
+    async def _route(self, responder: Responder) -> None:
+        data: Any = responder.interaction.data
         id: str = data["values"][0] if data["custom_id"].startswith(MENU) else data["custom_id"]
-        call.from_menu = data["custom_id"].startswith(MENU)
+        responder.from_menu = data["custom_id"].startswith(MENU)
         typed = dict(_form_values(data.get("components", ())))
         if id.startswith(f"{PROMPT}:"):
             _, prompt, answer = id.split(":")
-            await self._answer_prompt(call, int(prompt), answer, typed)
+            await self._answer_prompt(responder, int(prompt), answer, typed)
             return
         try:
             request = decode_request(id)
         except DecodeError:
             raise Refusal("That button no longer works. Use the command instead; /help lists them.") from None
-        await self.submit(call, replace(request, **typed))
+        await self.submit(responder, replace(request, **typed))
 
-    async def _prompt(self, call: Responder, request: Request, refusal: Question | Objection | TextWanted) -> None:
-        origin = call.origin
+    async def _prompt(self, responder: Responder, request: Request, refusal: Question | Objection | TextWanted) -> None:
+        origin = responder.origin
         fight = (await self._channels.get(origin.channel_id)).live
         prompt = Prompt(origin.actor)
         if not isinstance(refusal, Question):
@@ -145,48 +144,46 @@ class Dispatcher:
             prompt.choices = [(choice.label, encode_request(choice.request)) for choice in refusal.choices]
         if isinstance(refusal, Objection):
             prompt.reasons = refusal.reasons
-        id = call.interaction.id
-        await self._database.run(prompts.create, id, origin.guild_id, origin.channel_id, prompt, self._service.now())
-        if isinstance(refusal, TextWanted) and call.interaction.type is not discord.InteractionType.modal_submit:
-            await call.show_form(refusals.words_form(refusal.message, id, refusal.field))
+        id = responder.interaction.id
+        await self._store.prompts.create(id, origin.guild_id, origin.channel_id, prompt, self._service.now())
+        if isinstance(refusal, TextWanted) and responder.interaction.type is not discord.InteractionType.modal_submit:
+            await responder.show_form(refusals.words_form(refusal.message, id, refusal.field))
         else:
-            tapper = call.interaction.user.id
-            await call.tell(refusals.refusal(refusal, id, bool(fight and tapper in fight.state.gms)))
+            tapper = responder.interaction.user.id
+            await responder.tell(refusals.refusal(refusal, id, bool(fight and tapper in fight.state.gms)))
 
-    async def form_id(self, call: Responder, request: Request) -> str:
+    async def form_id(self, responder: Responder, request: Request) -> str:
         """The id for a form that completes this request, which may hold more than an id has room for."""
-        origin, id = call.origin, call.interaction.id
+        origin, id = responder.origin, responder.interaction.id
         prompt = Prompt(origin.actor, encode_request(request))
-        await self._database.run(prompts.create, id, origin.guild_id, origin.channel_id, prompt, self._service.now())
+        await self._store.prompts.create(id, origin.guild_id, origin.channel_id, prompt, self._service.now())
         return f"{PROMPT}:{id}:form"
 
-    async def _answer_prompt(self, call: Responder, id: int, answer: str, typed: dict[str, str]) -> None:
-        origin, tapper = call.origin, call.origin.actor
-        prompt = await self._database.run(prompts.get, origin.channel_id, id)
+    async def _answer_prompt(self, responder: Responder, id: int, answer: str, typed: dict[str, str]) -> None:
+        origin, tapper = responder.origin, responder.origin.actor
+        prompt = await self._store.prompts.get(origin.channel_id, id)
         label, encoded = prompt.choices[int(answer)] if answer.isdigit() else ("", prompt.request)
-        request, call.answer_label = decode_request(encoded), label
+        request, responder.answer_label = decode_request(encoded), label
         if answer in ("force", "allow", "deny"):
             if tapper.id not in (await self._channels.fight(origin.channel_id)).state.gms:
                 raise Refusal("Only the GM can answer that.")
-        elif tapper.id != prompt.actor.id and not call.on_private:
+        elif tapper.id != prompt.actor.id and not responder.on_private:
             raise Refusal("That choice is someone else's.")
         if answer == "ask":
             state = (await self._channels.fight(origin.channel_id)).state
             resolver.require_current(state, Request(fight=prompt.fight, turn=prompt.turn))
             asked = Asked(tapper.id, tapper.name, id, refusals.wanted(request, state), prompt.reasons)
-            call.answer_label = "The GM has been asked"
-            await self._replier.give(
-                await self._service.note(origin, [asked], lambda db: prompts.pass_to_gm(db, id)), call
-            )
+            responder.answer_label = "The GM has been asked"
+            await self._replier.give(await self._service.note(origin, [asked], passed_to_gm=id), responder)
             return
         origin.prompt, origin.fight, origin.turn = id, prompt.fight, prompt.turn
         if answer == "deny":
             denied = Ruled(tapper.id, tapper.name, f"says no to {prompt.actor.name}", " ".join(prompt.reasons))
-            await self._replier.give(await self._service.note(origin, [denied, answered(prompt.actor.id)]), call)
+            await self._replier.give(await self._service.note(origin, [denied, answered(prompt.actor.id)]), responder)
             return
         if answer in ("force", "allow"):
             origin.actor, origin.waiver = prompt.actor, Waiver(tapper, prompt.reasons)
-        await self.submit(call, replace(request, **typed))
+        await self.submit(responder, replace(request, **typed))
 
 
 def _form_values(components: Iterable[Any]) -> Iterator[tuple[str, str]]:

@@ -3,21 +3,20 @@
 import asyncio
 import logging
 from dataclasses import dataclass
-from sqlite3 import Connection
 from weakref import WeakValueDictionary
 
 from cachetools import LRUCache
 from msgspec import DecodeError
 
 from bot.play.saved_data import Origin, SavedData
-from bot.play.universes import Edition
+from bot.play.universes import Ruleset
 from bot.rules.encounter.game import Game
 from bot.rules.encounter.projection import Viewer, viewer
 from bot.rules.errors import Refusal
 from bot.rules.model.state import Encounter
-from bot.store import encounters, steps
-from bot.store.database import Database
+from bot.store import encounters
 from bot.store.encounters import Record
+from bot.store.store import Store
 
 PAST_FIGHTS = 25
 log = logging.getLogger(__name__)
@@ -26,14 +25,14 @@ log = logging.getLogger(__name__)
 @dataclass(slots=True)
 class Fight:
     record: Record
-    edition: Edition
+    ruleset: Ruleset
     ended: bool
     window: int
     latest_step: int = 0
 
     @property
     def game(self) -> Game:
-        return self.edition.game
+        return self.ruleset.game
 
     @property
     def state(self) -> Encounter:
@@ -53,8 +52,8 @@ class Channel:
 
 
 class Channels:
-    def __init__(self, database: Database, saved_data: SavedData) -> None:
-        self._database = database
+    def __init__(self, store: Store, saved_data: SavedData) -> None:
+        self._store = store
         self._saved_data = saved_data
         self._channels: LRUCache[int, Channel] = LRUCache(4096)
         self._locks: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
@@ -66,43 +65,40 @@ class Channels:
         return lock
 
     async def get(self, channel_id: int) -> Channel:
-        if table := self._channels.get(channel_id):
-            return table
+        if channel := self._channels.get(channel_id):
+            return channel
         async with self.lock(channel_id):
             return await self.get_locked(channel_id)
 
     async def get_locked(self, channel_id: int) -> Channel:
-        if table := self._channels.get(channel_id):
-            return table
-
-        def read(db: Connection) -> tuple[int, Record | None]:
-            return steps.last_roll(db, channel_id), encounters.latest(db, channel_id)
-
-        last_roll, record = await self._database.run(read)
-        table = Channel(last_roll, await self.open(record) if record else None)
-        table.unreadable = bool(record and not table.fight)
-        self._channels[channel_id] = table
-        return table
+        if channel := self._channels.get(channel_id):
+            return channel
+        last_roll = await self._store.steps.last_roll(channel_id)
+        record = await self._store.encounters.latest(channel_id)
+        channel = Channel(last_roll, await self.open(record) if record else None)
+        channel.unreadable = bool(record and not channel.fight)
+        self._channels[channel_id] = channel
+        return channel
 
     async def open(self, record: Record) -> Fight | None:
         try:
             state = encounters.decode_state(record.state)
-            edition = await self._saved_data.edition(record.universe)
+            ruleset = await self._saved_data.ruleset(record.universe)
         except (DecodeError, ValueError, TypeError):
             log.warning("Encounter %d in channel %d can't be read", record.id, record.channel_id, exc_info=True)
             return None
-        return Fight(record, edition, state.phase == "ended", state.window)
+        return Fight(record, ruleset, state.phase == "ended", state.window)
 
     async def fight(self, channel_id: int) -> Fight:
         """The encounter here, even if it has ended."""
-        table = await self.get(channel_id)
-        if not table.fight:
-            raise no_fight(table)
-        return table.fight
+        channel = await self.get(channel_id)
+        if not channel.fight:
+            raise no_fight(channel)
+        return channel.fight
 
     async def stored(self, encounter_id: int) -> Encounter | None:
         """The latest state of any encounter, in any channel."""
-        record = await self._database.run(encounters.get, encounter_id)
+        record = await self._store.encounters.get(encounter_id)
         fight = await self.open(record) if record else None
         return fight.state if fight else None
 
@@ -114,7 +110,7 @@ class Channels:
 
     async def past(self, channel_id: int, most: int = PAST_FIGHTS) -> list[Fight]:
         """The channel's latest readable encounters, newest first."""
-        records = await self._database.run(encounters.in_channel, channel_id, most)
+        records = await self._store.encounters.in_channel(channel_id, most)
         return [fight for record in records if (fight := await self.open(record))]
 
     async def game(self, origin: Origin, universe: str = "") -> Game:
@@ -129,8 +125,8 @@ class Channels:
         self._channels.pop(channel_id, None)
 
 
-def no_fight(table: Channel) -> Refusal:
-    if table.unreadable:
+def no_fight(channel: Channel) -> Refusal:
+    if channel.unreadable:
         return Refusal(
             "This channel's encounter is damaged and can't be read. The bot's host can restore a backup,"
             " or a GM can begin a new one:",

@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from bot.play.channels import Channel, Channels
 from bot.play.pending_step import PendingStep
 from bot.play.saved_data import Origin
-from bot.play.universes import Edition
+from bot.play.universes import Ruleset
 from bot.rules.encounter import projection
 from bot.rules.engine import history
 from bot.rules.errors import Refusal
@@ -14,13 +14,14 @@ from bot.rules.model.questions import Choice, Question
 from bot.rules.model.requests import RevealRoll
 from bot.rules.model.state import Encounter
 from bot.store import steps
-from bot.store.database import Database
+from bot.store.commit import Writes
+from bot.store.store import Store
 
 
 async def reveal(
-    database: Database, channels: Channels, origin: Origin, table: Channel, edition: Edition, request: RevealRoll
+    store: Store, channels: Channels, origin: Origin, channel: Channel, ruleset: Ruleset, request: RevealRoll
 ) -> PendingStep:
-    step = await database.run(steps.with_roll, origin.channel_id, request.number)
+    step = await store.steps.with_roll(origin.channel_id, request.number)
     seer = await channels.viewer(origin, step.encounter_id if step else 0)
     seen = [event for event in projection.project(step.events if step else [], seer) if isinstance(event, Rolled)]
     if not step or not (roll := next((roll for roll in seen if roll.number == request.number), None)):
@@ -33,13 +34,13 @@ async def reveal(
     if not step.stands:
         raise Refusal(f"Roll #{roll.number} has been taken back.")
     shown = _with_roller(replace(roll, revealed=True), await channels.stored(step.encounter_id), request)
-    before = table.live.state if table.live else None
+    before = channel.live.state if channel.live else None
     told = Ruled(origin.actor.id, origin.actor.name, f"reveals roll #{roll.number}")
-    pending_step = PendingStep(edition, before, before, [told, shown], table.last_roll, redraw=steps.showing([step]))
-    pending_step.also.append(lambda db: steps.mark_revealed(db, origin.channel_id, shown))
-    if table.live and before and any(open_roll.number == roll.number for open_roll in before.rolls):
+    pending_step = PendingStep(ruleset, before, before, [told, shown], channel.last_roll)
+    pending_step.writes = Writes(revealed=shown, redraw=steps.showing([step]))
+    if channel.live and before and any(open_roll.number == roll.number for open_roll in before.rolls):
         # What has been seen can't be undone, so this changes the present state and adds none.
-        pending_step.after, pending_step.moved_to = before.copy(), replace(table.live.record)
+        pending_step.after, pending_step.moved_to = before.copy(), replace(channel.live.record)
         history.show(pending_step.after, [roll.number])
     return pending_step
 

@@ -1,14 +1,13 @@
 """Saved characters, libraries and Universes, cached so that a roll seldom waits for a read."""
 
 from collections.abc import Callable
-from sqlite3 import Connection
 from typing import TypeVar, cast
 
 from cachetools import LRUCache
 from msgspec import Struct, json
 
 from bot.play import universes
-from bot.play.universes import Edition
+from bot.play.universes import Ruleset
 from bot.rules.content.universe import Universe
 from bot.rules.encounter.game import Game
 from bot.rules.encounter.resolution import Actor, Waiver
@@ -16,9 +15,8 @@ from bot.rules.games import DEFAULT_GAME, GAMES
 from bot.rules.model.glossary import Glossary
 from bot.rules.model.sheet import Character, Library
 from bot.rules.words import matches, pick, tidy
-from bot.store import documents, erasure, ledger, prompts
-from bot.store.database import Database
 from bot.store.documents import D, Document, Player, Server
+from bot.store.store import Store
 
 T = TypeVar("T")
 _NOTHING_SAVED = Library()
@@ -41,52 +39,41 @@ class Origin(Struct):
 
 
 class SavedData:
-    def __init__(self, database: Database) -> None:
-        self._database = database
+    def __init__(self, store: Store) -> None:
+        self._store = store
         self._documents: LRUCache[tuple[type[Document], int], Document] = LRUCache(8192)
-        self._editions: LRUCache[str, Edition] = LRUCache(64)
-        self._built_in = {edition.digest: edition for edition in universes.built_in().values()}
+        self._rulesets: LRUCache[str, Ruleset] = LRUCache(64)
+        self._built_in = {ruleset.digest: ruleset for ruleset in universes.built_in().values()}
         self._glossaries: LRUCache[str, Glossary] = LRUCache(2048)
         self._built_in_glossaries = [json.decode(e.data, type=Glossary) for e in self._built_in.values()]
 
     async def read(self, kind: type[D], id: int) -> D:
         if (document := self._documents.get((kind, id))) is None:
-            document = self._documents[kind, id] = await self._database.run(documents.load, kind, id)
+            document = self._documents[kind, id] = await self._store.documents.load(kind, id)
         return cast(D, document)
 
-    async def change(self, kind: type[D], id: int, edit: Callable[[D], T], prompt: int = 0, *needs: Edition) -> T:
+    async def change(self, kind: type[D], id: int, edit: Callable[[D], T], prompt: int = 0, *needs: Ruleset) -> T:
         """Edits a document in one transaction. The edit may refuse, and then nothing changes."""
-
-        def work(db: Connection) -> T:
-            prompts.use(db, prompt)
-            for edition in needs:
-                documents.save_universe(db, edition.digest, edition.data)
-            result = documents.change(db, kind, id, edit)
-            if prompt and kind is Player:
-                ledger.drop_deleted(db, id)
-            if prompt and kind is Server:
-                erasure.drop_unused_universes(db)
-            return result
-
-        result = await self._database.run(work)
+        stored = [(ruleset.digest, ruleset.data) for ruleset in needs]
+        result = await self._store.documents.edit(kind, id, edit, prompt=prompt, universes=stored)
         self.forget(kind, id)
         return result
 
     def forget(self, kind: type[Document], id: int) -> None:
         self._documents.pop((kind, id), None)
 
-    async def edition(self, digest: str) -> Edition:
-        if not (found := self._built_in.get(digest) or self._editions.get(digest)):
-            data = await self._database.run(documents.universe, digest)
+    async def ruleset(self, digest: str) -> Ruleset:
+        if not (found := self._built_in.get(digest) or self._rulesets.get(digest)):
+            data = await self._store.documents.universe(digest)
             # Its digest stays what it was stored under, even if this release would write it differently.
-            game = universes.edition(Universe.model_validate_json(data)).game
-            found = self._editions[digest] = Edition(game, digest, data)
+            game = universes.ruleset(Universe.model_validate_json(data)).game
+            found = self._rulesets[digest] = Ruleset(game, digest, data)
         return found
 
     async def universe_names(self, origin: Origin) -> list[str]:
         return list({**universes.built_in(), **(await self.read(Server, origin.guild_id)).universes})
 
-    async def universe(self, origin: Origin, typed: str = "") -> Edition:
+    async def universe(self, origin: Origin, typed: str = "") -> Ruleset:
         """The one named, or else the default of the thread, its channel or the server."""
         server = await self.read(Server, origin.guild_id)
         if typed:
@@ -96,16 +83,16 @@ class SavedData:
             name = defaults.get(origin.channel_id) or defaults.get(origin.parent_id) or defaults.get(0, DEFAULT_GAME)
         if name not in server.universes:
             return universes.built_in()[name]
-        whole = await self.edition(server.universes[name])
+        whole = await self.ruleset(server.universes[name])
         return whole if await self.runs_games(origin) else self._without_adversaries(whole)
 
-    def _without_adversaries(self, whole: Edition) -> Edition:
+    def _without_adversaries(self, whole: Ruleset) -> Ruleset:
         if not whole.game.universe.adversaries:
             return whole
         # Anyone can begin an encounter and read all of it, so they get the Universe without its adversaries.
-        if (key := f"open {whole.digest}") not in self._editions:
-            self._editions[key] = universes.edition(whole.game.universe.model_copy(update={"adversaries": {}}))
-        return self._editions[key]
+        if (key := f"open {whole.digest}") not in self._rulesets:
+            self._rulesets[key] = universes.ruleset(whole.game.universe.model_copy(update={"adversaries": {}}))
+        return self._rulesets[key]
 
     async def characters(self, origin: Origin, game: str) -> list[Character]:
         player = await self.read(Player, origin.actor.id)
@@ -130,7 +117,7 @@ class SavedData:
 
     async def _glossary(self, digest: str) -> Glossary:
         if not (found := self._glossaries.get(digest)):
-            data = await self._database.run(documents.universe, digest)
+            data = await self._store.documents.universe(digest)
             found = self._glossaries[digest] = json.decode(data, type=Glossary)
         return found
 
@@ -143,10 +130,10 @@ class SavedData:
         """Whether they have Manage Server or the server's GM role."""
         return origin.actor.manages_server or (await self.read(Server, origin.guild_id)).gm_role in origin.roles
 
-    async def home_of(self, origin: Origin, character: Character) -> Edition:
+    async def home_of(self, origin: Origin, character: Character) -> Ruleset:
         """The Universe that a character was made in, wherever that was, or else the bare game."""
         digest = await self._home_digest(origin, character)
-        home = await self.edition(digest) if digest else universes.built_in().get(character.universe)
+        home = await self.ruleset(digest) if digest else universes.built_in().get(character.universe)
         if not home or home.game.universe.extends != character.game:
             return universes.built_in()[character.game]
         return self._without_adversaries(home) if digest else home
@@ -154,10 +141,10 @@ class SavedData:
     async def games_for_sheets(self, origin: Origin, saved: list[Character]) -> dict[str, Game]:
         """By name, each Universe that a character can be in: this server's, its deleted ones, and those of these."""
         retired = (await self.read(Server, origin.guild_id)).retired
-        editions = [await self.home_of(origin, character) for character in saved]
-        editions += [await self.edition(digest) for digest in retired.values()]
-        editions += [await self.universe(origin, name) for name in await self.universe_names(origin)]
-        return {edition.game.universe.name: edition.game for edition in editions}
+        rulesets = [await self.home_of(origin, character) for character in saved]
+        rulesets += [await self.ruleset(digest) for digest in retired.values()]
+        rulesets += [await self.universe(origin, name) for name in await self.universe_names(origin)]
+        return {ruleset.game.universe.name: ruleset.game for ruleset in rulesets}
 
     async def _home_digest(self, origin: Origin, character: Character) -> str:
         for guild_id in (character.server or origin.guild_id, origin.guild_id):

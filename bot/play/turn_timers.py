@@ -8,9 +8,8 @@ from bot.play.saved_data import Origin
 from bot.rules.encounter.clock import DOWNTIME_SECONDS, THE_CLOCK
 from bot.rules.errors import Refusal
 from bot.rules.model.requests import RemindCall, Request, Tick
-from bot.store import encounters, group_checks
-from bot.store.database import Database
 from bot.store.errors import StoreError
+from bot.store.store import Store
 
 RETRY_SECONDS = 60
 
@@ -20,12 +19,12 @@ log = logging.getLogger(__name__)
 class TurnTimers:
     def __init__(
         self,
-        database: Database,
+        store: Store,
         play: Callable[[Origin, Request], Awaitable[None]],
         now: Callable[[], float],
         longest_sleep: float,
     ) -> None:
-        self._database = database
+        self._store = store
         self._play = play
         self._now = now
         self._longest_sleep = longest_sleep
@@ -43,7 +42,7 @@ class TurnTimers:
             self._sleep()
 
     async def resume(self) -> None:
-        if await self._database.run(encounters.set_ahead_of, self._now() + DOWNTIME_SECONDS):
+        if await self._store.encounters.set_ahead_of(self._now() + DOWNTIME_SECONDS):
             self.expect(self._now())
         await self._expect_earliest()
 
@@ -53,8 +52,8 @@ class TurnTimers:
         self._timer = None
 
     async def _expect_earliest(self) -> None:
-        for earliest_due in (encounters.earliest_due, group_checks.earliest_due):
-            self.expect(await self._database.run(earliest_due))
+        self.expect(await self._store.encounters.earliest_due())
+        self.expect(await self._store.group_checks.earliest_due())
 
     def _sleep(self) -> None:
         """The loop's timers ignore the system's clock, which may jump, so none of them is trusted for long."""
@@ -73,17 +72,18 @@ class TurnTimers:
         task.add_done_callback(self._ringing.discard)
 
     async def _ring(self) -> None:
-        run = self._database.run
         try:
             async with self._one_at_a_time:
-                for id, guild_id, channel_id in await run(encounters.set_ahead_of, self._now() + DOWNTIME_SECONDS):
+                for id, guild_id, channel_id in await self._store.encounters.set_ahead_of(
+                    self._now() + DOWNTIME_SECONDS
+                ):
                     await self._attempt(guild_id, channel_id, Tick(fight=id))
-                for id, guild_id, channel_id, due_at in await run(encounters.due, self._now()):
+                for id, guild_id, channel_id, due_at in await self._store.encounters.due(self._now()):
                     if not await self._attempt(guild_id, channel_id, Tick(fight=id)):
-                        await run(encounters.drop_alarm, id, due_at)
-                for id, guild_id, channel_id in await run(group_checks.due, self._now()):
+                        await self._store.encounters.drop_timer(id, due_at)
+                for id, guild_id, channel_id in await self._store.group_checks.due(self._now()):
                     if not await self._attempt(guild_id, channel_id, RemindCall(id)):
-                        await run(group_checks.drop_reminder, id)
+                        await self._store.group_checks.drop_reminder(id)
                 await self._expect_earliest()
         except Exception:
             log.exception("The turn clocks could not ring, and will try again")

@@ -13,7 +13,7 @@ from bot.rules.games import GAMES
 SAMPLES = ("driftward", "emberfall")
 
 
-class Edition(Struct, frozen=True):
+class Ruleset(Struct, frozen=True):
     """A Universe, ready to play and to store."""
 
     game: Game
@@ -21,11 +21,11 @@ class Edition(Struct, frozen=True):
     data: bytes
 
 
-def edition(universe: Universe) -> Edition:
+def ruleset(universe: Universe) -> Ruleset:
     data = universe.model_dump_json(by_alias=True, exclude_defaults=True).encode()
     game = GAMES[universe.extends](universe)
     game.rivals = [_bare_game(key) for key in GAMES if key != universe.extends]
-    return Edition(game, sha256(data).hexdigest(), data)
+    return Ruleset(game, sha256(data).hexdigest(), data)
 
 
 @cache
@@ -34,6 +34,6 @@ def _bare_game(key: str) -> Game:
 
 
 @cache
-def built_in() -> dict[str, Edition]:
+def built_in() -> dict[str, Ruleset]:
     shipped = [base(key) for key in GAMES] + [read_universe(shipped_text(name)) for name in SAMPLES]
-    return {universe.name: edition(universe) for universe in shipped}
+    return {universe.name: ruleset(universe) for universe in shipped}

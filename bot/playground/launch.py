@@ -17,8 +17,8 @@ from bot.client import Boonbane
 from bot.delivery import emojis
 from bot.files.text import read_text
 from bot.play.randomness import SeededDice, SystemDice
-from bot.playground.club import Club, new_bot
 from bot.playground.script import Player, ScriptError
+from bot.playground.server import SimulatedServer, new_bot
 from bot.rules.dice.source import Dice
 from bot.store.lock import exclusive
 
@@ -34,7 +34,7 @@ def sample(name: str) -> Path:
 
 
 @asynccontextmanager
-async def open_club(database: Path | None, dice: Dice) -> AsyncIterator[Club]:
+async def open_server(database: Path | None, dice: Dice) -> AsyncIterator[SimulatedServer]:
     logging.basicConfig(level=logging.WARNING)
     with TemporaryDirectory() as folder, exclusive(path := database or Path(folder) / "playground.db"):
         bots = [new_bot(path, dice)]
@@ -45,33 +45,35 @@ async def open_club(database: Path | None, dice: Dice) -> AsyncIterator[Club]:
 
         try:
             async with simcord.run(bots[0]) as env:
-                club = Club(env, another)
+                server = SimulatedServer(env, another)
                 await env.settle()
-                yield club
+                yield server
         except ScriptError as error:
             raise click.ClickException(str(error)) from None
         finally:
-            await bots[-1].database.close()
+            await bots[-1].store.close()
 
 
 async def play(script: Path, database: Path | None, seed: int) -> None:
     text = read_text(script)
-    async with open_club(database, SeededDice(seed)) as club:
-        await club.catch_up()
-        await Player(club, script.parent).play(text, click.echo)
+    async with open_server(database, SeededDice(seed)) as server:
+        await server.catch_up()
+        await Player(server, script.parent).play(text, click.echo)
 
 
 async def serve(fight: str, database: Path | None, seed: int | None, port: int, browser: bool) -> None:
     setup = "" if fight == "none" else sample(fight).read_text("utf-8").partition(READY)[0]
-    async with open_club(database, SystemDice() if seed is None else SeededDice(seed)) as club:
-        await Player(club, Path.cwd()).play("GM: /init show" if await club.catch_up() else setup, lambda line: None)
+    async with open_server(database, SystemDice() if seed is None else SeededDice(seed)) as server:
+        await Player(server, Path.cwd()).play("GM: /init show" if await server.catch_up() else setup, lambda line: None)
         pictures = emojis.art()
         assets = {
             f"{CDN_BASE}/emojis/{discord.PartialEmoji.from_str(emoji).id}.png": (f"{name}.png", pictures[name])
-            for name, emoji in club.bot.art.items()
+            for name, emoji in server.bot.art.items()
         }
-        viewers = list(club.members.values())
-        async with club.env.preview(club.channel, viewers=viewers, layout="channel", assets=assets, port=port) as page:
+        viewers = list(server.members.values())
+        async with server.env.preview(
+            server.channel, viewers=viewers, layout="channel", assets=assets, port=port
+        ) as page:
             click.echo(
                 f"The playground is at {page.url}\nSwitch between GM, Rana and Kael on the page. Ctrl+C stops it."
             )

@@ -8,7 +8,7 @@ from typing import Any
 from discord import AppCommandOptionType, app_commands
 from simcord import InteractionResult, SetupError
 
-from bot.playground.club import GM, Club, NoSuchControl
+from bot.playground.server import GM, NoSuchControl, SimulatedServer
 from bot.playground.transcript import Transcript
 from bot.rules.words import suggestion
 
@@ -25,8 +25,8 @@ class ScriptError(Exception):
 class Player:
     """Plays script lines one at a time."""
 
-    def __init__(self, club: Club, folder: Path) -> None:
-        self._club = club
+    def __init__(self, server: SimulatedServer, folder: Path) -> None:
+        self._club = server
         self._folder = folder
         self._latest: dict[str, InteractionResult] = {}
 

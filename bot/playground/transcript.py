@@ -4,7 +4,7 @@ import re
 
 import discord
 
-from bot.playground.club import Club, controls
+from bot.playground.server import SimulatedServer, controls
 
 _EMOJI = re.compile(r"<:(\w+):[0-9]+>")
 _MARKUP = re.compile(r"\\(.)|\*+|__|\u200b")
@@ -31,8 +31,8 @@ def text_of(message: discord.Message) -> str:
 class Transcript:
     """Tells what has appeared or changed in the channel since it last looked."""
 
-    def __init__(self, club: Club) -> None:
-        self._club = club
+    def __init__(self, server: SimulatedServer) -> None:
+        self._club = server
         self._told: dict[int, str] = {}
 
     def news(self, viewer: str) -> list[str]:

@@ -3,7 +3,7 @@
 import asyncio
 import logging
 import sqlite3
-from collections.abc import AsyncIterator, Callable
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
@@ -12,7 +12,7 @@ from typing import Concatenate, ParamSpec, TypeVar, cast
 
 import aiosqlite
 
-from bot.store import backups, steps
+from bot.store import backups
 from bot.store.errors import StoreError, explained
 from bot.store.loss import LossWatch
 from bot.store.migrate import migrate
@@ -23,7 +23,6 @@ Work = Callable[Concatenate[sqlite3.Connection, P], T]
 
 BUSY_SECONDS = 1.5
 LARGEST_BATCH = 64
-STRETCH = 2000
 log = logging.getLogger(__name__)
 
 
@@ -151,19 +150,12 @@ class Database:
             if riders and not failed_to_store and not isinstance(error, StoreError):
                 self._flush_soon()
 
-    async def stretches(self) -> AsyncIterator[tuple[int, int]]:
-        """The bounds of all step ids, so few at a time that other work never waits long."""
-        after = 0
-        while up_to := await self.run(steps.stretch_end, after, STRETCH):
-            yield after, up_to
-            after = up_to
-
     async def empty_log(self) -> None:
-        """Deleted text stays in the write-ahead log until this. If a backup holds it up, tidy tries again."""
+        """Deleted text stays in the write-ahead log until this. If a backup holds it up, maintain tries again."""
         self._log_holds_erased = True
-        await self.tidy()
+        await self.maintain()
 
-    async def tidy(self) -> None:
+    async def maintain(self) -> None:
         """Checks that the file is still there, and empties the log if that is owed."""
         await self.run(lambda connection: None)
         if self._log_holds_erased:

@@ -3,8 +3,11 @@
 from sqlite3 import Connection
 
 from msgspec import DecodeError, Struct, field, json
+from msgspec.structs import replace
 
+from bot.rules.engine.history import Replay
 from bot.rules.model.state import Encounter
+from bot.store import steps
 
 UNDO_STEPS = 100
 _RING = UNDO_STEPS + 1
@@ -12,7 +15,7 @@ _RING = UNDO_STEPS + 1
 decode_state = json.Decoder(Encounter).decode
 
 
-class Board(Struct, omit_defaults=True):
+class MessageIds(Struct, omit_defaults=True):
     """The encounter's live messages."""
 
     tracker: int = 0
@@ -32,7 +35,7 @@ class Record(Struct):
     """The depth that redo can reach."""
     step_id: int = 0
     """The step that made this state."""
-    board: Board = field(default_factory=Board)
+    message_ids: MessageIds = field(default_factory=MessageIds)
 
 
 def latest(db: Connection, channel_id: int) -> Record | None:
@@ -74,7 +77,7 @@ def set_ahead_of(db: Connection, time: float) -> list[tuple[int, int, int]]:
     ).fetchall()
 
 
-def drop_alarm(db: Connection, encounter_id: int, due_at: float) -> None:
+def drop_timer(db: Connection, encounter_id: int, due_at: float) -> None:
     db.execute("UPDATE encounters SET due_at = NULL WHERE id = ? AND due_at = ?", (encounter_id, due_at))
 
 
@@ -85,6 +88,22 @@ def snapshot(db: Connection, encounter_id: int, depth: int) -> tuple[int, bytes]
         (encounter_id, depth % _RING, depth),
     ).fetchone()
     return found
+
+
+def played_since(db: Connection, record: Record, number: int) -> tuple[int, Encounter, list[Replay]] | None:
+    """A depth and its state from before this roll, and the steps from there to the present, if all are still stored."""
+    depth, played = record.depth, list[Replay]()
+    while found := snapshot(db, record.id, depth):
+        if any(number in replay.tape.numbers for replay in played):
+            return depth, decode_state(found[1]), played
+        if not depth or not (replay := steps.replay(db, found[0])):
+            break
+        if replay.base is None:
+            depth -= 1
+        else:
+            # An amendment stands for all the steps since its base.
+            depth, played = replay.base, [replace(replay, then=[]), *replay.then, *played]
+    return None
 
 
 def save(db: Connection, record: Record, step_id: int, ended: bool, due_at: float | None) -> None:
@@ -115,8 +134,8 @@ def save_snapshot(db: Connection, record: Record) -> None:
     )
 
 
-def save_board(db: Connection, encounter_id: int, board: bytes) -> None:
-    db.execute("UPDATE encounters SET board = ? WHERE id = ?", (board, encounter_id))
+def save_message_ids(db: Connection, encounter_id: int, encoded: bytes) -> None:
+    db.execute("UPDATE encounters SET board = ? WHERE id = ?", (encoded, encounter_id))
 
 
 def mark_shown(db: Connection, encounter_id: int, up_to_step: int) -> None:
@@ -134,12 +153,12 @@ def _select(db: Connection, where: str, *values: object) -> list[Record]:
         f" JOIN snapshots ON encounter_id = id AND ring = e.depth % {_RING} WHERE {where}",
         values,
     )
-    return [Record(*row[:-1], board=_board(row[-1])) for row in rows]  # type: ignore[misc]
+    return [Record(*row[:-1], message_ids=_message_ids(row[-1])) for row in rows]  # type: ignore[misc]
 
 
-def _board(stored: bytes) -> Board:
+def _message_ids(stored: bytes) -> MessageIds:
     """Losing it costs only a new tracker, which is no reason to lose the encounter."""
     try:
-        return json.decode(stored, type=Board)
+        return json.decode(stored, type=MessageIds)
     except DecodeError:
-        return Board()
+        return MessageIds()

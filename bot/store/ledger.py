@@ -10,7 +10,7 @@ from msgspec import json
 
 from bot.rules.encounter import harm_writeback
 from bot.rules.encounter.harm_writeback import Claim
-from bot.rules.model.sheet import Change, Character, Harm
+from bot.rules.model.sheet import Character, Harm
 from bot.store import documents
 from bot.store.documents import Player
 
@@ -20,9 +20,9 @@ _BY_HAND = 0
 _decode_claims = json.Decoder(dict[int, Claim]).decode
 
 
-def enter(db: Connection, keeper: int, character_id: int, change: Change, step_id: int) -> None:
+def enter(db: Connection, claim: Claim, step_id: int) -> None:
     """Records a change that was made between fights."""
-    _post(db, _BY_HAND, _BY_HAND, Claim(keeper, character_id, change), step_id)
+    _post(db, _BY_HAND, _BY_HAND, claim, step_id)
 
 
 def settle(db: Connection, encounter_id: int, was: dict[int, Claim], due: dict[int, Claim], step_id: int) -> set[int]:

@@ -90,8 +90,8 @@ def mark_undone(db: Connection, step_id: int, undone: bool) -> None:
     db.execute("UPDATE steps SET undone = ? WHERE id = ?", (undone, step_id))
 
 
-def mark_amended(db: Connection, step_ids: list[int], amended: bool) -> None:
-    db.executemany("UPDATE steps SET amended = ? WHERE id = ?", [(amended, id) for id in step_ids])
+def mark_amended(db: Connection, step_id: int, amended: bool) -> None:
+    db.execute("UPDATE steps SET amended = ? WHERE id = ?", (amended, step_id))
 
 
 def mark_revealed(db: Connection, channel_id: int, shown: Rolled) -> None:
@@ -180,7 +180,7 @@ def latest_rolls(db: Connection, channel_id: int, user_id: int, most: int) -> li
     return _select(db, f"{where} ORDER BY id DESC LIMIT ?3", channel_id, user_id, most)
 
 
-def stretch_end(db: Connection, after: int, size: int) -> int | None:
+def range_end(db: Connection, after: int, size: int) -> int | None:
     """The id at which the next so many steps end, if there are any."""
     query = "SELECT max(id) FROM (SELECT id FROM steps WHERE id > ? ORDER BY id LIMIT ?)"
     end: int | None = db.execute(query, (after, size)).fetchone()[0]

@@ -129,7 +129,7 @@ async def test_a_named_difficulty_or_typed_ratings_replace_the_usual_ones(table)
 )
 async def test_stat_lines_as_people_type_them(table, stats, weapon):
     await table.play("GM: /init begin")
-    await table.club.member("GM").slash(table.channel, "init add", name="X", stats=stats, weapon=weapon)
+    await table.server.member("GM").slash(table.channel, "init add", name="X", stats=stats, weapon=weapon)
     sheet = await table("GM: /init sheet who:X")
     assert "Wounds 0/12" in sheet and "might 3" in sheet and "minion" in sheet
     assert "Pistol damage 5 crit 3 range short pierce 1" in sheet

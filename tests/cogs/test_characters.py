@@ -30,7 +30,7 @@ async def test_from_a_stat_line_to_a_fight(table):
 
 async def test_a_form_survives_a_restart_and_gives_back_what_was_typed_after_a_mistake(table):
     await table("Rana: /character create universe:d20")
-    await table.club.restart()
+    await table.server.restart()
     refusal = await table("Rana: form name:Ssek stats:erpon dextrity +3 hp 20 weapons:Blaster Rifle notes:owes money")
     assert "Did you mean “Dexterity”" in refusal.private
     assert "owes money" in str((await table("Rana: [Back to the form]")).result.modal)
@@ -75,9 +75,9 @@ async def test_rolling_from_the_sheet_with_its_own_skills_and_saved_rolls(table)
 
 async def test_the_bot_remembers_who_is_played_in_each_channel(table):
     await table(CREATE)
-    first, table.channel = table.channel, table.club.guild.create_text_channel("other")
+    first, table.channel = table.channel, table.server.guild.create_text_channel("other")
     await table("Rana: /character create name:Brute stats:might 5")
-    await table.club.restart()
+    await table.server.restart()
     assert "Brute makes a check" in await table.play("Rana: /check skill:might")
     table.channel = first
     assert "Rana makes a check" in await table.play("Rana: /check skill:might")
@@ -126,7 +126,7 @@ async def test_harm_carries_from_fight_to_fight_until_healed(table):
 async def test_two_fights_at_once_lose_nothing(table, one, other, both, first_only):
     await table(CREATE)
     await table.play("Rana: /damage target:Rana wounds:4")
-    channels = [table.channel, table.club.guild.create_text_channel("other")]
+    channels = [table.channel, table.server.guild.create_text_channel("other")]
     for table.channel, line in zip(channels, (one, other), strict=True):
         await fight(table)
         await table.play(f"GM: {line} target:Rana")

@@ -100,7 +100,7 @@ async def test_undo_brings_back_an_ended_fight_from_behind_an_empty_one(table):
     await table.end()
     await table.play("GM: /init begin name:Oops", "GM: /undo")
     assert "First" in table.tracker and await harm(table) == (0, 0)
-    await table.club.restart()
+    await table.server.restart()
     await table.play("GM: /redo")
     assert await harm(table) == (5, 0)
     await table.play("Kael: /init begin")

@@ -245,7 +245,7 @@ async def test_each_game_offers_only_its_own_choices_and_refuses_the_others_by_n
     ):  # fmt: skip
         await table.refused(line, "belongs to Exodus NDS")
     assert (await table.play("Rana: /roll dice:yyp")).pool == {"mastery": 2, "trial": 1}
-    table.channel = table.club.guild.create_text_channel("exodus")
+    table.channel = table.server.guild.create_text_channel("exodus")
     await table.fight()
     for line in (
         "Rana: /act do:dash", "GM: /damage target:Rana hp:1", "Rana: /attack target:Raider 1 range:10",

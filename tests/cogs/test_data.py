@@ -36,10 +36,10 @@ async def test_erasing_a_user_leaves_nothing_of_theirs_and_the_fight_goes_on(tab
     await play_a_little(table)
     await table.refused("Private: /data erase", "for good")
     await table("Private: [Erase]")
-    stored = (await table.club.bot.database.run(everything)).lower()
+    stored = (await table.server.bot.store._database.run(everything)).lower()
     assert not [
         word
-        for word in ("zyx", "'private'", '"private"', str(table.club.member("Private").id))
+        for word in ("zyx", "'private'", '"private"', str(table.server.member("Private").id))
         if word in stored.replace('"private":true', "")
     ]
     log = await table("Kael: /log")
@@ -57,24 +57,24 @@ async def test_an_admin_exports_and_erases_only_their_own_server(table):
     assert b"Wolf" in exported and b"kept" in exported and b"Untouched" not in exported
     await table("Admin: /data erase scope:server")
     await table("Admin: [Erase]")
-    stored = await table.club.bot.database.run(everything)
+    stored = await table.server.bot.store._database.run(everything)
     assert "Untouched" in stored and "zyxnote" in stored
-    assert "Wolf" not in stored and "driftward" not in stored and str(table.club.guild.id) not in stored
+    assert "Wolf" not in stored and "driftward" not in stored and str(table.server.guild.id) not in stored
     await table.refused("GM: /init next", "no encounter")
 
 
 async def test_one_unreadable_encounter_does_not_stop_the_others(table):
     await table.fight(begin="clock:1h")
-    broken, table.channel = table.channel, table.club.guild.create_text_channel("other")
+    broken, table.channel = table.channel, table.server.guild.create_text_channel("other")
     await table.fight()
-    await table.club.bot.database.run(
+    await table.server.bot.store._database.run(
         lambda db: [
             db.execute("UPDATE snapshots SET state = x'7b7b' WHERE encounter_id = 1"),
             db.execute("UPDATE encounters SET unshown = 1, board = 'x' WHERE id = 1"),
             db.execute("UPDATE steps SET events = '?', message_id = NULL WHERE id = 2"),
         ]
     )
-    await table.club.restart()
+    await table.server.restart()
     await table.env.advance_time(7200)
     await table.play("Rana: /init claim")
     table.channel = broken
@@ -97,7 +97,7 @@ async def test_rolls_and_odds_work_in_direct_messages_and_as_a_user_install(tabl
 )
 async def test_the_doctor_names_a_missing_permission(table, permission):
     assert "every permission" in await table("Rana: /doctor")
-    guild = table.club.guild
+    guild = table.server.guild
     table.channel = guild.create_text_channel(
         "strict", overwrites={guild.me: discord.PermissionOverwrite(**{permission: False})}
     )
@@ -150,12 +150,12 @@ async def test_an_erasure_that_is_cut_short_is_finished_at_the_next_start(table,
     await type_a_sheet(table)
     await table("Private: /data erase")
     with monkeypatch.context() as patch:
-        patch.setattr("bot.store.erasure.leave_steps", stop)
+        patch.setattr("bot.store.store.Erasure.leave_steps", stop)
         with suppress(AssertionError):
             await table("Private: [Erase]")
     assert b"zyx" in on_disk(table)
-    await table.club.restart()
-    assert b"zyx" not in on_disk(table) and str(table.club.member("Private").id).encode() not in on_disk(table)
+    await table.server.restart()
+    assert b"zyx" not in on_disk(table) and str(table.server.member("Private").id).encode() not in on_disk(table)
 
 
 async def test_an_erased_user_is_not_named_by_a_loan_a_gms_post_or_a_request_to_the_gm(table):

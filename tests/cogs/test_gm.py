@@ -10,7 +10,7 @@ async def test_a_player_asks_and_the_gm_allows_with_one_tap_even_after_a_restart
     assert (await table.refused(SHOOT, "already used")).labels == ["Ask the GM"]
     asked = await table.play("Rana: [Ask the GM]")
     assert "Rana asks the GM to allow: /attack target:Raider 1" in asked.public and table.pings()[-1] == ["GM"]
-    await table.club.restart()
+    await table.server.restart()
     await table.refused("Rana: [Allow]", "Only the GM")
     request = table.seen("Onlooker")[-1]
     reply = await table.play("GM: [Allow]")
@@ -100,10 +100,10 @@ async def test_a_player_undoes_only_their_own_latest_step(table):
 async def test_undo_reaches_a_hundred_steps_across_a_restart(table):
     await table.fight(raider="might 2")
     for _ in range(103):
-        await table.club.member("GM").slash(table.channel, "damage", target="Raider 1", wounds=1)
-    await table.club.restart()
+        await table.server.member("GM").slash(table.channel, "damage", target="Raider 1", wounds=1)
+    await table.server.restart()
     for _ in range(100):
-        await table.club.member("GM").slash(table.channel, "undo")
+        await table.server.member("GM").slash(table.channel, "undo")
     assert (await table.of("Raider 1"))["wounds"] == 3
     await table.refused("GM: /undo", "reaches back 100 steps")
 

@@ -144,7 +144,7 @@ async def test_names_match_whole_or_by_unique_prefix_and_numbers_never_change(ta
 
 
 async def test_a_channel_its_threads_and_a_forum_post_each_have_their_own_encounter(table):
-    bot, guild = table.club.bot, table.club.guild
+    bot, guild = table.server.bot, table.server.guild
     forum = guild.create_forum_channel("stories")
     await table.env.settle()
     await bot.get_channel(forum.id).create_thread(name="post", content="Once")
@@ -209,7 +209,7 @@ async def test_ending_asks_first_unpins_and_can_be_undone(table):
 async def test_a_fight_goes_on_after_a_restart_and_sixty_days(table):
     await table.fight()
     await table.play("Rana: [Rana]")
-    await table.club.restart()
+    await table.server.restart()
     await table.env.advance_time(60 * 86400)
     await table.play("Rana: [Aim]", "Rana: [End turn]")
     assert "GM slot open" in table.tracker

@@ -6,7 +6,7 @@ import discord
 import pytest
 from discord import app_commands
 
-from bot.playground.club import controls
+from bot.playground.server import controls
 
 ANYONE = {"Dan", "Kael", "Rana", "GM", "Admin"}
 OWNER, GM, MANAGERS = {"Rana", "GM"}, {"GM"}, {"GM", "Admin"}
@@ -139,19 +139,19 @@ async def allowed_among(table, permitted, attempt):
     """Those who may not are tried first, so that what is tried is still there to be done."""
     allowed = set()
     for name in sorted(ANYONE, key=lambda name: (name in permitted, name == "GM")):
-        before, record = await table.steps(), (await table.club.bot.channels.fight(table.channel.id)).record
+        before, record = await table.steps(), (await table.server.bot.channels.fight(table.channel.id)).record
         reply = await attempt(name)
         if "Saved for you" not in reply and any(words in reply for words in REFUSALS):
             assert await table.steps() == before
         else:
             allowed.add(name)
-        if (depth := (await table.club.bot.channels.fight(table.channel.id)).record.depth) != record.depth:
+        if (depth := (await table.server.bot.channels.fight(table.channel.id)).record.depth) != record.depth:
             await table.play("GM: /undo" if depth > record.depth else "GM: /redo")
     return allowed
 
 
 async def test_the_table_covers_every_command(table):
-    commands = {c.qualified_name for c in table.club.bot.tree.walk_commands() if isinstance(c, app_commands.Command)}
+    commands = {c.qualified_name for c in table.server.bot.tree.walk_commands() if isinstance(c, app_commands.Command)}
     assert [name for name in commands if not any(f"{line} ".startswith(f"/{name} ") for line, _ in COMMANDS)] == []
 
 
@@ -173,26 +173,26 @@ async def test_who_may_use_each_command(table, permitted):
 async def test_nothing_done_in_another_server_reaches_this_fight(table):
     await resolution(table)
     await table("GM: /adversary save name:Zyx")
-    before, home = await table.export(), (table.channel, dict(table.club.members))
+    before, home = await table.export(), (table.channel, dict(table.server.members))
     buttons = [m for m in table.seen("GM") if m.components]
     elsewhere = table.env.create_guild("Elsewhere")
     admins = elsewhere.create_role("Admins", permissions=discord.Permissions(manage_guild=True))
     table.channel = elsewhere.create_text_channel("there")
     for name in ("outsider", "eve"):
-        table.club.members[name] = elsewhere.add_member(table.env.create_user(name), roles=[admins])
+        table.server.members[name] = elsewhere.add_member(table.env.create_user(name), roles=[admins])
     for line, _ in sorted(COMMANDS, key=lambda row: row[0] == "/init begin"):
         reply = await table(f"Outsider: {line}", **({"file": ("x", b"name")} if line.endswith("import") else {}))
         assert "Zyx" not in reply and "Raider 2" not in reply, line
     # Even a message that somehow carried this fight's buttons would get nowhere.
     for message in buttons:
-        copy = await table.club.bot.get_channel(table.channel.id).send(
+        copy = await table.server.bot.get_channel(table.channel.id).send(
             "copy", view=discord.ui.View.from_message(message)
         )
         for label, _, _ in controls(copy):
-            result = await table.club.press("Outsider", label, copy)
+            result = await table.server.press("Outsider", label, copy)
             (answer,) = result.followups or [result.response]
             assert answer.ephemeral and not answer.embeds, label
-    table.channel, table.club.members = home
+    table.channel, table.server.members = home
     assert await table.export() == before
 
 

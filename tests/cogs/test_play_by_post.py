@@ -37,10 +37,10 @@ class Diary:
         self.note()
 
     async def down_until(self, hour):
-        self.table.club.bot.turn_timers.stop()
+        self.table.server.bot.turn_timers.stop()
         await self.table.env.advance_time((hour - self.hour) * HOUR)
         self.hour = hour
-        await self.table.club.restart()
+        await self.table.server.restart()
         await self.table.env.advance_time(1)
 
 
@@ -52,7 +52,7 @@ async def test_a_three_week_fight_pings_exactly_the_right_people_at_the_right_ti
     await party(table, "pace:post clock:24h")
     diary = Diary(table)
     await diary.until(5, "Rana: /init next")
-    await table.club.restart()
+    await table.server.restart()
     await diary.until(20, "Kael: /init next")
     await diary.until(21, "GM: /init next")
     await diary.until(50, "GM: [Wait]")
@@ -168,7 +168,7 @@ async def test_the_recap_tells_what_happened_since_my_turn_with_links_and_what_i
 
 async def test_waiting_lists_only_the_fights_that_wait_on_me(table):
     await party(table, "name:First")
-    table.channel = table.club.guild.create_text_channel("other")
+    table.channel = table.server.guild.create_text_channel("other")
     await party(table, "name:Second", ranks=(1, 1, 5, 1))
     mine, gms = await table("Rana: /waiting"), await table("GM: /waiting")
     assert "First" in mine and "Second" not in mine and "Second" in gms and "First" not in gms
@@ -179,12 +179,12 @@ async def test_a_roll_request_is_tapped_once_by_each_player_from_their_own_sheet
     await table.refused("GM: /request skill:stealth difficulty:hrad", "hard")
     await table.play("GM: /request skill:stealth difficulty:hard modifiers:+1 bane label:Past the sentry")
     assert table.pings()[-1] == ["Rana", "Kael"]
-    await table.club.restart()
+    await table.server.restart()
     table.dice.load(ability=["S"])
     reply = await table.play("Rana: [Roll]")
     assert reply.pool == {"ability": 3, "trial": 3, "bane": 1}
     assert (
-        f"Waiting for <@{table.club.member('Kael').id}>\n" in reply
+        f"Waiting for <@{table.server.member('Kael').id}>\n" in reply
         and "Rana makes a check · Stealth · SUCCESS" in reply
     )
     await table.refused("Rana: [Roll]", "already rolled")
@@ -209,7 +209,7 @@ async def test_narration_shows_with_the_name_and_portrait(table):
 
 
 async def test_the_dice_in_my_post_roll_once(table):
-    rana = table.club.member("Rana")
+    rana = table.server.member("Rana")
 
     async def roll(member, post):
         return text_of((await member.context_menu(table.channel, "Roll my post", post)).response.message)
@@ -217,10 +217,10 @@ async def test_the_dice_in_my_post_roll_once(table):
     post = await rana.send(table.channel, "I leap [[yyg hrad]] and swing [[2d6+1 damage]]")
     assert "Nothing was rolled" in await roll(rana, post)
     await rana.edit(post, "I leap [[yyg hard]] and swing [[2d6+1 damage]]")
-    assert "your own post" in await roll(table.club.member("Kael"), post)
+    assert "your own post" in await roll(table.server.member("Kael"), post)
     rolled = await roll(rana, post)
     assert "#1" in rolled and "3 Trial (Hard)" in rolled and "#2" in rolled and "damage" in rolled
-    await table.club.restart()
+    await table.server.restart()
     assert "already been rolled" in await roll(rana, post)
 
 
@@ -261,7 +261,7 @@ async def test_an_export_imports_into_another_channel_and_play_goes_on(table, ga
     await table.play("Rana: /move toward:Wolf", "GM: /condition add target:Wolf condition:Prone")
     exported = await table.download("GM: /init export")
     await table.refused("GM: /init import", "already under way", file=("e.json", exported))
-    table.channel = table.club.guild.create_text_channel("other")
+    table.channel = table.server.guild.create_text_channel("other")
     await table("Eve: /init import", file=("e.json", b"\xef\xbb\xbf" + exported.replace(b"\n", b"\r\n")))
     imported, original = await table.export("Eve"), json.loads(exported)
     assert all(imported[key] == original[key] for key in ("round", "slots", "acting", "combatants", "universe"))
@@ -278,7 +278,7 @@ async def test_a_moved_fight_hands_back_all_the_harm_once_and_a_strangers_copy_n
         ("GM", "moved", "/heal target:Rana wounds:2"),
         ("Eve", "forged", "/damage target:Rana wounds:4"),
     ):
-        table.channel = table.club.guild.create_text_channel(name)
+        table.channel = table.server.guild.create_text_channel(name)
         fights[name] = gm, table.channel
         await table(f"{gm}: /init import", file=("e.json", exported))
         await table.play(f"{gm}: {line}")
@@ -313,7 +313,7 @@ async def test_an_edited_export_is_refused_with_its_cause(table, edit, words):
     await table.fight()
     file = await table.export()
     edit(file)
-    table.channel = table.club.guild.create_text_channel("other")
+    table.channel = table.server.guild.create_text_channel("other")
     await table.refused("GM: /init import", words, file=("e.json", json.dumps(file).encode()))
 
 

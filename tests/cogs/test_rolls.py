@@ -44,7 +44,7 @@ async def test_thirteen_dice_all_roll_with_a_note_until_the_gm_converts_them(tab
 async def test_an_ambiguous_p_gets_a_button_for_each_reading_and_one_works_once(table):
     question = await table.refused("Rana: /roll dice:paadd")
     assert len(question.labels) == 2
-    await table.club.restart()
+    await table.server.restart()
     proficiency = next(label for label in question.labels if "Mastery" in label)
     reply = await table.play(f"Rana: [{proficiency}]")
     assert reply.pool == {"mastery": 1, "ability": 2, "trial": 2} and "FAILURE" in reply.public
@@ -82,9 +82,9 @@ async def test_the_largest_pool_shows_every_face(table):
 
 async def test_rolls_are_numbered_by_channel_across_restarts(table):
     await table.play("Rana: /roll dice:d6", "Kael: /roll dice:yy")
-    await table.club.restart()
+    await table.server.restart()
     assert "#3" in await table.play("Rana: /roll dice:d6")
-    table.channel = table.club.guild.create_text_channel("other")
+    table.channel = table.server.guild.create_text_channel("other")
     assert "#1" in await table.play("Rana: /roll dice:d6")
 
 

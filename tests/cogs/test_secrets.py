@@ -31,11 +31,11 @@ async def everything_seen_by(table, name):
     found.append((await table.download(f"{name}: /init story")).decode())
     for message in table.seen(name):
         if any(row.children[0].label == "View" for row in message.components if hasattr(row.children[0], "label")):
-            await table.club.press(name, "View", message)
+            await table.server.press(name, "View", message)
         # A public reply shows the options that were typed.
         if message.interaction_metadata and not message.flags.ephemeral:
             found.append(table.typed.get(message.interaction_metadata.id, ""))
-    for command in table.club.bot.tree.walk_commands():
+    for command in table.server.bot.tree.walk_commands():
         for option in getattr(command, "parameters", ()):
             if option.autocomplete:
                 found += await table.suggestions(name, command.qualified_name, option.display_name)
@@ -96,7 +96,7 @@ async def test_a_blind_roll_gives_a_receipt_and_the_gm_reads_and_reveals_it_days
         "Only the GM can see the result" in reply.private and "Rana rolls blind" in reply.public and "501" not in reply
     )
     await table.env.advance_time(5 * 86400)
-    await table.club.restart()
+    await table.server.restart()
     for name in ("Rana", "Admin"):
         await table.refused(f"{name}: [View]", "Only the GM")
         await table.refused(f"{name}: /reveal roll:1", "Only the GM")
@@ -221,13 +221,14 @@ async def test_a_revealed_roll_is_revealed_everywhere_and_once(table):
     assert (await table.play("GM: /reveal roll:5")).public.count("6 Successes") == 3
     await table.refused("GM: /reveal roll:5", "already been revealed")
     assert (
-        "6 Successes" in (await table.club.member("Kael").slash(table.channel, "recap")).response.embeds[0].description
+        "6 Successes"
+        in (await table.server.member("Kael").slash(table.channel, "recap")).response.embeds[0].description
     )
     assert (await table("Kael: /log")).text.count("6 Successes (revealed)") == 1
     assert (await table.download("Kael: /init story")).count(b"6 Successes") == 1
     stored = table.env.backend.get_message(receipt.channel.id, receipt.id)
     stored.components = [row.to_dict() for row in receipt.components]
-    assert "6 Successes" in text_of((await table.club.press("Kael", "View", receipt)).response.message)
+    assert "6 Successes" in text_of((await table.server.press("Kael", "View", receipt)).response.message)
     assert "7 Successes" in (await table.play("GM: /amend modifiers:+1 success")).public
 
 

@@ -100,7 +100,7 @@ async def test_every_suggestion_means_the_same_when_it_is_sent_as_shown(table, g
     await table.play(
         f"GM: /init begin universe:{game}", "GM: /init add name:Rat count:2", "Rana: /init join", "GM: /init start"
     )
-    gm, tried = table.club.member("GM"), set()
+    gm, tried = table.server.member("GM"), set()
     filled = {"condition add": {"target": "Rat 1"}, "spend": {"on": "condition"}, "attack": {"target": "Rana"}}
 
     async def outcome(command, options):
@@ -114,7 +114,7 @@ async def test_every_suggestion_means_the_same_when_it_is_sent_as_shown(table, g
         )
         return told, after.round, [(who.acted, who.turn and who.turn.action) for who in after.combatants]
 
-    for command in table.club.bot.tree.walk_commands():
+    for command in table.server.bot.tree.walk_commands():
         for option in [option for option in getattr(command, "parameters", ()) if option.autocomplete]:
             name, others = command.qualified_name, filled.get(command.qualified_name, {})
             for choice in await gm.autocomplete(table.channel, name, option.display_name, ""):
@@ -145,7 +145,7 @@ async def test_the_forms_lose_nothing(table):
 async def resubmit(table):
     shown = (await table("Rana: /character edit")).result
     values = {c["component"]["custom_id"]: c["component"].get("value", "") for c in shown.modal["components"]}
-    assert "Saved" in (await table.club.member("Rana").submit_modal(shown, values)).response.content
+    assert "Saved" in (await table.server.member("Rana").submit_modal(shown, values)).response.content
 
 
 async def test_what_is_deleted_from_an_exported_game_stays_deleted(table):
@@ -162,7 +162,7 @@ async def test_what_is_deleted_from_an_exported_game_stays_deleted(table):
     await table("GM: [Import without]")
     await install(table, await table.download("GM: /universe export name:Cut"))
     await table.play("GM: /init begin universe:Cut")
-    universe = (await table.club.bot.channels.fight(table.channel.id)).game.universe
+    universe = (await table.server.bot.channels.fight(table.channel.id)).game.universe
     assert "Piloting" not in universe.skills and not universe.skills["Persuasion"].spoken
 
 

@@ -85,7 +85,7 @@ async def test_other_deeds_take_the_players_own_words_through_a_form(table):
     await table.fight()
     await table.play("Rana: [Rana]")
     assert (await table("Rana: [Another Action]")).result.modal
-    await table.club.restart()
+    await table.server.restart()
     assert "takes an Action: hacks the door" in await table.play("Rana: form detail:hacks the door")
     assert "Attack" not in table.offered
 

@@ -69,7 +69,7 @@ async def test_a_running_encounter_keeps_the_universe_it_began_with(table):
     await install(table, b'name = "tides"')
     await table("GM: /universe delete name:Tides")
     await table("GM: [Delete]")
-    await table.club.restart()
+    await table.server.restart()
     assert "Resonance 3" in await table.play("Rana: /init join character:diver")
     assert await table.suggestions("GM", "init begin", "universe") == ["exodus", "d20", "driftward", "emberfall"]
 
@@ -77,8 +77,8 @@ async def test_a_running_encounter_keeps_the_universe_it_began_with(table):
 async def test_defaults_for_the_server_a_channel_and_its_threads(table):
     await table("GM: /universe use name:d20 scope:server")
     await table("GM: /universe use name:ember")
-    await table.club.bot.get_channel(table.channel.id).create_thread(name="t", type=discord.ChannelType.public_thread)
-    places = {"emberfall": table.channel.threads[0], "the d20 game": table.club.guild.create_text_channel("other")}
+    await table.server.bot.get_channel(table.channel.id).create_thread(name="t", type=discord.ChannelType.public_thread)
+    places = {"emberfall": table.channel.threads[0], "the d20 game": table.server.guild.create_text_channel("other")}
     for name, table.channel in places.items():
         await table.play("Kael: /init begin")
         assert name in table.tracker
@@ -90,8 +90,8 @@ async def test_changing_universes_takes_manage_server_or_the_gm_role(table):
         await table.refused(f"Dan: /universe {line}", "Manage Server")
     await table.refused("Dan: /universe import", "Manage Server", file=("u.toml", EVERYTHING))
     assert "Eel" not in await table("Dan: /universe show name:Tides")
-    role = table.club.guild.create_role("Narrators")
-    table.club.members["eve"] = table.club.guild.add_member(table.env.create_user("Eve"), roles=[role])
+    role = table.server.guild.create_role("Narrators")
+    table.server.members["eve"] = table.server.guild.add_member(table.env.create_user("Eve"), roles=[role])
     await table("GM: /universe role role:Narrators")
     await install(table, by="Eve")
     assert "Eel" in await table("Eve: /universe show name:Tides")
@@ -100,9 +100,9 @@ async def test_changing_universes_takes_manage_server_or_the_gm_role(table):
 async def test_export_then_import_gives_the_same_universe(table):
     await install(table)
     exported = await table.download("GM: /universe export name:Tides")
-    before = (await table.club.bot.saved_data.read(Server, table.club.guild.id)).universes
+    before = (await table.server.bot.saved_data.read(Server, table.server.guild.id)).universes
     await install(table, exported)
-    assert (await table.club.bot.saved_data.read(Server, table.club.guild.id)).universes == before
+    assert (await table.server.bot.saved_data.read(Server, table.server.guild.id)).universes == before
 
 
 async def test_a_bad_file_changes_nothing_and_a_long_list_of_faults_comes_as_a_file(table):
@@ -147,7 +147,7 @@ async def test_saved_adversaries_are_found_by_name_and_kept_from_players(table):
     assert await table.suggestions("GM", "init add", "name", "rai") == ["Raider"]
     await table.play("GM: /init add name:Raider count:3")
     assert "might 4" in await table("GM: /init sheet who:Raider 3")
-    table.channel = table.club.guild.create_text_channel("snooping")
+    table.channel = table.server.guild.create_text_channel("snooping")
     await table.play("Rana: /init begin")
     assert await table.suggestions("Rana", "init add", "name") == []
     await table.play("Rana: /init add name:Raider")

@@ -22,8 +22,8 @@ def markdown_in(message):
 @pytest.mark.parametrize("game", ["exodus", "d20"])
 @pytest.mark.parametrize("text", HOSTILE)
 async def test_users_text_stays_text_everywhere(table, game, text):
-    user = table.club.guild.add_member(table.env.create_user("x"), nick=text, roles=[table.club.guild.roles["GMs"]])
-    table.club.members["x"] = user
+    user = table.server.guild.add_member(table.env.create_user("x"), nick=text, roles=[table.server.guild.roles["GMs"]])
+    table.server.members["x"] = user
     weapon = f"{text.replace(chr(10), ' ')} damage {'1d4 blaster' if game == 'd20' else '3 range long'}"
     universe = {"name": text, "extends": game, "description": text, "conditions": {f"c{text}": {"summary": text}}}
 
@@ -53,7 +53,7 @@ async def test_users_text_stays_text_everywhere(table, game, text):
         ("init add", {"name": f"a{text}", "count": 2}),
         ("init start", {}),
         ("away order", {"order": text}),
-        ("away lend", {"to": table.club.member("Kael")}),
+        ("away lend", {"to": table.server.member("Kael")}),
         ("condition add", {"target": text, "condition": text}),
         ("condition add", {"target": text, "condition": f"c{text}"}),
         ("condition list", {}),

@@ -11,7 +11,7 @@ HOUR = 3600
 async def test_a_post_asks_for_whom_and_then_rolls(table):
     await table.fight()
     await table.play("Kael: /away lend to:Rana")
-    rana = table.club.member("Rana")
+    rana = table.server.member("Rana")
     post = await rana.send(table.channel, "We creep [[stealth hard]] and look [[perception]]")
     assert "For whom" in (await rana.context_menu(table.channel, "Roll my post", post)).response.content
     assert (await table.play("Rana: [Kael]")).public.count("Kael makes a check") == 2
@@ -39,9 +39,9 @@ async def test_an_unanswered_request_is_listed_reminded_of_once_and_follows_a_lo
     await table.play("Kael: /away lend to:Dan", "GM: /request skill:stealth", "Rana: [Roll]")
     assert "Stealth" in await table("Dan: /waiting") and "Stealth" not in await table("Rana: /waiting")
     reply = await table.play("Kael: /away back")
-    assert f"Waiting for <@{table.club.member('Kael').id}>" in reply and "Stealth" not in await table("Dan: /waiting")
+    assert f"Waiting for <@{table.server.member('Kael').id}>" in reply and "Stealth" not in await table("Dan: /waiting")
     pinged = len(table.pings())
-    await table.club.restart()
+    await table.server.restart()
     await table.env.advance_time(72 * HOUR)
     assert table.pings()[pinged:] == [["Kael"]]
     assert "Roll Stealth" in (await table("Kael: /recap")).labels
@@ -55,7 +55,7 @@ async def test_an_unanswered_request_is_listed_reminded_of_once_and_follows_a_lo
 
 
 async def test_a_request_outside_a_fight_waits_too(table):
-    await table.play(f"GM: /request skill:stealth players:<@{table.club.member('Kael').id}>")
+    await table.play(f"GM: /request skill:stealth players:<@{table.server.member('Kael').id}>")
     assert "Roll Stealth" in (await table("Kael: /recap")).labels
     await table.env.advance_time(25 * HOUR)
     assert table.pings() == [["Kael"], ["Kael"]]
@@ -75,14 +75,14 @@ async def test_an_overdue_turn_can_be_called_up_again_and_played_to_its_end(tabl
     await table("GM: [Act for them]")
     for label in ("Kael", "Move", "Toward Raider 1", "Attack", "Raider 1"):
         (private,) = [m for m in table.seen("GM") if m.flags.ephemeral and m.components]
-        await table.club.press("GM", label, private)
+        await table.server.press("GM", label, private)
     assert "Kael attacks Raider 1" in text_of(table.seen("GM")[-1])
 
 
 async def test_the_gm_waits_from_the_card_which_keeps_its_buttons(table):
     await table.fight(begin="clock:1h")
     await table.env.advance_time(2 * HOUR)
-    await table.club.press("GM", "GM: Wait", table.card)
+    await table.server.press("GM", "GM: Wait", table.card)
     assert "Rana" in table.offered and "GM: Wait" not in table.offered
 
 
@@ -132,7 +132,7 @@ async def test_a_request_follows_a_character_to_a_new_player_and_lets_go_of_one_
 @pytest.fixture
 def jump(table, monkeypatch):
     """Moves the system's clock and not the event loop's."""
-    bot, offset = table.club.bot, [0]
+    bot, offset = table.server.bot, [0]
     true_time = bot.service.now
     for holder, name in ((bot.service, "now"), (bot.turn_timers, "_now")):
         monkeypatch.setattr(holder, name, lambda: true_time() + offset[0])

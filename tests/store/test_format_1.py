@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-from bot.playground.club import new_bot
+from bot.playground.server import new_bot
 
 FOLDER = Path(__file__).parent / "formats" / "crossed"
 
@@ -25,7 +25,7 @@ def make_bot(tmp_path, dice):
 @pytest.fixture
 async def channels(table):
     found = [table.channel, table.go_to("other"), table.go_to("third")]
-    assert await table.club.catch_up()
+    assert await table.server.catch_up()
     return found
 
 

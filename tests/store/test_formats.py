@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from bot.playground.club import new_bot
+from bot.playground.server import new_bot
 
 SAMPLES = sorted((Path(__file__).parent / "formats").glob("*.sqlite"))
 
@@ -17,7 +17,7 @@ def make_bot(request, tmp_path, dice):
 
 
 async def test_a_stored_table_plays_on(table):
-    assert await table.club.catch_up()
+    assert await table.server.catch_up()
     assert "Wounds 2/12" in await table("Rana: /character show character:Rana")
     assert "might 4" in await table("GM: /adversary show name:Brute")
     assert "Resonance" in await table("GM: /universe show name:Tides")

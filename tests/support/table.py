@@ -3,8 +3,8 @@
 import json
 from dataclasses import dataclass
 
-from bot.playground.club import controls
 from bot.playground.script import Player
+from bot.playground.server import controls
 from bot.playground.transcript import text_of
 
 PISTOL = "Pistol damage 5 crit 3 range medium"
@@ -45,23 +45,23 @@ class Reply:
 
 
 class Table:
-    def __init__(self, club, dice, folder):
-        self.club, self.dice, self.folder = club, dice, folder
-        self.env = club.env
-        self.channel = club.channel
+    def __init__(self, server, dice, folder):
+        self.server, self.dice, self.folder = server, dice, folder
+        self.env = server.env
+        self.channel = server.channel
         self.typed = {}
-        self._player = Player(club, folder)
+        self._player = Player(server, folder)
 
     async def __call__(self, line, **files):
         name, action = (part.strip() for part in line.split(":", 1))
-        self.club.member(name)
+        self.server.member(name)
         before = self._raw()
         self.dice.rolled = {}
         result = await self._player.do(name, action, self.channel, **files)
         self.typed[max(self.env.backend.interactions)] = action
         assert result.acknowledged, f"{line} got no answer"
         changed = {id for id, raw in self._raw().items() if before.get(id) != raw}
-        messages = [m for m in self.club.seen_by(name, self.channel) if m.id in changed and not m.pinned]
+        messages = [m for m in self.server.seen_by(name, self.channel) if m.id in changed and not m.pinned]
         return Reply(result, messages, self.dice.rolled)
 
     def _raw(self):
@@ -89,13 +89,15 @@ class Table:
         stored = self.env.backend.get_message(message.channel.id, message.id)
         current, stored.components = stored.components, [row.to_dict() for row in message.components]
         steps = await self.steps()
-        result = await self.club.press(name, label, message)
+        result = await self.server.press(name, label, message)
         stored.components = current
         assert await self.steps() == steps
         return result.response.content
 
     async def steps(self):
-        return await self.club.bot.database.run(lambda db: db.execute("SELECT count(*) FROM steps").fetchone()[0])
+        return await self.server.bot.store._database.run(
+            lambda db: db.execute("SELECT count(*) FROM steps").fetchone()[0]
+        )
 
     async def download(self, line):
         reply = await self(line)
@@ -112,11 +114,11 @@ class Table:
         return [condition["name"] for condition in (await self.of(name))["conditions"]]
 
     async def suggestions(self, name, command, option, typed="", **filled):
-        choices = await self.club.member(name).autocomplete(self.channel, command, option, typed, **filled)
+        choices = await self.server.member(name).autocomplete(self.channel, command, option, typed, **filled)
         return [choice["name"] for choice in choices]
 
     def seen(self, name):
-        return self.club.seen_by(name, self.channel)
+        return self.server.seen_by(name, self.channel)
 
     @property
     def tracker(self):
@@ -134,7 +136,7 @@ class Table:
 
     def pings(self):
         """The names notified by each new message that notified anyone."""
-        names = {str(member.id): member.name for member in self.club.members.values()}
+        names = {str(member.id): member.name for member in self.server.members.values()}
         bodies = [
             request.json.get("data") if request.json.get("type") == 4 else request.json
             for request in self.env.http_requests
@@ -167,10 +169,10 @@ class Table:
         return json.loads(await self.download(f"{name}: /data export"))["saved"]["characters"][0]
 
     async def state(self):
-        return (await self.club.bot.channels.fight(self.channel.id)).state
+        return (await self.server.bot.channels.fight(self.channel.id)).state
 
     def go_to(self, name):
-        self.channel = self.club.guild.create_text_channel(name)
+        self.channel = self.server.guild.create_text_channel(name)
         return self.channel
 
     async def next_round(self):

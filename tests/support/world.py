@@ -27,8 +27,8 @@ from bot.rules.model import requests as r
 from bot.rules.model.questions import Objection, Question, TextWanted
 from bot.rules.model.sheet import Character, Harm, Library
 from bot.store import encounters, steps
-from bot.store.database import Database
 from bot.store.documents import Player
+from bot.store.store import Store
 
 SECRET = "Zzyzx"
 GM, *PLAYERS = (Actor(10**17 + id, name) for id, name in enumerate(["GM", "Rana", "Kael"]))
@@ -80,18 +80,18 @@ class World:
         self.key, self.kit, self.check_step = game, KITS[game], check_step
         self.loop = asyncio.new_event_loop()
         self.folder = tempfile.TemporaryDirectory()
-        self.database = Database(Path(self.folder.name) / "fight.db", 0)
-        self.wait(self.database.open())
-        self.wait(self.database._connection.call(lambda db: db.execute("PRAGMA synchronous = OFF")))
-        self.saved_data = SavedData(self.database)
-        self.tables = Channels(self.database, self.saved_data)
+        self.store = Store(Path(self.folder.name) / "fight.db", 0)
+        self.wait(self.store.open())
+        self.wait(self.store._database._connection.call(lambda db: db.execute("PRAGMA synchronous = OFF")))
+        self.saved_data = SavedData(self.store)
+        self.tables = Channels(self.store, self.saved_data)
         self.dice = SeededDice(1)
-        self.service = PlayService(self.database, self.saved_data, self.tables, self.dice, lambda: 0.0)
+        self.service = PlayService(self.store, self.saved_data, self.tables, self.dice, lambda: 0.0)
         self.channel = self.channels = 7
         self.latest, self.refusal, self.healed = None, "", Counter()
 
     def close(self):
-        self.wait(self.database.close())
+        self.wait(self.store.close())
         self.loop.run_until_complete(self.loop.shutdown_default_executor())
         self.loop.close()
         self.folder.cleanup()
@@ -100,7 +100,7 @@ class World:
         return self.loop.run_until_complete(work)
 
     def run(self, work, *arguments):
-        return self.wait(self.database.run(work, *arguments))
+        return self.wait(self.store._database.run(work, *arguments))
 
     def reseed(self, seed):
         self.dice._random.seed(seed)
@@ -140,7 +140,7 @@ class World:
         return b"".join(file.read_bytes() for file in Path(self.folder.name).iterdir())
 
     def erase(self, actor):
-        self.wait(Eraser(self.database, self.saved_data, self.tables, lambda fight: None).erase("me", actor.id, 0))
+        self.wait(Eraser(self.store, self.saved_data, self.tables, lambda fight: None).erase("me", actor.id, 0))
 
     def save_characters(self):
         for actor, weapon in zip(PLAYERS, self.kit.weapons, strict=True):
@@ -183,14 +183,14 @@ class World:
             r.Away(lend_to=among(PLAYERS, other).id), r.Away(order="hide"), r.Away(),
         ]  # fmt: skip
 
-    def send(self, actor, request, pick=0, overrule=False, waiver=None, channel=None, edition=None):
+    def send(self, actor, request, pick=0, overrule=False, waiver=None, channel=None, ruleset=None):
         """Sends a request, and answers what the bot asks about it."""
         stored, origin = (
             self.run(encounters.latest, self.channel),
             Origin(actor, 1, channel or self.channel, waiver=waiver),
         )
         try:
-            applied = self.wait(self.service.apply(origin, request, edition))
+            applied = self.wait(self.service.apply(origin, request, ruleset))
         except Refusal as refusal:
             self.refusal = re.sub("#[0-9]+", "#", refusal.message)
             assert self.run(encounters.latest, self.channel) == stored, "a refusal changes nothing"

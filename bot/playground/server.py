@@ -9,7 +9,6 @@ from simcord import ChannelHandle, Env, InteractionResult, MemberActor
 
 from bot.client import Boonbane, Tuning
 from bot.rules.dice.source import Dice
-from bot.store import steps
 
 GM = "GM"
 ADMIN = "Admin"
@@ -33,7 +32,7 @@ class NoSuchControl(Exception):
     pass
 
 
-class Club:
+class SimulatedServer:
     def __init__(self, env: Env, make_bot: Callable[[], Boonbane]) -> None:
         self.env = env
         self._make_bot = make_bot
@@ -60,11 +59,11 @@ class Club:
         """Replaces the bot with one that knows only what is in the database."""
         old = self.bot
         await self.env.restart_bot(self._make_bot())
-        await old.database.close()
+        await old.store.close()
 
     async def catch_up(self) -> bool:
         """Whether the database has been played in before. If so the simulated clock, and with it every id, moves on."""
-        latest = await self.bot.database.run(steps.latest_time)
+        latest = await self.bot.store.steps.latest_time()
         if latest:
             await self.env.advance_time(max(0, latest - self.env.now().timestamp()) + 60)
         return bool(latest)
