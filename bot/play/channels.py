@@ -73,8 +73,7 @@ class Channels:
     async def get_locked(self, channel_id: int) -> Channel:
         if channel := self._channels.get(channel_id):
             return channel
-        last_roll = await self._store.steps.last_roll(channel_id)
-        record = await self._store.encounters.latest(channel_id)
+        record, last_roll = await self._store.encounters.latest_with_last_roll(channel_id)
         channel = Channel(last_roll, await self.open(record) if record else None)
         channel.unreadable = bool(record and not channel.fight)
         self._channels[channel_id] = channel

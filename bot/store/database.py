@@ -4,13 +4,12 @@ import asyncio
 import logging
 import sqlite3
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import Concatenate, ParamSpec, TypeVar, cast
-
-import aiosqlite
 
 from bot.store import backups
 from bot.store.errors import StoreError, explained
@@ -26,13 +25,6 @@ LARGEST_BATCH = 64
 log = logging.getLogger(__name__)
 
 
-class _Connection(aiosqlite.Connection):
-    async def call(self, work: Callable[[sqlite3.Connection], T]) -> T:
-        """Runs a whole function on aiosqlite's thread, so that transactions can never interleave."""
-        result: T = await self._execute(work, self._conn)  # type: ignore[no-untyped-call]
-        return result
-
-
 @dataclass(slots=True)
 class _Job:
     work: Callable[[sqlite3.Connection], object]
@@ -43,15 +35,15 @@ class _Job:
 
 def _transaction(
     watch: LossWatch,
-    riders: list[Callable[[sqlite3.Connection], object]],
+    deferred: list[Callable[[sqlite3.Connection], object]],
     jobs: list[_Job],
     connection: sqlite3.Connection,
 ) -> None:
     watch.check(connection)
     with connection:
         connection.execute("BEGIN")
-        for rider in riders:
-            rider(connection)
+        for write in deferred:
+            write(connection)
         if len(jobs) == 1:
             jobs[0].result = jobs[0].work(connection)
             return
@@ -68,12 +60,13 @@ def _transaction(
 
 
 class Database:
-    def __init__(self, path: Path, linger: float) -> None:
+    def __init__(self, path: Path, deferred_write_delay: float) -> None:
         self.path = path
-        self._linger = linger
-        self._connection: _Connection
+        self._deferred_write_delay = deferred_write_delay
+        self._thread: ThreadPoolExecutor
+        self._connection: sqlite3.Connection
         self._watch: LossWatch
-        self._waiting: list[Callable[[sqlite3.Connection], object]] = []
+        self._deferred: list[Callable[[sqlite3.Connection], object]] = []
         self._flush: asyncio.Task[None] | None = None
         self._queue: list[_Job] = []
         self._drain: asyncio.Task[None] | None = None
@@ -83,23 +76,30 @@ class Database:
 
     async def open(self) -> None:
         if not self._open:
-            # Connected apart, because aiosqlite's thread outlives the event loop after a failure to connect.
-            connected = await asyncio.to_thread(self._connect)
-            self._connection = _Connection(lambda: connected, iter_chunk_size=64)
-            await self._connection
+            self._thread = ThreadPoolExecutor(max_workers=1, thread_name_prefix="database")
+            try:
+                self._connection = await asyncio.get_running_loop().run_in_executor(self._thread, self._connect)
+            except BaseException:
+                self._thread.shutdown(wait=False)
+                raise
             self._open = True
 
     async def close(self) -> None:
         if self._open:
             if self._flush:
                 self._flush.cancel()
-            await self._write_waiting()
+            await self._write_deferred()
             if self._drain:
                 await self._drain
             self._open = False
             with suppress(StoreError):
-                await self._connection.call(self._watch.check)
-            await self._connection.close()
+                await self._on_thread(self._watch.check)
+            await self._on_thread(sqlite3.Connection.close)
+            self._thread.shutdown()
+
+    def _on_thread(self, work: Callable[[sqlite3.Connection], T]) -> asyncio.Future[T]:
+        """One thread runs each function to its end, so transactions can never interleave."""
+        return asyncio.get_running_loop().run_in_executor(self._thread, work, self._connection)
 
     async def run(self, work: Work[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
         """All of the work or, if it raises, none of it."""
@@ -131,60 +131,58 @@ class Database:
         finally:
             self._busy = False
 
-    async def _commit(self, jobs: list[_Job], with_riders: bool = True) -> None:
-        riders: list[Callable[[sqlite3.Connection], object]] = []
-        if with_riders:
-            riders, self._waiting = self._waiting, []
+    async def _commit(self, jobs: list[_Job], with_deferred: bool = True) -> None:
+        deferred: list[Callable[[sqlite3.Connection], object]] = []
+        if with_deferred:
+            deferred, self._deferred = self._deferred, []
         for job in jobs:
             job.error = None
         try:
-            await self._connection.call(partial(_transaction, self._watch, riders, jobs))
+            await self._on_thread(partial(_transaction, self._watch, deferred, jobs))
         except Exception as error:
-            self._waiting[:0] = riders
+            self._deferred[:0] = deferred
             failed_to_store = isinstance(error, sqlite3.Error)
-            if riders and failed_to_store and getattr(error, "sqlite_errorcode", 0) != sqlite3.SQLITE_BUSY:
-                # On a full disk the bookkeeping can't be written, but reading must go on.
-                return await self._commit(jobs, with_riders=False)
+            if deferred and failed_to_store and getattr(error, "sqlite_errorcode", 0) != sqlite3.SQLITE_BUSY:
+                # On a full disk the deferred writes fail, but reads must still work.
+                return await self._commit(jobs, with_deferred=False)
             for job in jobs:
                 job.error = explained(error) if isinstance(error, sqlite3.Error) else error
-            if riders and not failed_to_store and not isinstance(error, StoreError):
+            if deferred and not failed_to_store and not isinstance(error, StoreError):
                 self._flush_soon()
 
     async def empty_log(self) -> None:
-        """Deleted text stays in the write-ahead log until this. If a backup holds it up, maintain tries again."""
+        """Truncates the write-ahead log, which still holds erased text. If a backup blocks that, `maintain` retries."""
         self._log_holds_erased = True
         await self.maintain()
 
     async def maintain(self) -> None:
-        """Checks that the file is still there, and empties the log if that is owed."""
+        """Checks that the file is still there, and empties the log if it still holds erased text."""
         await self.run(lambda connection: None)
         if self._log_holds_erased:
             try:
-                busy = await self._connection.call(
-                    lambda db: db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]
-                )
+                busy = await self._on_thread(lambda db: db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0])
             except sqlite3.Error as error:
                 log.warning("The write-ahead log could not be emptied, and will be later: %s", error)
             else:
                 self._log_holds_erased = bool(busy)
 
     def later(self, work: Work[P, object], *args: P.args, **kwargs: P.kwargs) -> None:
-        """Bookkeeping that is safe to lose. It rides with the next transaction, to save a disk sync."""
-        self._waiting.append(lambda connection: work(connection, *args, **kwargs))
+        """Defers a write that is safe to lose. It shares the next transaction, to save a disk sync."""
+        self._deferred.append(lambda connection: work(connection, *args, **kwargs))
         self._flush_soon()
 
     def _flush_soon(self) -> None:
         if not self._flush:
-            self._flush = asyncio.create_task(self._linger_then_write())
+            self._flush = asyncio.create_task(self._wait_then_write())
 
-    async def _linger_then_write(self) -> None:
-        await asyncio.sleep(self._linger)
+    async def _wait_then_write(self) -> None:
+        await asyncio.sleep(self._deferred_write_delay)
         self._flush = None
-        await self._write_waiting()
+        await self._write_deferred()
 
-    async def _write_waiting(self) -> None:
+    async def _write_deferred(self) -> None:
         try:
-            if self._waiting:
+            if self._deferred:
                 await self.run(lambda connection: None)
         except StoreError as error:
             log.warning("Delivery records are waiting to be saved: %s", error)
@@ -193,7 +191,7 @@ class Database:
         try:
             backups.require_not_lost(self.path)
             self.path.parent.mkdir(parents=True, exist_ok=True)
-            connection = connect(self.path, check_same_thread=False)
+            connection = connect(self.path)
         except (OSError, sqlite3.Error) as error:
             raise explained(error) from error
         try:

@@ -42,6 +42,10 @@ def latest(db: Connection, channel_id: int) -> Record | None:
     return next(iter(in_channel(db, channel_id, 1)), None)
 
 
+def latest_with_last_roll(db: Connection, channel_id: int) -> tuple[Record | None, int]:
+    return latest(db, channel_id), steps.last_roll(db, channel_id)
+
+
 def get(db: Connection, encounter_id: int) -> Record | None:
     return next(iter(_select(db, "id = ?", encounter_id)), None)
 

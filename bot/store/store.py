@@ -52,7 +52,6 @@ class Steps(_Operations):
     revealed_in = _awaited(steps.revealed_in)
     highest_id = _awaited(steps.highest_id)
     latest_time = _awaited(steps.latest_time)
-    last_roll = _awaited(steps.last_roll)
     stale = _awaited(steps.stale)
     undelivered = _awaited(steps.undelivered)
     undelivered_channels = _awaited(steps.undelivered_channels)
@@ -69,7 +68,7 @@ class Steps(_Operations):
 
 class Encounters(_Operations):
     get = _awaited(encounters.get)
-    latest = _awaited(encounters.latest)
+    latest_with_last_roll = _awaited(encounters.latest_with_last_roll)
     in_channel = _awaited(encounters.in_channel)
     mentioning = _awaited(encounters.mentioning)
     snapshot = _awaited(encounters.snapshot)

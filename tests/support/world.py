@@ -82,13 +82,16 @@ class World:
         self.folder = tempfile.TemporaryDirectory()
         self.store = Store(Path(self.folder.name) / "fight.db", 0)
         self.wait(self.store.open())
-        self.wait(self.store._database._connection.call(lambda db: db.execute("PRAGMA synchronous = OFF")))
+        self.wait(self._skip_disk_syncs())
         self.saved_data = SavedData(self.store)
         self.tables = Channels(self.store, self.saved_data)
         self.dice = SeededDice(1)
         self.service = PlayService(self.store, self.saved_data, self.tables, self.dice, lambda: 0.0)
         self.channel = self.channels = 7
         self.latest, self.refusal, self.healed = None, "", Counter()
+
+    async def _skip_disk_syncs(self):
+        await self.store._database._on_thread(lambda db: db.execute("PRAGMA synchronous = OFF").fetchall())
 
     def close(self):
         self.wait(self.store.close())
