@@ -21,6 +21,7 @@ from bot.delivery.rate_limit import COMMANDS_PER_SECOND, REQUESTS_PER_SECOND, Gl
 from bot.delivery.reply import Replier
 from bot.delivery.responder import SEND_ERRORS, Responder
 from bot.interactions.dispatcher import Dispatcher
+from bot.interactions.handlers.registry import register_handlers
 from bot.play.channels import Channels
 from bot.play.erase import Eraser
 from bot.play.saved_data import Origin, SavedData
@@ -35,7 +36,6 @@ EXTENSIONS = (
     "cogs.pool",
     "cogs.odds",
     "cogs.initiative",
-    "cogs.encounter_views",
     "cogs.turns",
     "cogs.harm",
     "cogs.history",
@@ -106,6 +106,7 @@ class Boonbane(commands.AutoShardedBot):
         self.dispatcher = Dispatcher(
             self.store, self.channels, self.service, self.replier, UserRateLimit(tuning.commands_per_second)
         )
+        register_handlers(self)
         self._background: set[asyncio.Task[None]] = set()
         self.tree.error(self._on_command_error)
 

@@ -1,28 +1,21 @@
 """What every cog shares."""
 
 import asyncio
-from collections.abc import Callable, Iterable
-from itertools import islice
+from collections.abc import Callable
 from typing import TypeVar
 
 import discord
 from discord import app_commands
 from discord.ext import commands
-from msgspec.structs import replace
 
 from bot.client import Boonbane
 from bot.delivery.responder import SEND_ERRORS, Responder
-from bot.files.doubts import Doubt
 from bot.files.text import check_size, decode_text
-from bot.interactions.dispatcher import Handler
 from bot.rules.errors import Refusal
 from bot.rules.model.events import Secrecy
-from bot.rules.model.questions import Choice, Question
 from bot.rules.model.requests import Request
-from bot.rules.words import counted, fold, listed
 
 T = TypeVar("T")
-_MOST_NOTES = 3
 
 SECRECY: list[app_commands.Choice[str]] = [
     app_commands.Choice(name="gm: only you and the GM see it", value="gm"),
@@ -62,11 +55,14 @@ class Topic(commands.Cog):
     def __init__(self, bot: Boonbane) -> None:
         self.bot = bot
         self.run = bot.dispatcher.run
-        bot.dispatcher.handlers.update(self.handlers())
 
-    def handlers(self) -> dict[type[Request], Handler]:
-        """The requests that this topic answers itself."""
-        return {}
+    async def refuse(self, interaction: discord.Interaction, reason: str) -> None:
+        """For options that no request can be made of."""
+
+        async def work(responder: Responder) -> None:
+            raise Refusal(reason)
+
+        await self.bot.dispatcher.handle(interaction, work)
 
     async def run_with_file(
         self, interaction: discord.Interaction, file: discord.Attachment, request: Callable[[str], Request]
@@ -80,26 +76,3 @@ class Topic(commands.Cog):
             await self.bot.dispatcher.submit(responder, request(await asyncio.to_thread(decode_text, data)))
 
         await self.bot.dispatcher.handle(interaction, work)
-
-
-def preview(
-    what: str,
-    incoming: Iterable[str],
-    existing: Iterable[str],
-    request: Request,
-    doubt: Doubt | None = None,
-    notes: Iterable[str] = (),
-) -> Question:
-    """Says what an import would do, and offers to do it, in each way that the file can be read."""
-    known = {fold(name) for name in existing}
-    lines = ["Nothing has changed yet. This file would:"]
-    for verb, replacing in (("Add", False), ("Replace", True)):
-        if names := [name for name in incoming if (fold(name) in known) == replacing]:
-            lines.append(f"{verb} {counted(len(names), what)}: {listed(names, most=18)}")
-    if not "".join(lines).isascii():
-        lines.append("If a name looks garbled, the file is in an old encoding: save it as UTF-8 and import it again.")
-    lines += islice(notes, _MOST_NOTES)
-    if not doubt:
-        return Question("\n".join(lines), [Choice("Import", replace(request, sure=True))])
-    choices = [Choice(label, replace(request, sure=True, **reading)) for label, reading in doubt.readings]
-    return Question("\n".join([doubt.question, *lines]), choices)

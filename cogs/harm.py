@@ -5,10 +5,9 @@ from discord import app_commands
 from discord.app_commands import Range
 
 from bot.client import Boonbane
-from bot.delivery.responder import Responder
-from bot.render.conditions import condition_list
+from bot.interactions import suggest
 from bot.rules.model.requests import AddCondition, AddInjury, Adjust, RemoveCondition, RemoveInjury
-from cogs import suggest
+from bot.rules.model.table_requests import ListConditions
 from cogs.base import Topic, describe
 
 _AMOUNTS = {"target": "Whom", "wounds": "Wounds", "strain": "Strain", "hp": "Hit points, in the d20 game"}
@@ -60,7 +59,7 @@ class Harm(Topic):
     @condition.command(name="list")
     async def list_conditions(self, interaction: discord.Interaction) -> None:
         """Who has which conditions, and what each one does"""
-        await self.bot.dispatcher.handle(interaction, self._list)
+        await self.run(interaction, ListConditions())
 
     @injury.command(name="add")
     @describe(target="Who suffers it", modifier="Added to the d100", result="The d100, from real dice")
@@ -78,11 +77,6 @@ class Harm(Topic):
     async def remove_injury(self, interaction: discord.Interaction, target: str, injury: str = "") -> None:
         """Remove a Critical Injury after medical care"""
         await self.run(interaction, RemoveInjury(target, injury))
-
-    async def _list(self, responder: Responder) -> None:
-        fight = (await self.bot.channels.get(responder.origin.channel_id)).live
-        game = await self.bot.channels.game(responder.origin)
-        await responder.tell(condition_list(game.universe, fight.state if fight else None, responder.origin.actor.id))
 
 
 async def setup(bot: Boonbane) -> None:

@@ -7,12 +7,19 @@ from discord import app_commands
 from discord.app_commands import Range
 
 from bot.client import Boonbane
+from bot.interactions import suggest
 from bot.rules.encounter.gm_commands import MAX_TERRAIN
 from bot.rules.model import requests as r
+from bot.rules.model.table_requests import (
+    BeginInThread,
+    ExportEncounter,
+    ImportEncounter,
+    ShowTracker,
+    TellStory,
+    ViewSheet,
+)
 from bot.rules.words import tidy
-from cogs import suggest
 from cogs.base import Topic, describe
-from cogs.encounter_views import BeginInThread, ExportEncounter, ImportEncounter, ShowTracker, TellStory, ViewSheet
 
 _OPTIONS = {
     "light": "Keep only the order of turns: no counting of Maneuvers, and no range checks",
@@ -54,7 +61,10 @@ class Initiative(Topic):
         armor: str = "", surprised: bool | None = None, modifiers: str = "", result: str = "",
     ) -> None:  # fmt: skip
         """Join the encounter and roll initiative"""
-        await self.run(interaction, r.Join(name, stats, weapon, armor, surprised, modifiers, result, character))
+        request = r.Join(
+            name, stats, weapon, armor, surprised=surprised, modifiers=modifiers, result=result, character=character
+        )
+        await self.run(interaction, request)
 
     @init.command()
     @describe(
@@ -70,10 +80,11 @@ class Initiative(Topic):
         modifiers: str = "", concealed: bool = False, result: str = "",
     ) -> None:  # fmt: skip
         """GM: add adversaries, or a character for a player"""
-        owner = player.id if player else 0
-        await self.run(
-            interaction, r.Add(name, stats, weapon, armor, surprised, modifiers, result, count, owner, concealed)
-        )
+        request = r.Add(
+            name, stats, weapon, armor, surprised=surprised, modifiers=modifiers, result=result, count=count,
+            player=player.id if player else 0, concealed=concealed,
+        )  # fmt: skip
+        await self.run(interaction, request)
 
     @init.command()
     async def start(self, interaction: discord.Interaction) -> None:
@@ -142,8 +153,11 @@ class Initiative(Topic):
         ammo: Range[int, 0, 99] | None = None, range: str = "", to: str = "", round: Range[int, 1, 9999] | None = None,
     ) -> None:  # fmt: skip
         """GM: change a combatant's numbers, gear or position"""
-        owner = player.id if player else 0
-        await self.run(interaction, r.Edit(who, stats, weapon, armor, name, owner, cover, ammo, round, range, to))
+        request = r.Edit(
+            who, stats, weapon, armor, name=name, player=player.id if player else 0, cover=cover, ammo=ammo,
+            round=round, range=range, to=to,
+        )  # fmt: skip
+        await self.run(interaction, request)
 
     @init.command()
     @describe(slot="The slot's number in the GM view", to="Its new place")
@@ -164,9 +178,11 @@ class Initiative(Topic):
         terrain: Range[int, 0, MAX_TERRAIN] | None = None, surprised: r.Surprise | None = None,
     ) -> None:  # fmt: skip
         """GM: change how this encounter is run"""
-        await self.run(
-            interaction, r.Configure(light, pace, clock, auto_skip, paused, player_results, convert, terrain, surprised)
-        )
+        request = r.Configure(
+            light, pace, clock, auto_skip=auto_skip, paused=paused, player_results=player_results, convert=convert,
+            terrain=terrain, surprised=surprised,
+        )  # fmt: skip
+        await self.run(interaction, request)
 
     @init.command()
     @describe(user="Who shares the GM's powers and secrets", remove="Take them away again")

@@ -6,13 +6,10 @@ import discord
 from discord import app_commands
 
 from bot.client import Boonbane
-from bot.delivery.responder import Responder
-from bot.render.message import Message
-from bot.rules.errors import Refusal
+from bot.interactions import suggest
 from bot.rules.model.requests import Away, CallForCheck, RollPost
+from bot.rules.model.saved_requests import SetPings
 from bot.rules.words import tidy
-from bot.store.documents import Player
-from cogs import suggest
 from cogs.base import SECRECY, Topic, describe, secrecy
 
 _WHICH = "Which character; by default all of yours here"
@@ -49,16 +46,7 @@ class PlayByPost(Topic):
     @describe(on="Whether turns, reminders and requests notify you")
     async def pings(self, interaction: discord.Interaction, on: bool) -> None:
         """Turn your pings on or off, everywhere"""
-
-        async def work(responder: Responder) -> None:
-            await self.bot.saved_data.change(
-                Player, responder.origin.actor.id, lambda player: setattr(player, "quiet", not on)
-            )
-            await responder.tell(
-                Message("Your pings are on." if on else "Your pings are off. `/waiting` lists your turns.")
-            )
-
-        await self.bot.dispatcher.handle(interaction, work)
+        await self.run(interaction, SetPings(on))
 
     @app_commands.command()
     @describe(
@@ -76,15 +64,10 @@ class PlayByPost(Topic):
 
     async def _roll_post(self, interaction: discord.Interaction, message: discord.Message) -> None:
         """Rolls each `[[yyg hard]]` in your own post, once"""
-
-        async def work(responder: Responder) -> None:
-            if message.author.id != responder.origin.actor.id:
-                raise Refusal("You can only roll the dice in your own post.")
-            await self.bot.dispatcher.submit(
-                responder, RollPost(re.findall(r"\[\[([^\[\]]*)\]\]", message.content), message.id)
-            )
-
-        await self.bot.dispatcher.handle(interaction, work)
+        if message.author.id != interaction.user.id:
+            await self.refuse(interaction, "You can only roll the dice in your own post.")
+            return
+        await self.run(interaction, RollPost(re.findall(r"\[\[([^\[\]]*)\]\]", message.content), message.id))
 
 
 async def setup(bot: Boonbane) -> None:

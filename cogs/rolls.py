@@ -4,10 +4,8 @@ import discord
 from discord import app_commands
 
 from bot.client import Boonbane
-from bot.delivery.responder import Responder
-from bot.rules.errors import Refusal
+from bot.interactions import suggest
 from bot.rules.model.requests import Check, Roll
-from cogs import suggest
 from cogs.base import SECRECY, Topic, anywhere, describe, secrecy
 
 
@@ -24,7 +22,7 @@ class Rolls(Topic):
     ) -> None:
         """Roll symbol dice or numeric dice"""
         if secret == "blind" and not interaction.guild_id:
-            await self.bot.dispatcher.handle(interaction, _refuse_blind)
+            await self.refuse(interaction, "A direct message has no GM, so nobody could ever read a blind roll.")
             return
         # Editing a chosen suggestion makes Discord send its whole label.
         await self.run(interaction, Roll(suggest.dice_meant(dice), label, secrecy(secret), result))
@@ -43,13 +41,10 @@ class Rolls(Topic):
         modifiers: str = "", who: str = "", secret: str = "", result: str = "", say: str = "",
     ) -> None:  # fmt: skip
         """Roll a skill from the character's sheet"""
-        await self.run(
-            interaction, Check(skill, difficulty, characteristic, modifiers, who, secrecy(secret), result, say)
+        request = Check(
+            skill, difficulty, characteristic, modifiers, who=who, secret=secrecy(secret), result=result, say=say
         )
-
-
-async def _refuse_blind(responder: Responder) -> None:
-    raise Refusal("A direct message has no GM, so nobody could ever read a blind roll.")
+        await self.run(interaction, request)
 
 
 async def setup(bot: Boonbane) -> None:

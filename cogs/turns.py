@@ -7,11 +7,10 @@ from discord import app_commands
 from discord.app_commands import Range
 
 from bot.client import Boonbane
-from bot.delivery.responder import Responder
+from bot.interactions import suggest
 from bot.rules.encounter.gm_commands import MAX_TERRAIN
-from bot.rules.model.requests import Act, Attack, Move, Recover, Spend
-from bot.rules.words import matches
-from cogs import suggest
+from bot.rules.model.requests import Act, Attack, Move, Spend
+from bot.rules.model.table_requests import SpendOrRecover
 from cogs.base import Topic, describe
 
 Payment = Literal["strain", "action"]
@@ -36,8 +35,10 @@ class Turns(Topic):
         harder: bool = False, say: str = "",
     ) -> None:  # fmt: skip
         """Attack: build the roll, roll it and apply the damage"""
-        who = suggest.attacker_meant(who)
-        request = Attack(who, say, target, weapon, range, modifiers, result, end, close, flanking, harder)
+        request = Attack(
+            suggest.attacker_meant(who), say, target=target, weapon=weapon, range=range, modifiers=modifiers,
+            result=result, end=end, close=close, flanking=flanking, harder=harder,
+        )  # fmt: skip
         await self.run(interaction, request)
 
     @app_commands.command()
@@ -51,7 +52,8 @@ class Turns(Topic):
         terrain: Range[int, 0, MAX_TERRAIN] | None = None, pay: Payment | None = None, say: str = "",
     ) -> None:  # fmt: skip
         """Move toward or away from someone"""
-        await self.run(interaction, Move(who, say, toward, away, range, terrain, pay or ""))
+        request = Move(who, say, toward=toward, away=away, range=range, terrain=terrain, pay=pay or "")
+        await self.run(interaction, request)
 
     @app_commands.command()
     @describe(
@@ -60,14 +62,18 @@ class Turns(Topic):
         detail="The weapon, the kind of cover, the skill, the trigger, or your own words",
     )  # fmt: skip
     @app_commands.autocomplete(
-        do=suggest.deed_names, target=suggest.anyone, who=suggest.mine, difficulty=suggest.difficulties
+        do=suggest.action_names, target=suggest.anyone, who=suggest.mine, difficulty=suggest.difficulties
     )
     async def act(
         self, interaction: discord.Interaction, do: str, target: str = "", who: str = "", detail: str = "",
         difficulty: str = "", modifiers: str = "", result: str = "", pay: Payment | None = None, say: str = "",
     ) -> None:  # fmt: skip
         """Do anything else that a turn allows"""
-        await self.run(interaction, Act(who, say, do, target, detail, difficulty, modifiers, result, pay or ""))
+        request = Act(
+            who, say, do, target, detail=detail, difficulty=difficulty, modifiers=modifiers, result=result,
+            pay=pay or "",
+        )  # fmt: skip
+        await self.run(interaction, request)
 
     @app_commands.command()
     @describe(
@@ -81,15 +87,7 @@ class Turns(Topic):
         amount: Range[int, 1, 999] | None = None, roll: int = 0, breakthrough: bool = False,
     ) -> None:  # fmt: skip
         """Spend a roll's Boons or Breakthroughs or, as the GM, its Banes or Calamities"""
-
-        async def work(responder: Responder) -> None:
-            in_fight = (await self.bot.channels.get(responder.origin.channel_id)).live
-            request = Spend(on, roll, target, detail, amount or 0, breakthrough)
-            await self.bot.dispatcher.submit(
-                responder, Recover() if not in_fight and matches(on, ["strain"]) else request
-            )
-
-        await self.bot.dispatcher.handle(interaction, work)
+        await self.run(interaction, SpendOrRecover(Spend(on, roll, target, detail, amount or 0, breakthrough)))
 
 
 async def setup(bot: Boonbane) -> None:

@@ -52,6 +52,18 @@ class SavedData:
             document = self._documents[kind, id] = await self._store.documents.load(kind, id)
         return cast(D, document)
 
+    async def player(self, origin: Origin) -> Player:
+        return await self.read(Player, origin.actor.id)
+
+    async def server(self, origin: Origin) -> Server:
+        return await self.read(Server, origin.guild_id)
+
+    async def change_player(self, origin: Origin, edit: Callable[[Player], T], use_prompt: bool = True) -> T:
+        return await self.change(Player, origin.actor.id, edit, origin.prompt if use_prompt else 0)
+
+    async def change_server(self, origin: Origin, edit: Callable[[Server], T], *needs: Ruleset) -> T:
+        return await self.change(Server, origin.guild_id, edit, origin.prompt, *needs)
+
     async def change(self, kind: type[D], id: int, edit: Callable[[D], T], prompt: int = 0, *needs: Ruleset) -> T:
         """Edits a document in one transaction. The edit may refuse, and then nothing changes."""
         stored = [(ruleset.digest, ruleset.data) for ruleset in needs]
@@ -71,11 +83,11 @@ class SavedData:
         return found
 
     async def universe_names(self, origin: Origin) -> list[str]:
-        return list({**universes.built_in(), **(await self.read(Server, origin.guild_id)).universes})
+        return list({**universes.built_in(), **(await self.server(origin)).universes})
 
     async def universe(self, origin: Origin, typed: str = "") -> Ruleset:
         """The one named, or else the default of the thread, its channel or the server."""
-        server = await self.read(Server, origin.guild_id)
+        server = await self.server(origin)
         if typed:
             name = pick(tidy(typed), await self.universe_names(origin), "Universe")
         else:
@@ -95,12 +107,12 @@ class SavedData:
         return self._rulesets[key]
 
     async def characters(self, origin: Origin, game: str) -> list[Character]:
-        player = await self.read(Player, origin.actor.id)
+        player = await self.player(origin)
         return player.for_game(game, origin.channel_id, origin.parent_id) if player.characters else []
 
     async def library(self, origin: Origin, game: str) -> Library:
         """The server's weapons are for everyone, but its adversaries only for its GMs. One's own come first."""
-        server, player = await self.read(Server, origin.guild_id), await self.read(Player, origin.actor.id)
+        server, player = await self.server(origin), await self.player(origin)
         shared, own = server.libraries.get(game, _NOTHING_SAVED), player.libraries.get(game, _NOTHING_SAVED)
         digests = [*server.universes.values(), *server.retired.values(), *reversed(server.replaced)]
         for character in player.characters:
@@ -128,7 +140,7 @@ class SavedData:
 
     async def runs_games(self, origin: Origin) -> bool:
         """Whether they have Manage Server or the server's GM role."""
-        return origin.actor.manages_server or (await self.read(Server, origin.guild_id)).gm_role in origin.roles
+        return origin.actor.manages_server or (await self.server(origin)).gm_role in origin.roles
 
     async def home_of(self, origin: Origin, character: Character) -> Ruleset:
         """The Universe that a character was made in, wherever that was, or else the bare game."""
@@ -140,7 +152,7 @@ class SavedData:
 
     async def games_for_sheets(self, origin: Origin, saved: list[Character]) -> dict[str, Game]:
         """By name, each Universe that a character can be in: this server's, its deleted ones, and those of these."""
-        retired = (await self.read(Server, origin.guild_id)).retired
+        retired = (await self.server(origin)).retired
         rulesets = [await self.home_of(origin, character) for character in saved]
         rulesets += [await self.ruleset(digest) for digest in retired.values()]
         rulesets += [await self.universe(origin, name) for name in await self.universe_names(origin)]

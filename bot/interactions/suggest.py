@@ -9,10 +9,11 @@ from typing import Any, cast
 import discord
 from discord import app_commands
 
-from bot.client import Boonbane
 from bot.delivery.responder import origin_of
+from bot.interactions.app import App
 from bot.play.channels import Fight
 from bot.play.saved_data import Origin
+from bot.render.catch_up import fight_titles
 from bot.render.message import ID_LIMIT, MENU_OPTIONS
 from bot.render.odds import while_typing
 from bot.render.text import shorten
@@ -24,8 +25,7 @@ from bot.rules.errors import Refusal
 from bot.rules.model.requests import Roll
 from bot.rules.model.sheet import Character, Library, Sheet
 from bot.rules.model.state import Combatant, Encounter
-from bot.rules.words import counted, fold, matches
-from bot.store.documents import Player
+from bot.rules.words import fold, matches
 from bot.store.errors import StoreError
 
 READS_AS = " → "
@@ -39,8 +39,10 @@ Completer = Callable[[discord.Interaction, str], Coroutine[Any, Any, list[app_co
 
 
 @dataclass
-class Asker:
-    bot: Boonbane
+class Query:
+    """One keystroke in an option: who is typing, where, and what."""
+
+    app: App
     interaction: discord.Interaction
     origin: Origin
     game: Game
@@ -85,21 +87,21 @@ class Asker:
         return [character.sheet for character in (await self.characters())[:1]]
 
     async def characters(self) -> list[Character]:
-        return await self.bot.saved_data.characters(self.origin, self.game.universe.extends)
+        return await self.app.saved_data.characters(self.origin, self.game.universe.extends)
 
     async def library(self) -> Library:
-        return await self.bot.saved_data.library(self.origin, self.game.universe.extends)
+        return await self.app.saved_data.library(self.origin, self.game.universe.extends)
 
 
-def completer(source: Callable[[Asker], Awaitable[Iterable[Suggestion]]], filtered: bool = True) -> Completer:
+def completer(source: Callable[[Query], Awaitable[Iterable[Suggestion]]], filtered: bool = True) -> Completer:
     async def complete(interaction: discord.Interaction, typed: str) -> list[app_commands.Choice[str]]:
-        bot, origin = cast(Boonbane, interaction.client), origin_of(interaction)
-        if bot.dispatcher.user_limit.delay(origin.actor.id) != 0:
+        app, origin = cast(App, interaction.client), origin_of(interaction)
+        if app.dispatcher.user_limit.delay(origin.actor.id) != 0:
             return []
         try:
-            fight = (await bot.channels.get(origin.channel_id)).live
-            asker = Asker(bot, interaction, origin, await bot.channels.game(origin), fight, typed)
-            offered = [(item, item) if isinstance(item, str) else item for item in await source(asker)]
+            fight = (await app.channels.get(origin.channel_id)).live
+            query = Query(app, interaction, origin, await app.channels.game(origin), fight, typed)
+            offered = [(item, item) if isinstance(item, str) else item for item in await source(query)]
         except (Refusal, StoreError):
             return []
         wanted = fold(typed[:ID_LIMIT]) if filtered else ""
@@ -114,28 +116,28 @@ def completer(source: Callable[[Asker], Awaitable[Iterable[Suggestion]]], filter
 
 
 @completer
-async def anyone(asker: Asker) -> list[str]:
-    return [who.name for who in asker.seen]
+async def anyone(query: Query) -> list[str]:
+    return [who.name for who in query.seen]
 
 
 @completer
-async def targets(asker: Asker) -> list[str]:
-    side = "gm" if asker.is_gm else "player"
-    return [who.name for who in sorted(asker.seen, key=lambda who: (who.side == side, who.down))]
+async def targets(query: Query) -> list[str]:
+    side = "gm" if query.is_gm else "player"
+    return [who.name for who in sorted(query.seen, key=lambda who: (who.side == side, who.down))]
 
 
 @completer
-async def mine(asker: Asker) -> list[str]:
-    if not asker.state:
-        return [character.sheet.name for character in await asker.characters()]
-    return [who.name for who in sorted(asker.controlled, key=lambda who: (not who.turn, who.acted))]
+async def mine(query: Query) -> list[str]:
+    if not query.state:
+        return [character.sheet.name for character in await query.characters()]
+    return [who.name for who in sorted(query.controlled, key=lambda who: (not who.turn, who.acted))]
 
 
 @completer
-async def attackers(asker: Asker) -> list[Suggestion]:
-    names = [who.name for who in asker.controlled]
-    groups = [who.group for who in asker.controlled if who.group and who.group not in names]
-    everyone = [(_EVERYONE, attacks.EVERYONE)] if asker.is_gm else []
+async def attackers(query: Query) -> list[Suggestion]:
+    names = [who.name for who in query.controlled]
+    groups = [who.group for who in query.controlled if who.group and who.group not in names]
+    everyone = [(_EVERYONE, attacks.EVERYONE)] if query.is_gm else []
     return [*((group + _WHOLE_GROUP, group) for group in groups), *everyone, *names]
 
 
@@ -145,131 +147,118 @@ def attacker_meant(typed: str) -> str:
 
 
 @completer
-async def weapons(asker: Asker) -> list[str]:
-    carried = [weapon.name for sheet in await asker.sheets() for weapon in sheet.weapons]
-    return [*carried, asker.game.parser.unarmed.name, *([] if asker.state else await _listed_weapons(asker))]
+async def weapons(query: Query) -> list[str]:
+    carried = [weapon.name for sheet in await query.sheets() for weapon in sheet.weapons]
+    return [*carried, query.game.parser.unarmed.name, *([] if query.state else await _listed_weapons(query))]
 
 
-async def _listed_weapons(asker: Asker) -> list[str]:
-    library = await asker.library()
-    return [*library.weapons, *asker.game.universe.weapons]
+async def _listed_weapons(query: Query) -> list[str]:
+    library = await query.library()
+    return [*library.weapons, *query.game.universe.weapons]
 
 
 listed_weapons = completer(_listed_weapons)
 
 
 @completer
-async def armor(asker: Asker) -> Iterable[str]:
-    return asker.game.universe.armor
+async def armor(query: Query) -> Iterable[str]:
+    return query.game.universe.armor
 
 
 @completer
-async def ranges(asker: Asker) -> list[str]:
-    return asker.game.ranges
+async def ranges(query: Query) -> list[str]:
+    return query.game.ranges
 
 
 @completer
-async def skills(asker: Asker) -> list[str]:
-    sheets = await asker.sheets() or [Sheet("")]
-    return [name for sheet in sheets for name in actions.skill_names(asker.game.universe, sheet)]
+async def skills(query: Query) -> list[str]:
+    sheets = await query.sheets() or [Sheet("")]
+    return [name for sheet in sheets for name in actions.skill_names(query.game.universe, sheet)]
 
 
 @completer
-async def characteristics(asker: Asker) -> list[str]:
-    return asker.game.universe.characteristics
+async def characteristics(query: Query) -> list[str]:
+    return query.game.universe.characteristics
 
 
 @completer
-async def difficulties(asker: Asker) -> Iterable[str]:
-    return asker.game.difficulties
+async def difficulties(query: Query) -> Iterable[str]:
+    return query.game.difficulties
 
 
 @completer
-async def deed_names(asker: Asker) -> list[Suggestion]:
-    return [(actions.suggested(key, deed), key) for key, deed in asker.game.deeds.items()]
+async def action_names(query: Query) -> list[Suggestion]:
+    return [(actions.suggested(key, deed), key) for key, deed in query.game.deeds.items()]
 
 
 @completer
-async def spends(asker: Asker) -> Iterable[str]:
-    return asker.game.spend_names
+async def spends(query: Query) -> Iterable[str]:
+    return query.game.spend_names
 
 
 @completer
-async def conditions(asker: Asker) -> list[Suggestion]:
-    rules = asker.game.universe.conditions
+async def conditions(query: Query) -> list[Suggestion]:
+    rules = query.game.universe.conditions
     return [(suggested(name, rule), name) for name, rule in rules.items()]
 
 
 @completer
-async def suffered(asker: Asker) -> list[str]:
-    if not asker.state:
-        return [asker.game.universe.current(a.name) for c in await asker.characters() for a in c.harm.afflictions]
-    return [c.name for who in asker.named("target", asker.controlled) or asker.controlled for c in who.conditions]
+async def suffered(query: Query) -> list[str]:
+    if not query.state:
+        return [query.game.universe.current(a.name) for c in await query.characters() for a in c.harm.afflictions]
+    return [c.name for who in query.named("target", query.controlled) or query.controlled for c in who.conditions]
 
 
 @completer
-async def injuries(asker: Asker) -> list[str]:
-    return [i.name for who in asker.named("target", asker.controlled) or asker.controlled for i in who.harm.injuries]
+async def injuries(query: Query) -> list[str]:
+    return [i.name for who in query.named("target", query.controlled) or query.controlled for i in who.harm.injuries]
 
 
 @completer
-async def universes(asker: Asker) -> list[str]:
-    return await asker.bot.saved_data.universe_names(asker.origin)
+async def universes(query: Query) -> list[str]:
+    return await query.app.saved_data.universe_names(query.origin)
 
 
 @completer
-async def joiners(asker: Asker) -> list[str]:
-    saved = await asker.characters()
-    return [*(character.sheet.name for character in saved), *asker.game.universe.characters]
+async def joiners(query: Query) -> list[str]:
+    saved = await query.characters()
+    return [*(character.sheet.name for character in saved), *query.game.universe.characters]
 
 
 @completer
-async def adversaries(asker: Asker) -> list[str]:
-    if not asker.is_gm:
+async def adversaries(query: Query) -> list[str]:
+    if not query.is_gm:
         return []
-    library = await asker.library()
-    return [*library.adversaries, *asker.game.universe.adversaries]
+    library = await query.library()
+    return [*library.adversaries, *query.game.universe.adversaries]
 
 
 @completer
-async def characters(asker: Asker) -> list[str]:
-    return [
-        character.sheet.name
-        for character in (await asker.bot.saved_data.read(Player, asker.origin.actor.id)).characters
-    ]
+async def characters(query: Query) -> list[str]:
+    return [character.sheet.name for character in (await query.app.saved_data.player(query.origin)).characters]
 
 
 @completer
-async def saved_adversaries(asker: Asker) -> Iterable[str]:
-    return (await asker.library()).adversaries
+async def saved_adversaries(query: Query) -> Iterable[str]:
+    return (await query.library()).adversaries
 
 
 @completer
-async def saved_weapons(asker: Asker) -> Iterable[str]:
-    return (await asker.library()).weapons
+async def saved_weapons(query: Query) -> Iterable[str]:
+    return (await query.library()).weapons
 
 
 @completer
-async def past_fights(asker: Asker) -> Iterable[str]:
-    return fights_by_title(await asker.bot.channels.past(asker.origin.channel_id))
+async def past_fights(query: Query) -> Iterable[str]:
+    return fight_titles(fight.state for fight in await query.app.channels.past(query.origin.channel_id))
 
 
-def fights_by_title(fights: list[Fight]) -> dict[str, Fight]:
-    """Newest first, each under a title that no other has."""
-    titled: dict[str, Fight] = {}
-    for fight in fights:
-        state = fight.state
-        title = f"{shorten(state.name, 70)}, {counted(state.round, 'round')}"
-        titled[f"{title} (#{state.id})" if title in titled else title] = fight
-    return titled
-
-
-async def _dice(asker: Asker) -> list[Suggestion]:
-    typed = dice_meant(asker.typed).strip()
-    saved = [name for sheet in await asker.saved_sheets() for name in sheet.rolls if fold(name).startswith(fold(typed))]
+async def _dice(query: Query) -> list[Suggestion]:
+    typed = dice_meant(query.typed).strip()
+    saved = [name for sheet in await query.saved_sheets() for name in sheet.rolls if fold(name).startswith(fold(typed))]
     offered: list[Suggestion] = []
     for text in dict.fromkeys(filter(None, [typed[: ID_LIMIT + 1], *saved[:_SAVED_ROLLS]])):
-        resolution = await asker.bot.service.rehearsal(asker.origin, Roll(text))
+        resolution = await query.app.service.rehearsal(query.origin, Roll(text))
         try:
             reading = while_typing(resolution.game, rehearsed_roll(resolution, text))
         except Refusal as refusal:
