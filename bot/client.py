@@ -130,9 +130,7 @@ class Boonbane(commands.AutoShardedBot):
         await self.replier.give(await self.service.apply(origin, request), None)
 
     async def add_commands(self) -> None:
-        for module in EXTENSIONS:
-            # load_extension would run a module again for each client, and so define its requests twice.
-            await import_module(module).setup(self)
+        await import_module("cogs.base").add_topics(self, EXTENSIONS)
 
     async def on_interaction(self, interaction: discord.Interaction) -> None:
         if interaction.type in _TAPS:

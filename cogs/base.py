@@ -1,7 +1,8 @@
 """What every cog shares."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from importlib import import_module
 from typing import TypeVar
 
 import discord
@@ -76,3 +77,11 @@ class Topic(commands.Cog):
             await self.bot.dispatcher.submit(responder, request(await asyncio.to_thread(decode_text, data)))
 
         await self.bot.dispatcher.handle(interaction, work)
+
+
+async def add_topics(bot: Boonbane, modules: Iterable[str]) -> None:
+    """Adds every Topic that these modules define."""
+    for module in modules:
+        import_module(module)
+    for topic in Topic.__subclasses__():
+        await bot.add_cog(topic(bot))

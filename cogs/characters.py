@@ -3,7 +3,6 @@
 import discord
 from discord import app_commands
 
-from bot.client import Boonbane
 from bot.interactions import suggest
 from bot.rules.model import saved_requests as r
 from cogs.base import Topic, describe
@@ -82,7 +81,3 @@ class Characters(Topic):
     async def export(self, interaction: discord.Interaction, character: str = "") -> None:
         """Get your characters as a spreadsheet"""
         await self.run(interaction, r.ExportCharacters(character))
-
-
-async def setup(bot: Boonbane) -> None:
-    await bot.add_cog(Characters(bot))

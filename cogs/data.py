@@ -3,7 +3,6 @@
 import discord
 from discord import app_commands
 
-from bot.client import Boonbane
 from bot.rules.model.saved_requests import DataScope, EraseData, ExportData
 from cogs.base import Topic, describe
 
@@ -29,7 +28,3 @@ class Data(Topic):
     async def erase(self, interaction: discord.Interaction, scope: DataScope = "me") -> None:
         """Erase everything that is stored, after asking"""
         await self.run(interaction, EraseData(scope))
-
-
-async def setup(bot: Boonbane) -> None:
-    await bot.add_cog(Data(bot))

@@ -3,7 +3,7 @@
 import discord
 from discord import app_commands
 
-from bot.client import PERMISSIONS, Boonbane
+from bot.client import PERMISSIONS
 from bot.rules.model.table_requests import CheckPermissions
 from cogs.base import Topic
 
@@ -13,7 +13,3 @@ class Doctor(Topic):
     async def doctor(self, interaction: discord.Interaction) -> None:
         """Name any permission that the bot lacks in this channel"""
         await self.run(interaction, CheckPermissions(PERMISSIONS))
-
-
-async def setup(bot: Boonbane) -> None:
-    await bot.add_cog(Doctor(bot))

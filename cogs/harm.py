@@ -4,7 +4,6 @@ import discord
 from discord import app_commands
 from discord.app_commands import Range
 
-from bot.client import Boonbane
 from bot.interactions import suggest
 from bot.rules.model.requests import AddCondition, AddInjury, Adjust, RemoveCondition, RemoveInjury
 from bot.rules.model.table_requests import ListConditions
@@ -77,7 +76,3 @@ class Harm(Topic):
     async def remove_injury(self, interaction: discord.Interaction, target: str, injury: str = "") -> None:
         """Remove a Critical Injury after medical care"""
         await self.run(interaction, RemoveInjury(target, injury))
-
-
-async def setup(bot: Boonbane) -> None:
-    await bot.add_cog(Harm(bot))

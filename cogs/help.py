@@ -3,7 +3,6 @@
 import discord
 from discord import app_commands
 
-from bot.client import Boonbane
 from bot.render.help import topics
 from bot.rules.model.table_requests import ShowHelp
 from cogs.base import Topic, anywhere, describe
@@ -17,7 +16,3 @@ class Help(Topic):
     async def help(self, interaction: discord.Interaction, topic: str = "") -> None:
         """Learn the bot by example"""
         await self.run(interaction, ShowHelp(topic))
-
-
-async def setup(bot: Boonbane) -> None:
-    await bot.add_cog(Help(bot))

@@ -4,7 +4,6 @@ import discord
 from discord import app_commands
 from discord.app_commands import Range
 
-from bot.client import Boonbane
 from bot.rules.model.requests import Amend, Undo
 from cogs.base import Topic, describe
 
@@ -25,7 +24,3 @@ class History(Topic):
     async def amend(self, interaction: discord.Interaction, modifiers: str, roll: Range[int, 1] | None = None) -> None:
         """Add a forgotten die to a roll, keeping the other faces; in a fight, for the GM"""
         await self.run(interaction, Amend(modifiers, roll or 0))
-
-
-async def setup(bot: Boonbane) -> None:
-    await bot.add_cog(History(bot))

@@ -6,7 +6,6 @@ import discord
 from discord import app_commands
 from discord.app_commands import Range
 
-from bot.client import Boonbane
 from bot.interactions import suggest
 from bot.rules.encounter.gm_commands import MAX_TERRAIN
 from bot.rules.model import requests as r
@@ -224,7 +223,3 @@ class Initiative(Topic):
     async def end(self, interaction: discord.Interaction) -> None:
         """GM: end the encounter"""
         await self.run(interaction, r.End())
-
-
-async def setup(bot: Boonbane) -> None:
-    await bot.add_cog(Initiative(bot))

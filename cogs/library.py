@@ -3,7 +3,6 @@
 import discord
 from discord import app_commands
 
-from bot.client import Boonbane
 from bot.interactions import suggest
 from bot.rules.model import saved_requests as r
 from cogs.base import Topic, describe
@@ -94,7 +93,3 @@ class Libraries(Topic):
     async def export_weapons(self, interaction: discord.Interaction, universe: str = "") -> None:
         """Get the saved weapons as a spreadsheet"""
         await self.run(interaction, r.ExportLibrary("weapons", universe))
-
-
-async def setup(bot: Boonbane) -> None:
-    await bot.add_cog(Libraries(bot))

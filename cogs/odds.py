@@ -3,7 +3,6 @@
 import discord
 from discord import app_commands
 
-from bot.client import Boonbane
 from bot.interactions import suggest
 from bot.rules.model.table_requests import ShowOdds
 from cogs.base import Topic, anywhere, describe
@@ -23,7 +22,3 @@ class Odds(Topic):
     ) -> None:  # fmt: skip
         """The exact odds of a roll or an attack, for your eyes only"""
         await self.run(interaction, ShowOdds(dice, target, weapon, who, range, modifiers))
-
-
-async def setup(bot: Boonbane) -> None:
-    await bot.add_cog(Odds(bot))

@@ -3,7 +3,6 @@
 import discord
 from discord import app_commands
 
-from bot.client import Boonbane
 from bot.rules.model.table_requests import BuildPool
 from cogs.base import Topic, anywhere
 
@@ -14,7 +13,3 @@ class PoolBuilder(Topic):
     async def pool(self, interaction: discord.Interaction) -> None:
         """Build a pool of symbol dice with buttons"""
         await self.run(interaction, BuildPool())
-
-
-async def setup(bot: Boonbane) -> None:
-    await bot.add_cog(PoolBuilder(bot))

@@ -5,7 +5,6 @@ import re
 import discord
 from discord import app_commands
 
-from bot.client import Boonbane
 from bot.interactions import suggest
 from bot.rules.model.requests import Away, CallForCheck, RollPost
 from bot.rules.model.saved_requests import SetPings
@@ -68,7 +67,3 @@ class PlayByPost(Topic):
             await self.refuse(interaction, "You can only roll the dice in your own post.")
             return
         await self.run(interaction, RollPost(re.findall(r"\[\[([^\[\]]*)\]\]", message.content), message.id))
-
-
-async def setup(bot: Boonbane) -> None:
-    await bot.add_cog(PlayByPost(bot))

@@ -3,7 +3,6 @@
 import discord
 from discord import app_commands
 
-from bot.client import Boonbane
 from bot.render.tracker import ViewRecap
 from bot.rules.model.requests import RevealRoll
 from bot.rules.model.table_requests import ViewLog, ViewWaiting
@@ -32,7 +31,3 @@ class Record(Topic):
     async def reveal(self, interaction: discord.Interaction, roll: int) -> None:
         """Show a secret or blind roll to the table"""
         await self.run(interaction, RevealRoll(roll))
-
-
-async def setup(bot: Boonbane) -> None:
-    await bot.add_cog(Record(bot))

@@ -3,7 +3,6 @@
 import discord
 from discord import app_commands
 
-from bot.client import Boonbane
 from bot.interactions import suggest
 from bot.rules.model.requests import Check, Roll
 from cogs.base import SECRECY, Topic, anywhere, describe, secrecy
@@ -45,7 +44,3 @@ class Rolls(Topic):
             skill, difficulty, characteristic, modifiers, who=who, secret=secrecy(secret), result=result, say=say
         )
         await self.run(interaction, request)
-
-
-async def setup(bot: Boonbane) -> None:
-    await bot.add_cog(Rolls(bot))

@@ -6,7 +6,6 @@ import discord
 from discord import app_commands
 from discord.app_commands import Range
 
-from bot.client import Boonbane
 from bot.interactions import suggest
 from bot.rules.encounter.gm_commands import MAX_TERRAIN
 from bot.rules.model.requests import Act, Attack, Move, Spend
@@ -88,7 +87,3 @@ class Turns(Topic):
     ) -> None:  # fmt: skip
         """Spend a roll's Boons or Breakthroughs or, as the GM, its Banes or Calamities"""
         await self.run(interaction, SpendOrRecover(Spend(on, roll, target, detail, amount or 0, breakthrough)))
-
-
-async def setup(bot: Boonbane) -> None:
-    await bot.add_cog(Turns(bot))

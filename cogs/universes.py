@@ -5,7 +5,6 @@ from typing import Literal
 import discord
 from discord import app_commands
 
-from bot.client import Boonbane
 from bot.interactions import suggest
 from bot.rules.model import saved_requests as r
 from cogs.base import Topic, describe
@@ -55,7 +54,3 @@ class Universes(Topic):
     async def role(self, interaction: discord.Interaction, role: discord.Role | None = None) -> None:
         """With Manage Server: name this server's GM role"""
         await self.run(interaction, r.SetGmRole(role.id, role.name) if role else r.SetGmRole())
-
-
-async def setup(bot: Boonbane) -> None:
-    await bot.add_cog(Universes(bot))
