@@ -33,8 +33,6 @@ from bot.store.store import Store
 
 EXTENSIONS = (
     "cogs.rolls",
-    "cogs.pool",
-    "cogs.odds",
     "cogs.initiative",
     "cogs.turns",
     "cogs.harm",

@@ -1,10 +1,11 @@
-"""/roll and /check."""
+"""/roll, /check, /pool and /odds."""
 
 import discord
 from discord import app_commands
 
 from bot.interactions import suggest
 from bot.rules.model.requests import Check, Roll
+from bot.rules.model.table_requests import BuildPool, ShowOdds
 from cogs.base import SECRECY, Topic, anywhere, describe, secrecy
 
 
@@ -44,3 +45,23 @@ class Rolls(Topic):
             skill, difficulty, characteristic, modifiers, who=who, secret=secrecy(secret), result=result, say=say
         )
         await self.run(interaction, request)
+
+    @app_commands.command()
+    @anywhere
+    async def pool(self, interaction: discord.Interaction) -> None:
+        """Build a pool of symbol dice with buttons"""
+        await self.run(interaction, BuildPool())
+
+    @app_commands.command()
+    @anywhere
+    @describe(
+        "who", "modifiers", dice="Anything that /roll takes", target="Whom you would attack",
+        weapon="By default the one in hand", range="The range, if not the tracker's",
+    )  # fmt: skip
+    @app_commands.autocomplete(target=suggest.targets, weapon=suggest.weapons, who=suggest.mine, range=suggest.ranges)
+    async def odds(
+        self, interaction: discord.Interaction, dice: str = "", target: str = "", weapon: str = "", who: str = "",
+        range: str = "", modifiers: str = "",
+    ) -> None:  # fmt: skip
+        """The exact odds of a roll or an attack, for your eyes only"""
+        await self.run(interaction, ShowOdds(dice, target, weapon, who, range, modifiers))
