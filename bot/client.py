@@ -43,7 +43,6 @@ EXTENSIONS = (
     "cogs.library",
     "cogs.universes",
     "cogs.data",
-    "cogs.doctor",
     "cogs.help",
 )
 PERMISSIONS = {

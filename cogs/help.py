@@ -1,10 +1,11 @@
-"""/help, by example."""
+"""/help and /doctor."""
 
 import discord
 from discord import app_commands
 
+from bot.client import PERMISSIONS
 from bot.render.help import topics
-from bot.rules.model.table_requests import ShowHelp
+from bot.rules.model.table_requests import CheckPermissions, ShowHelp
 from cogs.base import Topic, anywhere, describe
 
 
@@ -16,3 +17,8 @@ class Help(Topic):
     async def help(self, interaction: discord.Interaction, topic: str = "") -> None:
         """Learn the bot by example"""
         await self.run(interaction, ShowHelp(topic))
+
+    @app_commands.command()
+    async def doctor(self, interaction: discord.Interaction) -> None:
+        """Name any permission that the bot lacks in this channel"""
+        await self.run(interaction, CheckPermissions(PERMISSIONS))
