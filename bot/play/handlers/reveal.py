@@ -1,11 +1,9 @@
-"""/reveal: showing a secret roll to the table, there and wherever else it is told."""
+"""/reveal: making a secret roll public, in a new message and in every step that holds it."""
 
 from msgspec.structs import replace
 
-from bot.play.channels import Channel, Channels
 from bot.play.pending_step import PendingStep
-from bot.play.saved_data import Origin
-from bot.play.universes import Ruleset
+from bot.play.submission import Submission
 from bot.rules.encounter import projection
 from bot.rules.engine import history
 from bot.rules.errors import Refusal
@@ -15,15 +13,13 @@ from bot.rules.model.requests import RevealRoll
 from bot.rules.model.state import Encounter
 from bot.store import steps
 from bot.store.commit import Writes
-from bot.store.store import Store
 
 
-async def reveal(
-    store: Store, channels: Channels, origin: Origin, channel: Channel, ruleset: Ruleset, request: RevealRoll
-) -> PendingStep:
-    step = await store.steps.with_roll(origin.channel_id, request.number)
-    seer = await channels.viewer(origin, step.encounter_id if step else 0)
-    seen = [event for event in projection.project(step.events if step else [], seer) if isinstance(event, Rolled)]
+async def reveal(submission: Submission, request: RevealRoll) -> PendingStep:
+    origin, channel, channels = submission.origin, submission.channel, submission.channels
+    step = await submission.store.steps.with_roll(origin.channel_id, request.number)
+    viewer = await channels.viewer(origin, step.encounter_id if step else 0)
+    seen = [event for event in projection.project(step.events if step else [], viewer) if isinstance(event, Rolled)]
     if not step or not (roll := next((roll for roll in seen if roll.number == request.number), None)):
         raise Refusal("There is no such roll in this channel.")
     if not roll.result:
@@ -36,17 +32,17 @@ async def reveal(
     shown = _with_roller(replace(roll, revealed=True), await channels.stored(step.encounter_id), request)
     before = channel.live.state if channel.live else None
     told = Ruled(origin.actor.id, origin.actor.name, f"reveals roll #{roll.number}")
-    pending_step = PendingStep(ruleset, before, before, [told, shown], channel.last_roll)
+    pending_step = PendingStep(submission.ruleset, before, before, [told, shown], channel.last_roll)
     pending_step.writes = Writes(revealed=shown, redraw=steps.showing([step]))
     if channel.live and before and any(open_roll.number == roll.number for open_roll in before.rolls):
-        # What has been seen can't be undone, so this changes the present state and adds none.
+        # A reveal can't be undone, so it overwrites the top of the undo stack instead of adding to it.
         pending_step.after, pending_step.moved_to = before.copy(), replace(channel.live.record)
         history.show(pending_step.after, [roll.number])
     return pending_step
 
 
 def _with_roller(roll: Rolled, state: Encounter | None, request: RevealRoll) -> Rolled:
-    """Names a roller who was concealed only if the table has met them since, or the GM says so."""
+    """Names a roller who was concealed only if they have been revealed since, or the GM says so."""
     if not roll.who or not roll.who.concealed:
         return roll
     roller = state.combatant(roll.who.id) if state else None
