@@ -38,7 +38,6 @@ EXTENSIONS = (
     "cogs.harm",
     "cogs.history",
     "cogs.post",
-    "cogs.record",
     "cogs.characters",
     "cogs.library",
     "cogs.universes",

@@ -12,6 +12,7 @@ from discord.ext import commands
 from bot.client import Boonbane
 from bot.delivery.responder import SEND_ERRORS, Responder
 from bot.files.text import check_size, decode_text
+from bot.interactions import suggest
 from bot.rules.errors import Refusal
 from bot.rules.model.events import Secrecy
 from bot.rules.model.requests import Request
@@ -35,11 +36,17 @@ DESCRIPTIONS = {
     "pay": "How to pay for a second Maneuver; Strain by default",
     "difficulty": "Such as hard, or a target number in the d20 game",
 }
+_AUTOCOMPLETE = {
+    "who": suggest.mine, "character": suggest.characters, "universe": suggest.universes, "range": suggest.ranges,
+    "difficulty": suggest.difficulties,
+}  # fmt: skip
 
 
 def describe(*common: str, **own: str) -> Callable[[T], T]:
-    """Descriptions for a command's options, the common ones by name."""
-    return app_commands.describe(**{name: DESCRIPTIONS[name] for name in common}, **own)
+    """Describes options, the common ones by name, and wires _AUTOCOMPLETE. An @autocomplete above this overrides it."""
+    options = {name: DESCRIPTIONS[name] for name in common} | own
+    complete = app_commands.autocomplete(**{name: _AUTOCOMPLETE[name] for name in options if name in _AUTOCOMPLETE})
+    return lambda command: app_commands.describe(**options)(complete(command))
 
 
 def anywhere(command: T) -> T:

@@ -15,56 +15,47 @@ class Characters(Topic):
     character = app_commands.Group(name="character", description="Your saved characters")
 
     @character.command()
+    @app_commands.autocomplete(weapon=suggest.listed_weapons, armor=suggest.armor)
     @describe("stats", "weapon", "armor", name="The character's name", universe="By default this channel's", **_EXTRAS)
-    @app_commands.autocomplete(universe=suggest.universes, weapon=suggest.listed_weapons, armor=suggest.armor)
     async def create(
         self, interaction: discord.Interaction, name: str = "", stats: str = "", weapon: str = "", armor: str = "",
         universe: str = "", portrait: str = "", notes: str = "",
     ) -> None:  # fmt: skip
         """Save a character from a stat line or, with no options, a form"""
-        request = r.CreateCharacter(
-            universe=universe, name=name, stats=stats, weapons=weapon, armor=armor, notes=notes, portrait=portrait
-        )
+        request = r.CreateCharacter(0, universe, name, stats, weapon, armor, notes=notes, portrait=portrait)
         await self.run(interaction, request)
 
     @character.command()
     @describe(character=_WHICH)
-    @app_commands.autocomplete(character=suggest.characters)
     async def show(self, interaction: discord.Interaction, character: str = "") -> None:
         """Read a character's sheet"""
         await self.run(interaction, r.ShowCharacter(character))
 
     @character.command()
+    @app_commands.autocomplete(weapon=suggest.listed_weapons, armor=suggest.armor)
     @describe(
         "stats", "weapon", "armor", character=_WHICH, name="A new name", **_EXTRAS,
         roll="A roll to save, such as: Snipe: ranged hard +1 boon",
         universe="Move the sheet to another Universe of the same game",
         remove="A weapon, armor, stat or saved roll to drop",
     )  # fmt: skip
-    @app_commands.autocomplete(
-        character=suggest.characters, weapon=suggest.listed_weapons, armor=suggest.armor, universe=suggest.universes
-    )
     async def edit(
         self, interaction: discord.Interaction, character: str = "", stats: str = "", weapon: str = "", armor: str = "",
         name: str = "", portrait: str = "", notes: str = "", roll: str = "", remove: str = "", universe: str = "",
     ) -> None:  # fmt: skip
         """Change part of a sheet or, with no options, all of it in a form"""
-        request = r.EditCharacter(
-            character=character, universe=universe, name=name, stats=stats, weapons=weapon, armor=armor, notes=notes,
-            portrait=portrait, roll=roll, remove=remove,
-        )  # fmt: skip
+        request = r.EditCharacter(character=character, universe=universe, name=name, stats=stats, weapons=weapon,
+                                  armor=armor, notes=notes, portrait=portrait, roll=roll, remove=remove)  # fmt: skip
         await self.run(interaction, request)
 
     @character.command()
     @describe(character="Whom you play in this channel")
-    @app_commands.autocomplete(character=suggest.characters)
     async def switch(self, interaction: discord.Interaction, character: str) -> None:
         """Choose which character you play in this channel"""
         await self.run(interaction, r.SwitchCharacter(character))
 
     @character.command()
     @describe(character="Whom to delete")
-    @app_commands.autocomplete(character=suggest.characters)
     async def delete(self, interaction: discord.Interaction, character: str) -> None:
         """Delete a character, after asking"""
         await self.run(interaction, r.DeleteCharacter(character))
@@ -77,7 +68,6 @@ class Characters(Topic):
 
     @character.command()
     @describe(character="One character; by default all of yours")
-    @app_commands.autocomplete(character=suggest.characters)
     async def export(self, interaction: discord.Interaction, character: str = "") -> None:
         """Get your characters as a spreadsheet"""
         await self.run(interaction, r.ExportCharacters(character))

@@ -39,7 +39,6 @@ class Initiative(Topic):
         thread="Open a new thread for it",
         **_OPTIONS,
     )
-    @app_commands.autocomplete(universe=suggest.universes, range=suggest.ranges)
     async def begin(
         self, interaction: discord.Interaction, name: str = "", universe: str = "", range: str = "",
         light: bool | None = None, pace: r.Pace | None = None, clock: str | None = None, thread: bool = False,
@@ -50,39 +49,35 @@ class Initiative(Topic):
         await self.run(interaction, BeginInThread(request) if thread else request)
 
     @init.command()
+    @app_commands.autocomplete(character=suggest.joiners, weapon=suggest.listed_weapons, armor=suggest.armor)
     @describe(
         "stats", "weapon", "armor", "surprised", "modifiers", "result",
         character="A saved character; by default the one you play here", name="A name for a character typed here",
     )  # fmt: skip
-    @app_commands.autocomplete(character=suggest.joiners, weapon=suggest.listed_weapons, armor=suggest.armor)
     async def join(
         self, interaction: discord.Interaction, character: str = "", name: str = "", stats: str = "", weapon: str = "",
         armor: str = "", surprised: bool | None = None, modifiers: str = "", result: str = "",
     ) -> None:  # fmt: skip
         """Join the encounter and roll initiative"""
-        request = r.Join(
-            name, stats, weapon, armor, surprised=surprised, modifiers=modifiers, result=result, character=character
-        )
+        request = r.Join(name, stats, weapon, armor, surprised, modifiers, result=result, character=character)
         await self.run(interaction, request)
 
     @init.command()
+    @app_commands.autocomplete(name=suggest.adversaries, weapon=suggest.listed_weapons, armor=suggest.armor)
     @describe(
         "stats", "weapon", "armor", "surprised", "modifiers", "result",
         name="A saved adversary, or a name for one typed here", count="How many",
         player="Who controls it; this puts it on the players' side",
         concealed="Keep it from the players until you reveal it",
     )  # fmt: skip
-    @app_commands.autocomplete(name=suggest.adversaries, weapon=suggest.listed_weapons, armor=suggest.armor)
     async def add(
         self, interaction: discord.Interaction, name: str, stats: str = "", weapon: str = "", armor: str = "",
         count: int = 1, player: discord.User | None = None, surprised: bool | None = None,
         modifiers: str = "", concealed: bool = False, result: str = "",
     ) -> None:  # fmt: skip
         """GM: add adversaries, or a character for a player"""
-        request = r.Add(
-            name, stats, weapon, armor, surprised=surprised, modifiers=modifiers, result=result, count=count,
-            player=player.id if player else 0, concealed=concealed,
-        )  # fmt: skip
+        request = r.Add(name, stats, weapon, armor, surprised=surprised, modifiers=modifiers, result=result,
+                        count=count, player=player.id if player else 0, concealed=concealed)  # fmt: skip
         await self.run(interaction, request)
 
     @init.command()
@@ -92,21 +87,18 @@ class Initiative(Topic):
 
     @init.command()
     @describe("who")
-    @app_commands.autocomplete(who=suggest.mine)
     async def claim(self, interaction: discord.Interaction, who: str = "") -> None:
         """Take your side's open slot"""
         await self.run(interaction, r.Claim(who))
 
     @init.command()
     @describe("who", rest="GM: also skip this side's slots that follow")
-    @app_commands.autocomplete(who=suggest.mine)
     async def next(self, interaction: discord.Interaction, who: str = "", rest: bool = False) -> None:
         """End the turn"""
         await self.run(interaction, r.EndTurn(who, rest=rest))
 
     @init.command()
     @describe("who", release="Give up the slot that you reserved")
-    @app_commands.autocomplete(who=suggest.mine)
     async def reserve(self, interaction: discord.Interaction, who: str = "", release: bool = False) -> None:
         """Keep one of your side's later slots this round for yourself"""
         await self.run(interaction, r.Reserve(who, release=release))
@@ -118,7 +110,6 @@ class Initiative(Topic):
 
     @init.command()
     @describe(who="Who leaves; by default whoever is acting")
-    @app_commands.autocomplete(who=suggest.mine)
     async def remove(self, interaction: discord.Interaction, who: str = "") -> None:
         """GM: take someone out of the encounter"""
         await self.run(interaction, r.Remove(who))
@@ -128,34 +119,29 @@ class Initiative(Topic):
         who="One adversary; by default all of them",
         what="numbers or presence to reveal; veil or conceal to hide them again",
     )
-    @app_commands.autocomplete(who=suggest.mine)
     async def reveal(
-        self,
-        interaction: discord.Interaction,
-        who: str = "",
+        self, interaction: discord.Interaction, who: str = "",
         what: Literal["numbers", "presence", "veil", "conceal"] | None = None,
-    ) -> None:
+    ) -> None:  # fmt: skip
         """GM: reveal a concealed adversary, or an adversary's numbers"""
         await self.run(interaction, r.Reveal(who, what or ""))
 
     @init.command()
+    @app_commands.autocomplete(to=suggest.anyone, weapon=suggest.listed_weapons)
     @describe(
         "stats", "weapon", "armor", who="Whom to edit", name="A new name", player="A new player",
         cover="0 none, 1 light, 2 heavy",
         ammo="Shots left in the weapon in hand", range="Put them at this range…", to="…from this combatant",
         round="The round's number",
     )  # fmt: skip
-    @app_commands.autocomplete(who=suggest.mine, range=suggest.ranges, to=suggest.anyone, weapon=suggest.listed_weapons)
     async def edit(
         self, interaction: discord.Interaction, who: str = "", stats: str = "", weapon: str = "", armor: str = "",
         name: str = "", player: discord.User | None = None, cover: Range[int, 0, 2] | None = None,
         ammo: Range[int, 0, 99] | None = None, range: str = "", to: str = "", round: Range[int, 1, 9999] | None = None,
     ) -> None:  # fmt: skip
         """GM: change a combatant's numbers, gear or position"""
-        request = r.Edit(
-            who, stats, weapon, armor, name=name, player=player.id if player else 0, cover=cover, ammo=ammo,
-            round=round, range=range, to=to,
-        )  # fmt: skip
+        request = r.Edit(who, stats, weapon, armor, name=name, player=player.id if player else 0, cover=cover,
+                         ammo=ammo, round=round, range=range, to=to)  # fmt: skip
         await self.run(interaction, request)
 
     @init.command()
@@ -177,10 +163,8 @@ class Initiative(Topic):
         terrain: Range[int, 0, MAX_TERRAIN] | None = None, surprised: r.Surprise | None = None,
     ) -> None:  # fmt: skip
         """GM: change how this encounter is run"""
-        request = r.Configure(
-            light, pace, clock, auto_skip=auto_skip, paused=paused, player_results=player_results, convert=convert,
-            terrain=terrain, surprised=surprised,
-        )  # fmt: skip
+        request = r.Configure(light, pace, clock, auto_skip=auto_skip, paused=paused, player_results=player_results,
+                              convert=convert, terrain=terrain, surprised=surprised)  # fmt: skip
         await self.run(interaction, request)
 
     @init.command()
@@ -190,8 +174,8 @@ class Initiative(Topic):
         await self.run(interaction, r.NameGm(user.id, tidy(user.display_name), remove))
 
     @init.command()
-    @describe(who="Whose; by default your own")
     @app_commands.autocomplete(who=suggest.anyone)
+    @describe(who="Whose; by default your own")
     async def sheet(self, interaction: discord.Interaction, who: str = "") -> None:
         """Read a combatant's stats, weapons and armor"""
         await self.run(interaction, ViewSheet(who))
@@ -213,8 +197,8 @@ class Initiative(Topic):
         await self.run_with_file(interaction, file, ImportEncounter)
 
     @init.command()
-    @describe(fight="An earlier encounter in this channel; by default the latest", secrets="GM: leave the secrets in")
     @app_commands.autocomplete(fight=suggest.past_fights)
+    @describe(fight="An earlier encounter in this channel; by default the latest", secrets="GM: leave the secrets in")
     async def story(self, interaction: discord.Interaction, fight: str = "", secrets: bool = False) -> None:
         """Get the fight as a Markdown story"""
         await self.run(interaction, TellStory(fight, secrets))

@@ -15,56 +15,53 @@ class Libraries(Topic):
     weapon = app_commands.Group(name="weapon", description="Saved weapons")
 
     @adversary.command(name="save")
+    @app_commands.autocomplete(weapon=suggest.listed_weapons, armor=suggest.armor)
     @describe(
         "stats", "weapon", "armor", name="What /init add will call it", notes="For your eyes only", universe=_UNIVERSE
     )
-    @app_commands.autocomplete(weapon=suggest.listed_weapons, armor=suggest.armor, universe=suggest.universes)
     async def save_adversary(
         self, interaction: discord.Interaction, name: str, stats: str = "", weapon: str = "", armor: str = "",
         notes: str = "", universe: str = "",
     ) -> None:  # fmt: skip
         """Save a stat block, or replace the one of that name"""
-        request = r.SaveAdversary(universe=universe, name=name, stats=stats, weapons=weapon, armor=armor, notes=notes)
-        await self.run(interaction, request)
+        await self.run(interaction, r.SaveAdversary(0, universe, name, stats, weapon, armor=armor, notes=notes))
 
     @weapon.command(name="save")
     @describe(weapon="Such as: Pistol damage 5 crit 3 range medium; several with ;", universe=_UNIVERSE)
-    @app_commands.autocomplete(universe=suggest.universes)
     async def save_weapon(self, interaction: discord.Interaction, weapon: str, universe: str = "") -> None:
         """Save a weapon, so that its name is enough"""
-        await self.run(interaction, r.SaveWeapons(universe, weapon))
+        await self.run(interaction, r.SaveWeapons(universe=universe, weapons=weapon))
 
     @adversary.command(name="show")
+    @app_commands.autocomplete(name=suggest.saved_adversaries)
     @describe(name="One stat block; by default a list of them all", universe=_UNIVERSE)
-    @app_commands.autocomplete(name=suggest.saved_adversaries, universe=suggest.universes)
     async def show_adversary(self, interaction: discord.Interaction, name: str = "", universe: str = "") -> None:
         """Read saved stat blocks"""
         await self.run(interaction, r.ShowLibrary("adversaries", universe, name))
 
     @weapon.command(name="show")
+    @app_commands.autocomplete(name=suggest.listed_weapons)
     @describe(name="One weapon; by default all of them", universe=_UNIVERSE)
-    @app_commands.autocomplete(name=suggest.listed_weapons, universe=suggest.universes)
     async def show_weapon(self, interaction: discord.Interaction, name: str = "", universe: str = "") -> None:
         """Read the saved weapons and the Universe's"""
         await self.run(interaction, r.ShowLibrary("weapons", universe, name))
 
     @adversary.command(name="delete")
+    @app_commands.autocomplete(name=suggest.saved_adversaries)
     @describe(name="Which stat block", universe=_UNIVERSE)
-    @app_commands.autocomplete(name=suggest.saved_adversaries, universe=suggest.universes)
     async def delete_adversary(self, interaction: discord.Interaction, name: str, universe: str = "") -> None:
         """Delete a saved stat block, after asking"""
         await self.run(interaction, r.DeleteFromLibrary("adversaries", universe, name))
 
     @weapon.command(name="delete")
+    @app_commands.autocomplete(name=suggest.saved_weapons)
     @describe(name="Which weapon", universe=_UNIVERSE)
-    @app_commands.autocomplete(name=suggest.saved_weapons, universe=suggest.universes)
     async def delete_weapon(self, interaction: discord.Interaction, name: str, universe: str = "") -> None:
         """Delete a saved weapon, after asking"""
         await self.run(interaction, r.DeleteFromLibrary("weapons", universe, name))
 
     @adversary.command(name="import")
     @describe(file="A CSV file with a row for each adversary", universe=_UNIVERSE)
-    @app_commands.autocomplete(universe=suggest.universes)
     async def import_adversaries(
         self, interaction: discord.Interaction, file: discord.Attachment, universe: str = ""
     ) -> None:
@@ -73,7 +70,6 @@ class Libraries(Topic):
 
     @weapon.command(name="import")
     @describe(file="A CSV file with a row for each weapon", universe=_UNIVERSE)
-    @app_commands.autocomplete(universe=suggest.universes)
     async def import_weapons(
         self, interaction: discord.Interaction, file: discord.Attachment, universe: str = ""
     ) -> None:
@@ -82,14 +78,12 @@ class Libraries(Topic):
 
     @adversary.command(name="export")
     @describe(universe=_UNIVERSE)
-    @app_commands.autocomplete(universe=suggest.universes)
     async def export_adversaries(self, interaction: discord.Interaction, universe: str = "") -> None:
         """Get the saved stat blocks as a spreadsheet"""
         await self.run(interaction, r.ExportLibrary("adversaries", universe))
 
     @weapon.command(name="export")
     @describe(universe=_UNIVERSE)
-    @app_commands.autocomplete(universe=suggest.universes)
     async def export_weapons(self, interaction: discord.Interaction, universe: str = "") -> None:
         """Get the saved weapons as a spreadsheet"""
         await self.run(interaction, r.ExportLibrary("weapons", universe))

@@ -22,21 +22,18 @@ class PlayByPost(Topic):
 
     @away.command()
     @describe(to="Who plays them until you are back", who=_WHICH)
-    @app_commands.autocomplete(who=suggest.mine)
     async def lend(self, interaction: discord.Interaction, to: discord.User, who: str = "") -> None:
         """Lend your character to another player"""
         await self.run(interaction, Away(who, to.id, tidy(to.display_name)))
 
     @away.command()
     @describe(order="What the GM should do with your turns; it shows on the turn card", who=_WHICH)
-    @app_commands.autocomplete(who=suggest.mine)
     async def order(self, interaction: discord.Interaction, order: str, who: str = "") -> None:
         """Leave a standing order for the GM"""
         await self.run(interaction, Away(who, order=order))
 
     @away.command()
     @describe(who=_WHICH)
-    @app_commands.autocomplete(who=suggest.mine)
     async def back(self, interaction: discord.Interaction, who: str = "") -> None:
         """Take your character back, and drop your standing order"""
         await self.run(interaction, Away(who))
@@ -48,12 +45,12 @@ class PlayByPost(Topic):
         await self.run(interaction, SetPings(on))
 
     @app_commands.command()
+    @app_commands.autocomplete(skill=suggest.skills)
     @describe(
         "difficulty", "modifiers", "secret", skill="What everyone rolls", label="What it is for",
         players="Mention who should roll; by default the encounter's players, or anyone",
     )  # fmt: skip
     @app_commands.choices(secret=SECRECY)
-    @app_commands.autocomplete(skill=suggest.skills, difficulty=suggest.difficulties)
     async def request(
         self, interaction: discord.Interaction, skill: str, difficulty: str = "", modifiers: str = "",
         players: str = "", label: str = "", secret: str = "",

@@ -12,11 +12,11 @@ from cogs.base import SECRECY, Topic, anywhere, describe, secrecy
 class Rolls(Topic):
     @app_commands.command()
     @anywhere
+    @app_commands.autocomplete(dice=suggest.dice)
     @describe(
         "secret", "result", dice="Such as yygpp, 3/2 hard +1 boon, ranged average, or 2d6+3", label="What it is for"
     )
     @app_commands.choices(secret=SECRECY)
-    @app_commands.autocomplete(dice=suggest.dice)
     async def roll(
         self, interaction: discord.Interaction, dice: str, label: str = "", secret: str = "", result: str = ""
     ) -> None:
@@ -28,22 +28,18 @@ class Rolls(Topic):
         await self.run(interaction, Roll(suggest.dice_meant(dice), label, secrecy(secret), result))
 
     @app_commands.command()
+    @app_commands.autocomplete(skill=suggest.skills, characteristic=suggest.characteristics)
     @describe(
         "difficulty", "modifiers", "who", "secret", "result", "say",
         skill="A skill, or a characteristic alone", characteristic="Another characteristic than the skill's own",
     )  # fmt: skip
     @app_commands.choices(secret=SECRECY)
-    @app_commands.autocomplete(
-        skill=suggest.skills, difficulty=suggest.difficulties, characteristic=suggest.characteristics, who=suggest.mine
-    )
     async def check(
         self, interaction: discord.Interaction, skill: str, difficulty: str = "", characteristic: str = "",
         modifiers: str = "", who: str = "", secret: str = "", result: str = "", say: str = "",
     ) -> None:  # fmt: skip
         """Roll a skill from the character's sheet"""
-        request = Check(
-            skill, difficulty, characteristic, modifiers, who=who, secret=secrecy(secret), result=result, say=say
-        )
+        request = Check(skill, difficulty, characteristic, modifiers, who, secrecy(secret), result=result, say=say)
         await self.run(interaction, request)
 
     @app_commands.command()
@@ -54,11 +50,11 @@ class Rolls(Topic):
 
     @app_commands.command()
     @anywhere
+    @app_commands.autocomplete(target=suggest.targets, weapon=suggest.weapons)
     @describe(
         "who", "modifiers", dice="Anything that /roll takes", target="Whom you would attack",
         weapon="By default the one in hand", range="The range, if not the tracker's",
     )  # fmt: skip
-    @app_commands.autocomplete(target=suggest.targets, weapon=suggest.weapons, who=suggest.mine, range=suggest.ranges)
     async def odds(
         self, interaction: discord.Interaction, dice: str = "", target: str = "", weapon: str = "", who: str = "",
         range: str = "", modifiers: str = "",

@@ -20,22 +20,22 @@ class Universes(Topic):
         await self.run_with_file(interaction, file, r.ImportUniverse)
 
     @universe.command()
-    @describe(name="By default this channel's")
     @app_commands.autocomplete(name=suggest.universes)
+    @describe(name="By default this channel's")
     async def export(self, interaction: discord.Interaction, name: str = "") -> None:
         """Get a Universe as a TOML file"""
         await self.run(interaction, r.ExportUniverse(name))
 
     @universe.command()
-    @describe(name="By default this channel's")
     @app_commands.autocomplete(name=suggest.universes)
+    @describe(name="By default this channel's")
     async def show(self, interaction: discord.Interaction, name: str = "") -> None:
         """See what a Universe holds, and which ones this server has"""
         await self.run(interaction, r.ShowUniverse(name))
 
     @universe.command()
-    @describe(name="Which Universe", scope="Where it is the default; a channel's threads follow it")
     @app_commands.autocomplete(name=suggest.universes)
+    @describe(name="Which Universe", scope="Where it is the default; a channel's threads follow it")
     async def use(
         self, interaction: discord.Interaction, name: str, scope: Literal["channel", "server"] = "channel"
     ) -> None:
@@ -43,8 +43,8 @@ class Universes(Topic):
         await self.run(interaction, r.UseUniverse(name, scope))
 
     @universe.command()
-    @describe(name="Which of this server's Universes")
     @app_commands.autocomplete(name=suggest.universes)
+    @describe(name="Which of this server's Universes")
     async def delete(self, interaction: discord.Interaction, name: str) -> None:
         """Delete one of this server's Universes, after asking"""
         await self.run(interaction, r.DeleteUniverse(name))

@@ -115,6 +115,22 @@ def completer(source: Callable[[Query], Awaitable[Iterable[Suggestion]]], filter
     return complete
 
 
+def _from_game(source: Callable[[Game], Iterable[Suggestion]]) -> Completer:
+    async def read(query: Query) -> Iterable[Suggestion]:
+        return source(query.game)
+
+    return completer(read)
+
+
+armor = _from_game(lambda game: game.universe.armor)
+ranges = _from_game(lambda game: game.ranges)
+characteristics = _from_game(lambda game: game.universe.characteristics)
+difficulties = _from_game(lambda game: game.difficulties)
+action_names = _from_game(lambda game: [(actions.suggested(key, deed), key) for key, deed in game.deeds.items()])
+spends = _from_game(lambda game: game.spend_names)
+conditions = _from_game(lambda game: [(suggested(name, rule), name) for name, rule in game.universe.conditions.items()])
+
+
 @completer
 async def anyone(query: Query) -> list[str]:
     return [who.name for who in query.seen]
@@ -161,45 +177,9 @@ listed_weapons = completer(_listed_weapons)
 
 
 @completer
-async def armor(query: Query) -> Iterable[str]:
-    return query.game.universe.armor
-
-
-@completer
-async def ranges(query: Query) -> list[str]:
-    return query.game.ranges
-
-
-@completer
 async def skills(query: Query) -> list[str]:
     sheets = await query.sheets() or [Sheet("")]
     return [name for sheet in sheets for name in actions.skill_names(query.game.universe, sheet)]
-
-
-@completer
-async def characteristics(query: Query) -> list[str]:
-    return query.game.universe.characteristics
-
-
-@completer
-async def difficulties(query: Query) -> Iterable[str]:
-    return query.game.difficulties
-
-
-@completer
-async def action_names(query: Query) -> list[Suggestion]:
-    return [(actions.suggested(key, deed), key) for key, deed in query.game.deeds.items()]
-
-
-@completer
-async def spends(query: Query) -> Iterable[str]:
-    return query.game.spend_names
-
-
-@completer
-async def conditions(query: Query) -> list[Suggestion]:
-    rules = query.game.universe.conditions
-    return [(suggested(name, rule), name) for name, rule in rules.items()]
 
 
 @completer

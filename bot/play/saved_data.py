@@ -1,19 +1,25 @@
-"""Saved characters, libraries and Universes, cached so that a roll seldom waits for a read."""
+"""Loads and saves characters, libraries and Universes. Reads are cached so that a roll seldom waits for a read."""
 
+import asyncio
 from collections.abc import Callable
 from typing import TypeVar, cast
 
 from cachetools import LRUCache
 from msgspec import Struct, json
+from msgspec.structs import replace
 
 from bot.play import universes
 from bot.play.universes import Ruleset
+from bot.rules.content import server_universes
 from bot.rules.content.universe import Universe
 from bot.rules.encounter.game import Game
 from bot.rules.encounter.resolution import Actor, Waiver
+from bot.rules.engine import libraries, saved_characters
+from bot.rules.errors import Refusal
 from bot.rules.games import DEFAULT_GAME, GAMES
 from bot.rules.model.glossary import Glossary
-from bot.rules.model.sheet import Character, Library
+from bot.rules.model.saved_requests import LibraryKind
+from bot.rules.model.sheet import Character, Library, Sheet
 from bot.rules.words import matches, pick, tidy
 from bot.store.documents import D, Document, Player, Server
 from bot.store.store import Store
@@ -164,6 +170,75 @@ class SavedData:
             if digest := server.universes.get(character.universe) or server.retired.get(character.universe):
                 return digest
         return ""
+
+    async def with_game(self, origin: Origin, character: Character) -> tuple[Character, Game]:
+        """The character in the current words of their own Universe, and its game."""
+        game = (await self.home_of(origin, character)).game
+        glossaries = (await self.library(origin, character.game)).glossaries
+        return replace(character, sheet=game.parser.adopted(character.sheet, glossaries)), game
+
+    async def save_character(
+        self, origin: Origin, character: Character, edit: Callable[[Sheet], Sheet], *, is_new: bool = False
+    ) -> Character:
+        """The edit is applied to the stored sheet inside the transaction, so that two edits can't lose one another."""
+
+        def change(player: Player) -> Character:
+            if is_new:
+                saved_characters.require_room(len(player.characters) + 1)
+                player.characters.append(character)
+                player.play(character.id, origin.channel_id)
+            stored = saved_characters.by_id(player.characters, character.id)
+            stored.sheet, stored.universe, stored.server = edit(stored.sheet), character.universe, character.server
+            saved_characters.require_unique(player.characters, stored.sheet.name)
+            return stored
+
+        return await self.change_player(origin, change)
+
+    async def merge_characters(self, origin: Origin, incoming: list[Character]) -> None:
+        await self.change_player(origin, lambda player: saved_characters.merge(player.characters, incoming))
+
+    async def delete_character(self, origin: Origin, id: int) -> None:
+        def change(player: Player) -> None:
+            player.characters = [character for character in player.characters if character.id != id]
+            player.playing = {channel: played for channel, played in player.playing.items() if played != id}
+
+        await self.change_player(origin, change)
+
+    async def save_to_library(self, origin: Origin, game: str, kind: LibraryKind, items: libraries.Items) -> bool:
+        """Saves to the server's library for its GMs, and to their own for anyone else. True if the server's."""
+        shared = await self.runs_games(origin)
+        await self.change_library(origin, game, lambda library: libraries.put(library, kind, items), shared=shared)
+        if shared and (own := libraries.namesakes(await self._own_library(origin, game), kind, items)):
+            # One's own entries come first, so these would hide the new ones.
+            await self.change_player(origin, lambda p: libraries.remove(p.libraries[game], kind, own), use_prompt=False)
+        return shared
+
+    async def require_deletable(self, origin: Origin, game: str, kind: LibraryKind, name: str) -> bool:
+        """Returns whether the entry is the server's."""
+        shared = name not in libraries.entries(await self._own_library(origin, game), kind)
+        if shared and not await self.runs_games(origin):
+            raise Refusal("Changing the server's library takes Manage Server or its GM role.")
+        return shared
+
+    async def change_library(self, origin: Origin, game: str, edit: Callable[[Library], None], *, shared: bool) -> None:
+        change_owner = self.change_server if shared else self.change_player
+        await change_owner(origin, lambda owner: edit(owner.libraries.setdefault(game, Library())))
+
+    async def _own_library(self, origin: Origin, game: str) -> Library:
+        return (await self.player(origin)).libraries.get(game, Library())
+
+    async def save_universe(self, origin: Origin, old: Universe, new: Universe) -> None:
+        outdated = [universes.ruleset(rules) for rules in server_universes.outdated(old, new)]
+        stored, digests = await asyncio.to_thread(universes.ruleset, new), [each.digest for each in outdated]
+        await self.change_server(
+            origin, lambda server: server_universes.install(server, new.name, stored.digest, digests), stored, *outdated
+        )
+
+    async def delete_universe(self, origin: Origin, name: str) -> None:
+        if not (digest := (await self.server(origin)).universes.get(name)):
+            raise Refusal(f"{name} is already gone.")
+        kept = universes.ruleset(server_universes.rules_only((await self.ruleset(digest)).game.universe))
+        await self.change_server(origin, lambda server: server_universes.retire(server, name, kept.digest), kept)
 
 
 def _overlaid(shared: dict[str, T], own: dict[str, T]) -> dict[str, T]:

@@ -87,9 +87,8 @@ def log_page(lines: list[str], request: ViewLog, more_before: int) -> Message:
     """`more_before` is the id of the oldest step in these lines, or 0 if none can be older."""
     parts = pages(lines, DESCRIPTION_LIMIT)
     page = min(request.page, len(parts) - 1)
-    older = [button("Older", replace(request, page=page + 1))] if page + 1 < len(parts) else []
-    if not older and more_before:
-        older = [button("Older", ViewLog(request.user, more_before))]
+    following = replace(request, page=page + 1) if page + 1 < len(parts) else ViewLog(request.user, more_before)
+    older = [button("Older", following)] if page + 1 < len(parts) or more_before else []
     return Message(embeds=[embed("Rolls", parts[page] or ["None."])], buttons=older)
 
 

@@ -1,6 +1,7 @@
 """/character."""
 
 import asyncio
+from functools import partial
 
 import discord
 from msgspec.structs import asdict, replace
@@ -8,10 +9,8 @@ from msgspec.structs import asdict, replace
 from bot.delivery.responder import Responder
 from bot.files import doubts, sheet_files
 from bot.interactions.app import App
-from bot.play import characters
 from bot.play.saved_data import Origin
-from bot.render import characters as render
-from bot.render.confirmations import ask_to_delete, ask_to_import, deleted, notice
+from bot.render import saved_data as render
 from bot.render.message import Message, Upload
 from bot.render.refusals import form
 from bot.rules.content import sheet_parser
@@ -29,14 +28,15 @@ from bot.rules.words import counted, pick
 async def create(app: App, responder: Responder, request: r.CreateCharacter) -> None:
     names = await app.saved_data.universe_names(responder.origin)
     universe = pick(request.universe, names, "Universe") if request.universe else ""
-    handler = save if request.name and request.has_details else open_form
-    await handler(app, responder, replace(request, universe=universe, portrait=sheet_parser.portrait(request.portrait)))
+    request = replace(request, universe=universe, portrait=sheet_parser.portrait(request.portrait))
+    kind = r.SaveSheet if request.name and request.has_details else r.OpenSheetForm
+    await app.dispatcher.submit(responder, kind(**asdict(request)))
 
 
-async def open_form(app: App, responder: Responder, request: r.SaveSheet) -> None:
+async def open_form(app: App, responder: Responder, request: r.OpenSheetForm) -> None:
     old, game = await _target(app, responder.origin, request)
     if old and not request.name:
-        request = rules.as_typed(game, (await characters.with_game(app.saved_data, responder.origin, old))[0])
+        request = rules.as_typed(game, (await app.saved_data.with_game(responder.origin, old))[0])
     fields = render.form_fields(game, request)
     id = await app.dispatcher.form_id(responder, r.SaveSheet(request.id, request.universe, portrait=request.portrait))
     await responder.show_form(form("Character", id, *fields))
@@ -49,10 +49,8 @@ async def save(app: App, responder: Responder, request: r.SaveSheet) -> None:
     try:
         typed = rules.typed_sheet(game, request, library)
         new = Character(interaction.id, game.universe.extends, typed, Harm(), game.universe.name, origin.guild_id)
-        stored = await characters.save(
-            app.saved_data, origin, old or new,
-            lambda sheet: rules.retyped(game, sheet, typed, library, is_new=not old), is_new=not old,
-        )  # fmt: skip
+        retype = partial(rules.retyped, game, typed=typed, library=library, is_new=not old)
+        stored = await app.saved_data.save_character(origin, old or new, retype, is_new=not old)
     except Refusal as refusal:
         if interaction.type is not discord.InteractionType.modal_submit:
             raise
@@ -64,7 +62,7 @@ async def save(app: App, responder: Responder, request: r.SaveSheet) -> None:
 
 async def edit(app: App, responder: Responder, request: r.EditCharacter) -> None:
     origin, saved_data = responder.origin, app.saved_data
-    chosen = await characters.choose(saved_data, app.channels, origin, request.character)
+    chosen = await _choose(app, origin, request.character)
     if not (request.has_details or request.name or request.roll or request.remove or request.universe):
         await open_form(app, responder, r.OpenSheetForm(chosen.id))
         return
@@ -75,9 +73,7 @@ async def edit(app: App, responder: Responder, request: r.EditCharacter) -> None
         game = (await saved_data.home_of(origin, chosen)).game
     library = await saved_data.library(origin, chosen.game)
     try:
-        stored = await characters.save(
-            saved_data, origin, chosen, lambda old: rules.edited(game, old, request, library)
-        )
+        stored = await saved_data.save_character(origin, chosen, lambda old: rules.edited(game, old, request, library))
     except UnknownWord as unknown:
         hint = f" {chosen.sheet.name} follows {game.universe.name}; the universe option moves them."
         raise Refusal(unknown.message + hint) from None
@@ -85,24 +81,24 @@ async def edit(app: App, responder: Responder, request: r.EditCharacter) -> None
 
 
 async def show(app: App, responder: Responder, request: r.ShowCharacter) -> None:
-    await _show(app, responder, await characters.choose(app.saved_data, app.channels, responder.origin, request.name))
+    await _show(app, responder, await _choose(app, responder.origin, request.name))
 
 
 async def switch(app: App, responder: Responder, request: r.SwitchCharacter) -> None:
     origin = responder.origin
-    chosen = await characters.choose(app.saved_data, app.channels, origin, request.name)
+    chosen = await _choose(app, origin, request.name)
     await app.saved_data.change_player(origin, lambda player: player.play(chosen.id, origin.channel_id))
-    await responder.tell(notice("You play **{}** here.", chosen.sheet.name))
+    await responder.tell(render.notice("You play **{}** here.", chosen.sheet.name))
 
 
 async def delete(app: App, responder: Responder, request: r.DeleteCharacter) -> None:
-    chosen = await characters.choose(app.saved_data, app.channels, responder.origin, request.name)
+    chosen = await _choose(app, responder.origin, request.name)
     if not request.sure:
-        raise ask_to_delete(request, chosen.sheet.name)
+        raise render.ask_to_delete(request, chosen.sheet.name)
     if chosen.sheet.name != request.name:
         raise Refusal(f"{request.name} is already gone.")
-    await characters.delete(app.saved_data, responder.origin, chosen.id)
-    await responder.tell(deleted(request.name))
+    await app.saved_data.delete_character(responder.origin, chosen.id)
+    await responder.tell(render.deleted(request.name))
 
 
 async def import_file(app: App, responder: Responder, request: r.ImportCharacters) -> None:
@@ -118,21 +114,33 @@ async def import_file(app: App, responder: Responder, request: r.ImportCharacter
     )  # fmt: skip
     incoming = rules.with_servers(incoming, saved, await saved_data.universe_names(origin), origin.guild_id)
     if not request.sure:
-        rules.merged(saved, incoming)  # Refuses now what would be refused after the preview.
+        rules.merge(list(saved), incoming)  # A trial on a copy, so that too many are refused before the preview.
         names, existing = [c.sheet.name for c in incoming], [c.sheet.name for c in saved]
         notes = doubts.armor_notes([(c.sheet, games.get(c.universe, default)) for c in incoming])
-        raise ask_to_import(request, "character", names, existing, doubt, notes)
-    await characters.merge(saved_data, origin, incoming)
-    await responder.tell(notice("Imported {}.", counted(len(incoming), "character")))
+        raise render.ask_to_import(request, "character", names, existing, doubt, notes)
+    await saved_data.merge_characters(origin, incoming)
+    await responder.tell(render.notice("Imported {}.", counted(len(incoming), "character")))
 
 
 async def export(app: App, responder: Responder, request: r.ExportCharacters) -> None:
     origin, saved_data = responder.origin, app.saved_data
     chosen = (await saved_data.player(origin)).characters
     if request.name:
-        chosen = [await characters.choose(saved_data, app.channels, origin, request.name)]
-    data = sheet_files.write_characters([await characters.with_game(saved_data, origin, one) for one in chosen])
+        chosen = [await _choose(app, origin, request.name)]
+    data = sheet_files.write_characters([await saved_data.with_game(origin, one) for one in chosen])
     await responder.tell(Message(f"{counted(len(chosen), 'character')}.", files=[Upload("characters.csv", data)]))
+
+
+async def _choose(app: App, origin: Origin, typed: str) -> Character:
+    """The one named; or else the one played in this channel, one for its game, or any."""
+    player = await app.saved_data.player(origin)
+    if not player.characters:
+        raise Refusal("You have no saved characters. Make one with:", "/character create")
+    if typed:
+        return rules.by_name(player.characters, typed)
+    here = [c for c in player.characters if c.id == player.playing.get(origin.channel_id)]
+    game = (await app.channels.game(origin)).universe.extends
+    return (here or await app.saved_data.characters(origin, game) or player.characters)[0]
 
 
 async def _target(app: App, origin: Origin, request: r.SaveSheet) -> tuple[Character | None, Game]:
@@ -144,6 +152,6 @@ async def _target(app: App, origin: Origin, request: r.SaveSheet) -> tuple[Chara
 
 
 async def _show(app: App, responder: Responder, character: Character, content: str = "") -> None:
-    character, game = await characters.with_game(app.saved_data, responder.origin, character)
+    character, game = await app.saved_data.with_game(responder.origin, character)
     saved = (await app.saved_data.player(responder.origin)).characters
     await responder.tell(render.character_message(game, character, saved, content))

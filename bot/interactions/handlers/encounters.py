@@ -41,9 +41,7 @@ async def begin_in_thread(app: App, responder: Responder, request: r.BeginInThre
     assert rehearsed.state
     try:
         thread = await channel.create_thread(
-            name=rehearsed.state.name,
-            type=discord.ChannelType.public_thread,
-            auto_archive_duration=A_WEEK_IN_MINUTES,
+            name=rehearsed.state.name, type=discord.ChannelType.public_thread, auto_archive_duration=A_WEEK_IN_MINUTES
         )
     except discord.HTTPException as error:
         cause = "it lacks Create Public Threads here" if isinstance(error, discord.Forbidden) else error.text
@@ -94,9 +92,8 @@ async def export(app: App, responder: Responder, request: r.ExportEncounter) -> 
     if responder.origin.actor.id not in state.gms:
         raise Refusal("Only the GM can export the encounter.")
     file = Upload("encounter.json", await asyncio.to_thread(encounter_file.write_encounter, fight.game, state))
-    await responder.tell(
-        Message("The encounter as it stands, secrets included. `/init import` takes it up.", files=[file])
-    )
+    text = "The encounter as it stands, secrets included. `/init import` takes it up."
+    await responder.tell(Message(text, files=[file]))
 
 
 async def import_file(app: App, responder: Responder, request: r.ImportEncounter) -> None:

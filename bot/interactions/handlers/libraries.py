@@ -5,9 +5,8 @@ import asyncio
 from bot.delivery.responder import Responder
 from bot.files import doubts, sheet_files
 from bot.interactions.app import App
-from bot.play import libraries
-from bot.render import libraries as render
-from bot.render.confirmations import ask_to_delete, ask_to_import, deleted
+from bot.render import saved_data as render
+from bot.render.saved_data import NOUN
 from bot.rules.content.sheet_parser import weapon_lines
 from bot.rules.encounter.game import Game
 from bot.rules.engine import libraries as rules
@@ -22,14 +21,14 @@ async def save_adversary(app: App, responder: Responder, request: r.SaveAdversar
     sheet = typed_sheet(game, request, library)
     game.parser.refuse_doubts(Sheet(""), sheet)
     replaced = bool(rules.namesakes(library, "adversaries", [sheet]))
-    shared = await libraries.put(app.saved_data, responder.origin, game.universe.extends, "adversaries", [sheet])
+    shared = await app.saved_data.save_to_library(responder.origin, game.universe.extends, "adversaries", [sheet])
     await responder.tell(render.saved_adversary(game, sheet, shared=shared, replaced=replaced))
 
 
 async def save_weapons(app: App, responder: Responder, request: r.SaveWeapons) -> None:
     game, library = await _load(app, responder, request.universe)
     weapons = game.parser.edited(Sheet(""), "", weapon_lines(request.weapons), "", library).weapons
-    shared = await libraries.put(app.saved_data, responder.origin, game.universe.extends, "weapons", weapons)
+    shared = await app.saved_data.save_to_library(responder.origin, game.universe.extends, "weapons", weapons)
     await responder.tell(render.saved_weapons(game, weapons, shared=shared))
 
 
@@ -41,14 +40,12 @@ async def show(app: App, responder: Responder, request: r.ShowLibrary) -> None:
 async def delete(app: App, responder: Responder, request: r.DeleteFromLibrary) -> None:
     game, library = await _load(app, responder, request.universe)
     origin, key, kind = responder.origin, game.universe.extends, request.kind
-    name = (
-        request.name if request.sure else pick(request.name, rules.entries(library, kind), f"saved {render.NOUN[kind]}")
-    )
-    shared = await libraries.require_deletable(app.saved_data, origin, key, kind, name)
+    name = request.name if request.sure else pick(request.name, rules.entries(library, kind), f"saved {NOUN[kind]}")
+    shared = await app.saved_data.require_deletable(origin, key, kind, name)
     if not request.sure:
-        raise ask_to_delete(request, name)
-    await libraries.change(app.saved_data, origin, key, lambda saved: rules.remove(saved, kind, [name]), shared=shared)
-    await responder.tell(deleted(name))
+        raise render.ask_to_delete(request, name)
+    await app.saved_data.change_library(origin, key, lambda saved: rules.remove(saved, kind, [name]), shared=shared)
+    await responder.tell(render.deleted(name))
 
 
 async def import_file(app: App, responder: Responder, request: r.ImportToLibrary) -> None:
@@ -62,9 +59,9 @@ async def import_file(app: App, responder: Responder, request: r.ImportToLibrary
     if not request.sure:
         names = [item.name for item in items]
         notes = doubts.armor_notes([(item, game) for item in items if isinstance(item, Sheet)])
-        raise ask_to_import(request, render.NOUN[kind], names, rules.entries(library, kind), doubt, notes)
-    shared = await libraries.put(app.saved_data, responder.origin, game.universe.extends, kind, items)
-    await responder.tell(render.imported(kind, len(items), shared=shared))
+        raise render.ask_to_import(request, NOUN[kind], names, rules.entries(library, kind), doubt, notes)
+    shared = await app.saved_data.save_to_library(responder.origin, game.universe.extends, kind, items)
+    await responder.tell(render.library_imported(kind, len(items), shared=shared))
 
 
 async def export(app: App, responder: Responder, request: r.ExportLibrary) -> None:
@@ -72,7 +69,7 @@ async def export(app: App, responder: Responder, request: r.ExportLibrary) -> No
     items = rules.exportable(game, library, request.kind)
     write = sheet_files.write_weapons if request.kind == "weapons" else sheet_files.write_adversaries
     data, left_out = await asyncio.to_thread(write, items, game), len(rules.entries(library, request.kind)) - len(items)
-    await responder.tell(render.exported(request.kind, data, len(items), left_out))
+    await responder.tell(render.library_file(request.kind, data, len(items), left_out))
 
 
 async def _load(app: App, responder: Responder, universe: str) -> tuple[Game, Library]:

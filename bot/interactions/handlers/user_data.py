@@ -9,7 +9,7 @@ from bot.delivery.responder import Responder
 from bot.interactions.app import App
 from bot.play import data_export
 from bot.play.saved_data import Origin
-from bot.render.confirmations import ask_to_erase, notice
+from bot.render import saved_data as render
 from bot.render.message import Message, Upload
 from bot.rules.errors import Refusal
 from bot.rules.model import saved_requests as r
@@ -18,7 +18,7 @@ from bot.rules.model import saved_requests as r
 async def set_pings(app: App, responder: Responder, request: r.SetPings) -> None:
     await app.saved_data.change_player(responder.origin, lambda player: setattr(player, "quiet", not request.on))
     off = "Your pings are off. `/waiting` lists your turns."
-    await responder.tell(notice("Your pings are on." if request.on else off))
+    await responder.tell(render.notice("Your pings are on." if request.on else off))
 
 
 async def export(app: App, responder: Responder, request: r.ExportData) -> None:
@@ -40,9 +40,9 @@ async def erase(app: App, responder: Responder, request: r.EraseData) -> None:
     origin = responder.origin
     _require_permission(origin, request.scope)
     if not request.sure:
-        raise ask_to_erase(request)
+        raise render.ask_to_erase(request)
     await app.eraser.erase(request.scope, origin.actor.id if request.scope == "me" else origin.guild_id, origin.prompt)
-    await responder.tell(notice("Erased. Messages already in Discord stay, and so do the host's backups."))
+    await responder.tell(render.notice("Erased. Messages already in Discord stay, and so do the host's backups."))
 
 
 def _require_permission(origin: Origin, scope: r.DataScope) -> None:

@@ -1,6 +1,6 @@
 """Decisions about a server's own Universes. Each is stored under a digest of its content."""
 
-from typing import Protocol
+from typing import Literal, Protocol
 
 from bot.rules.content.universe import Universe
 from bot.rules.errors import Refusal
@@ -20,10 +20,10 @@ class ServerUniverses(Protocol):
     defaults: dict[int, str]
 
 
-def install(server: ServerUniverses, name: str, digest: str, outdated: list[str]) -> None:
-    """Remembers the outdated versions, since saved sheets may still use their words."""
+def install(server: ServerUniverses, name: str, digest: str, replaced: list[str]) -> None:
+    """Remembers the replaced versions, since saved sheets may still use their words."""
     server.universes[name] = digest
-    earlier = filter(None, [server.retired.pop(name, ""), *outdated])
+    earlier = filter(None, [server.retired.pop(name, ""), *replaced])
     server.replaced = list(dict.fromkeys([*server.replaced, *earlier]))[-MAX_RETIRED:]
     if len(server.universes) > MAX_UNIVERSES:
         raise Refusal(f"A server holds at most {MAX_UNIVERSES} Universes of its own.")
@@ -36,11 +36,11 @@ def retire(server: ServerUniverses, name: str, rules_digest: str) -> None:
     server.defaults = {channel: used for channel, used in server.defaults.items() if used != name}
 
 
-def set_default(server: ServerUniverses, name: str, channel_id: int, *, whole_server: bool) -> None:
-    server.defaults[0 if whole_server else channel_id] = name
+def set_default(server: ServerUniverses, name: str, channel_id: int, scope: Literal["channel", "server"]) -> None:
+    server.defaults[0 if scope == "server" else channel_id] = name
     if len(server.defaults) > MAX_DEFAULTS:
         raise Refusal(f"At most {MAX_DEFAULTS} channels can have a Universe of their own.")
-    if whole_server:
+    if scope == "server":
         server.defaults.pop(channel_id, None)
 
 
@@ -48,8 +48,8 @@ def rules_only(universe: Universe) -> Universe:
     return universe.model_copy(update={"description": ""} | {key: {} for key in _LISTS})
 
 
-def same_words(old: Universe, new: Universe) -> bool:
-    return (old.rename, old.skills, old.bands) == (new.rename, new.skills, new.bands)
+def outdated(old: Universe, new: Universe) -> list[Universe]:
+    return [] if (old.rename, old.skills, old.bands) == (new.rename, new.skills, new.bands) else [rules_only(old)]
 
 
 def reassigned_skills(old: Universe, new: Universe) -> list[tuple[str, str, str]]:

@@ -9,7 +9,7 @@ from bot.rules.content.universe import Entry, Universe
 from bot.rules.encounter.game import Game
 from bot.rules.engine import characters
 from bot.rules.errors import Refusal
-from bot.rules.model.saved_requests import EditCharacter, SaveSheet
+from bot.rules.model.saved_requests import EditCharacter, OpenSheetForm, SaveSheet
 from bot.rules.model.sheet import Character, Library, Sheet
 from bot.rules.words import fold, pick
 
@@ -36,11 +36,11 @@ def require_unique(saved: list[Character], name: str) -> None:
         raise Refusal(f"You already have a character called {name}. To change them:", "/character edit")
 
 
-def merged(saved: list[Character], incoming: list[Character]) -> list[Character]:
+def merge(saved: list[Character], incoming: list[Character]) -> None:
     """An imported character takes the place of a saved one of the same name."""
     named = {fold(character.sheet.name): character for character in [*saved, *incoming]}
     require_room(len(named))
-    return list(named.values())
+    saved[:] = named.values()
 
 
 def with_servers(incoming: list[Character], saved: list[Character], here: Collection[str], id: int) -> list[Character]:
@@ -55,11 +55,11 @@ def moved(character: Character, universe: Universe, server: int) -> Character:
     return replace(character, universe=universe.name, server=server)
 
 
-def as_typed(game: Game, character: Character) -> SaveSheet:
+def as_typed(game: Game, character: Character) -> OpenSheetForm:
     """The text that would make this sheet, to fill the form with."""
     entry = game.parser.entry(game.parser.readable(character.sheet)[0])
     name, weapons = character.sheet.name, "\n".join(entry.weapons)
-    return SaveSheet(character.id, name=name, stats=entry.stats, weapons=weapons, armor=entry.armor, notes=entry.notes)
+    return OpenSheetForm(character.id, "", name, entry.stats, weapons, armor=entry.armor, notes=entry.notes)
 
 
 def typed_sheet(game: Game, typed: SaveSheet, library: Library) -> Sheet:

@@ -28,8 +28,7 @@ class SaveSheet(Request, tag="SaveSheet"):
         return any((self.stats, self.weapons, self.armor, self.notes, self.portrait))
 
 
-class OpenSheetForm(SaveSheet, tag="OpenSheetForm"):
-    pass
+class OpenSheetForm(SaveSheet, tag="OpenSheetForm"): ...
 
 
 class CreateCharacter(SaveSheet, tag="CreateCharacter"):
@@ -44,16 +43,17 @@ class EditCharacter(SaveSheet, tag="EditCharacter"):
     remove: str = ""
 
 
-class ShowCharacter(Request, tag="ShowCharacter"):
+class NamedRequest(Request, tag="NamedRequest"):
     name: str
 
 
-class SwitchCharacter(Request, tag="SwitchCharacter"):
-    name: str
+class ShowCharacter(NamedRequest, tag="ShowCharacter"): ...
 
 
-class DeleteCharacter(Request, tag="DeleteCharacter"):
-    name: str
+class SwitchCharacter(NamedRequest, tag="SwitchCharacter"): ...
+
+
+class DeleteCharacter(NamedRequest, tag="DeleteCharacter"):
     sure: bool = False
 
 
@@ -63,17 +63,13 @@ class ImportCharacters(Request, tag="ImportCharacters"):
     reading: str = ""
 
 
-class ExportCharacters(Request, tag="ExportCharacters"):
-    name: str
+class ExportCharacters(NamedRequest, tag="ExportCharacters"): ...
 
 
-class SaveAdversary(SaveSheet, tag="SaveAdversary"):
-    pass
+class SaveAdversary(SaveSheet, tag="SaveAdversary"): ...
 
 
-class SaveWeapons(Request, tag="SaveWeapons"):
-    universe: str
-    weapons: str
+class SaveWeapons(SaveSheet, tag="SaveWeapons"): ...
 
 
 class LibraryRequest(Request, tag="LibraryRequest"):
@@ -96,21 +92,17 @@ class ImportToLibrary(LibraryRequest, tag="ImportToLibrary"):
     reading: str = ""
 
 
-class ExportLibrary(LibraryRequest, tag="ExportLibrary"):
-    pass
+class ExportLibrary(LibraryRequest, tag="ExportLibrary"): ...
 
 
-class ShowUniverse(Request, tag="ShowUniverse"):
-    name: str
+class ShowUniverse(NamedRequest, tag="ShowUniverse"): ...
 
 
-class UseUniverse(Request, tag="UseUniverse"):
-    name: str
+class UseUniverse(NamedRequest, tag="UseUniverse"):
     scope: Literal["channel", "server"]
 
 
-class DeleteUniverse(Request, tag="DeleteUniverse"):
-    name: str
+class DeleteUniverse(NamedRequest, tag="DeleteUniverse"):
     sure: bool = False
 
 
@@ -121,8 +113,7 @@ class ImportUniverse(Request, tag="ImportUniverse"):
     """If the file is a copy of a built-in game with entries left out, keep those entries."""
 
 
-class ExportUniverse(Request, tag="ExportUniverse"):
-    name: str
+class ExportUniverse(NamedRequest, tag="ExportUniverse"): ...
 
 
 class SetGmRole(Request, tag="SetGmRole"):

@@ -12,20 +12,17 @@ class SpendOrRecover(Request, tag="SpendOrRecover"):
     spend: Spend
 
 
-class ShowTracker(Request, tag="ShowTracker"):
-    pass
+class ShowTracker(Request, tag="ShowTracker"): ...
 
 
 class ViewSheet(Request, tag="ViewSheet"):
     who: Who = ""
 
 
-class ListConditions(Request, tag="ListConditions"):
-    pass
+class ListConditions(Request, tag="ListConditions"): ...
 
 
-class ExportEncounter(Request, tag="ExportEncounter"):
-    pass
+class ExportEncounter(Request, tag="ExportEncounter"): ...
 
 
 class ImportEncounter(Request, tag="ImportEncounter"):
@@ -43,8 +40,7 @@ class ViewLog(Request, tag="ViewLog"):
     page: int = 0
 
 
-class ViewWaiting(Request, tag="ViewWaiting"):
-    pass
+class ViewWaiting(Request, tag="ViewWaiting"): ...
 
 
 class ShowOdds(Request, tag="ShowOdds"):
