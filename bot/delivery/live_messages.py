@@ -49,7 +49,7 @@ class LiveMessages:
         if hook:
             self._hooks[message_id] = hook
 
-    async def quieted(self, message: Message) -> Message:
+    async def without_muted_pings(self, message: Message) -> Message:
         message.pings = [user for user in message.pings if not (await self._saved_data.read(Player, user)).quiet]
         return message
 
@@ -79,7 +79,7 @@ class LiveMessages:
     async def post_card(
         self, fight: Fight, state: Encounter, post: Post, hook: discord.Webhook | None = None, ping: bool = True
     ) -> int:
-        message = await self.quieted(card(fight.game, state))
+        message = await self.without_muted_pings(card(fight.game, state))
         if not ping:
             message.pings = []
         message_id = await post(message)

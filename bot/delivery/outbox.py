@@ -218,7 +218,7 @@ class Outbox:
         message = await self._drawn(step, step.events)
         try:
             message_id = (
-                await self._post(pending, await self._live_messages.quieted(message), f"step{step.id}")
+                await self._post(pending, await self._live_messages.without_muted_pings(message), f"step{step.id}")
                 if message
                 else 0
             )
