@@ -16,7 +16,7 @@ HISTORY = 20
 """Turns already played in each fight; ten times as many in the long one."""
 STORED = 10_000
 POOLS = ("yygpp", "3/2 hard +1 boon", "2d6+3", "2y 2g 1b 3p 1k # leap")
-# Each person plays far below the flood limit, and the tracker's edits happen in between as they would.
+# Each person plays far below the rate limit for one user, and the tracker's edits happen in between as they would.
 PAUSE = 0.004
 
 

@@ -32,7 +32,7 @@ def main() -> None:
 
 
 def _private_settings() -> Settings:
-    # The database and its backups hold every table's secrets, so other accounts may not read them.
+    # The database and its backups hold every game's secrets, so other accounts may not read them.
     os.umask(0o077)
     return load_settings()
 

@@ -62,7 +62,7 @@ log = logging.getLogger(__name__)
 class Tuning:
     tracker_delay: float = 0.75
     """How long changes gather before the tracker is edited."""
-    bookkeeping_delay: float = 0.05
+    deferred_write_delay: float = 0.05
     """How long a delivery record waits for another transaction to share its disk sync."""
     requests_per_second: float | None = REQUESTS_PER_SECOND
     commands_per_second: float | None = COMMANDS_PER_SECOND
@@ -88,7 +88,7 @@ class Boonbane(commands.AutoShardedBot):
             shard_count=tuning.shards,
         )
         self.art: dict[str, str] = {}
-        self.store = Store(database, tuning.bookkeeping_delay)
+        self.store = Store(database, tuning.deferred_write_delay)
         self.saved_data = SavedData(self.store)
         self.channels = Channels(self.store, self.saved_data)
         self.service = PlayService(self.store, self.saved_data, self.channels, dice, now)

@@ -20,7 +20,7 @@ from bot.store.documents import Player
 from bot.store.store import Store
 
 UNKNOWN_MESSAGE, TOO_MANY_OLD_EDITS, THREAD_ARCHIVED = 10008, 30046, 50083
-# A new message cures all three: it even reopens an archived thread.
+# Posting a new message gets round all three, and even reopens an archived thread.
 REPOST_CODES = (UNKNOWN_MESSAGE, TOO_MANY_OLD_EDITS, THREAD_ARCHIVED)
 log = logging.getLogger(__name__)
 
@@ -41,13 +41,13 @@ class LiveMessages:
         self._saved_data = saved_data
         self.global_limit = global_limit
         self._fingerprints: LRUCache[int, int] = LRUCache(8192)
-        self._hooks: TTLCache[int, discord.Webhook] = TTLCache(4096, TOKEN_SECONDS, timer=now)
+        self._webhooks: TTLCache[int, discord.Webhook] = TTLCache(4096, TOKEN_SECONDS, timer=now)
 
-    def remember(self, message_id: int, message: Message, hook: discord.Webhook | None = None) -> None:
-        """Edits through an interaction's own webhook don't count against Discord's 50 requests a second."""
+    def remember(self, message_id: int, message: Message, webhook: discord.Webhook | None = None) -> None:
+        """Notes what a message shows, to skip needless edits. Edits by webhook escape Discord's global limit."""
         self._fingerprints[message_id] = message.fingerprint
-        if hook:
-            self._hooks[message_id] = hook
+        if webhook:
+            self._webhooks[message_id] = webhook
 
     async def without_muted_pings(self, message: Message) -> Message:
         message.pings = [user for user in message.pings if not (await self._saved_data.read(Player, user)).quiet]
@@ -58,15 +58,15 @@ class LiveMessages:
         fingerprint = message.fingerprint
         if self._fingerprints.get(message_id) == fingerprint:
             return True
-        if hook := self._hooks.get(message_id):
+        if webhook := self._webhooks.get(message_id):
             try:
-                await hook.edit_message(message_id, **message.to_edit())
+                await webhook.edit_message(message_id, **message.to_edit())
             except discord.HTTPException:
-                self._hooks.pop(message_id, None)
+                self._webhooks.pop(message_id, None)
             else:
                 self._fingerprints[message_id] = fingerprint
                 return True
-        await self.global_limit.take_turn()
+        await self.global_limit.acquire()
         try:
             await self._partial(channel_id, message_id).edit(**message.to_edit())
         except discord.HTTPException as error:
@@ -77,13 +77,13 @@ class LiveMessages:
         return True
 
     async def post_card(
-        self, fight: Fight, state: Encounter, post: Post, hook: discord.Webhook | None = None, ping: bool = True
+        self, fight: Fight, state: Encounter, post: Post, webhook: discord.Webhook | None = None, ping: bool = True
     ) -> int:
         message = await self.without_muted_pings(card(fight.game, state))
         if not ping:
             message.pings = []
         message_id = await post(message)
-        self.remember(message_id, message, hook)
+        self.remember(message_id, message, webhook)
         # A quicker step may have posted the next card while this one was on its way.
         if fight.window == state.window:
             fight.record.message_ids.card, fight.record.message_ids.window = message_id, state.window
@@ -103,7 +103,7 @@ class LiveMessages:
 
     async def delete(self, fight: Fight, message_id: int) -> None:
         if message_id:
-            await self.global_limit.take_turn()
+            await self.global_limit.acquire()
             with suppress(*SEND_ERRORS):
                 await self._partial(fight.record.channel_id, message_id).delete()
 
@@ -115,8 +115,8 @@ class LiveMessages:
             await self.post_card(fight, state, post, ping=False)
 
     async def refresh_tracker(self, fight: Fight, post: Post) -> None:
-        """Under load this waits its turn first, and then shows whatever has happened meanwhile too."""
-        await self.global_limit.await_lull()
+        """Waits for the rate limit before drawing, so that under load one edit covers several steps."""
+        await self.global_limit.wait_until_free()
         state, message_ids, ended = fight.state, fight.record.message_ids, fight.ended
         drawn = tracker(fight.game, state)
         edited = message_ids.tracker and await self.edit(fight.record.channel_id, message_ids.tracker, drawn)
@@ -124,7 +124,7 @@ class LiveMessages:
             await self.post_tracker(fight, state, post)
         if message_ids.tracker and message_ids.pinned == ended:
             message = self._partial(fight.record.channel_id, message_ids.tracker)
-            await self.global_limit.take_turn()
+            await self.global_limit.acquire()
             try:
                 await (message.unpin() if ended else message.pin())
             except discord.HTTPException as error:

@@ -25,7 +25,7 @@ from bot.store.steps import Step
 from bot.store.store import Store
 
 RETRY_SECONDS = (6, 15, 60, 300, 900)
-PATIENCE_SECONDS = 86400
+GIVE_UP_SECONDS = 86400
 GONE_CODES = (10003, 10004)
 ADVICE = (
     "I can't post or edit messages here, so the tracker is out of date. The fight itself is saved."
@@ -43,10 +43,14 @@ class Pending:
     replying: set[int] = field(default_factory=set)
     """Steps whose own interaction is still trying to deliver them."""
     late: bool = False
+    """Whether the store may hold steps that no reply has delivered."""
     fights: dict[int, Fight] = field(default_factory=dict)
+    """By encounter id, those whose tracker and turn card are out of date."""
     edits: dict[int, Message] = field(default_factory=dict)
+    """By message id, the closed form of finished turns' cards."""
     rolls: set[int] = field(default_factory=set)
-    hook: discord.Webhook | None = None
+    """Steps whose messages need drawing again."""
+    webhook: discord.Webhook | None = None
     """The latest interaction here, whose follow-ups need no channel permission."""
     worker: asyncio.Task[None] | None = None
     backing_off: bool = False
@@ -64,14 +68,14 @@ class Outbox:
         channels: Channels,
         live_messages: LiveMessages,
         emojis: Emojis,
-        settle: float,
+        debounce: float,
     ) -> None:
         self._client = client
         self._store = store
         self._channels = channels
         self._live_messages = live_messages
         self._emojis = emojis
-        self._settle = settle
+        self._debounce = debounce
         self._pending: dict[int, Pending] = {}
         self._advised: set[int] = set()
 
@@ -81,12 +85,12 @@ class Outbox:
         return self._pending[channel_id]
 
     def dispatch(self, pending: Pending) -> None:
-        """Gets the waiting pending done soon. New activity cuts a back-off short."""
+        """Starts sending what the channel is waiting for. New activity cuts a back-off short."""
         if pending.worker and pending.backing_off:
             pending.worker.cancel()
             pending.worker, pending.backing_off = None, False
         if pending.waiting and not pending.worker:
-            pending.worker = asyncio.create_task(self._work(pending))
+            pending.worker = asyncio.create_task(self._send_with_retries(pending))
         elif not pending.worker and not pending.replying:
             self._pending.pop(pending.channel_id, None)
 
@@ -109,7 +113,7 @@ class Outbox:
         self.dispatch(pending)
 
     async def finish(self, seconds: float) -> None:
-        """Gives pending under way a moment to complete; the rest wait on disk for the next start."""
+        """Gives deliveries under way a moment to complete; the rest wait on disk for the next start."""
         workers = {e.worker: e.backing_off for e in self._pending.values() if e.worker}
         if active := [worker for worker, backing_off in workers.items() if not backing_off]:
             await asyncio.wait(active, timeout=seconds)
@@ -124,11 +128,11 @@ class Outbox:
         step = found[0]
         roll = await self._store.steps.get(step.channel_id, step.about) if step.about else None
         if roll and roll.message_id == step.message_id:
-            # A spend that was tapped has no message but its roll's.
+            # A tapped spend is shown in its roll's message, which is redrawn under the roll's step.
             return 0, None
-        return step.message_id or 0, await self._drawn(step, [event for each in found for event in each.events])
+        return step.message_id or 0, await self._draw(step, [event for each in found for event in each.events])
 
-    async def _drawn(self, step: Step, events: list[Event]) -> Message | None:
+    async def _draw(self, step: Step, events: list[Event]) -> Message | None:
         fight = (await self._channels.get(step.channel_id)).fight
         if fight and (fight.record.id == step.encounter_id or (not fight.ended and not step.rolls)):
             game, state = fight.game, fight.state
@@ -137,13 +141,13 @@ class Outbox:
         message = replies.public(game, state, step.id, events, self._emojis)
         return message if step.stands or not message else replies.taken_back(message, amended=not step.undone)
 
-    async def _work(self, pending: Pending) -> None:
+    async def _send_with_retries(self, pending: Pending) -> None:
         failures = 0
         while pending.waiting:
             # The pause lets a burst of changes become one edit.
-            await asyncio.sleep(self._settle)
+            await asyncio.sleep(self._debounce)
             try:
-                await self._run(pending)
+                await self._send_pending(pending)
             except (*SEND_ERRORS, StoreError) as error:
                 log.warning("Delivery to channel %d failed: %s", pending.channel_id, error)
                 if isinstance(error, discord.HTTPException) and error.status < 500 and error.status != 429:
@@ -162,7 +166,7 @@ class Outbox:
         if not pending.waiting and not pending.replying:
             self._pending.pop(pending.channel_id, None)
 
-    async def _run(self, pending: Pending) -> None:
+    async def _send_pending(self, pending: Pending) -> None:
         async def post(message: Message) -> int:
             return await self._post(pending, message)
 
@@ -170,15 +174,15 @@ class Outbox:
             await self._deliver_late(pending)
         while pending.edits:
             message_id, message = next(iter(pending.edits.items()))
-            await self._tidy(pending, message_id, message)
+            await self._edit(pending, message_id, message)
             pending.edits.pop(message_id, None)
         while pending.rolls:
-            # Taken off first, so that a spend during the edit puts it back on.
+            # Removed before the edit, so that a spend that arrives meanwhile queues it again.
             step_id = pending.rolls.pop()
             try:
                 message_id, shown = await self.roll_message(pending, step_id)
                 if message_id and shown:
-                    await self._tidy(pending, message_id, shown)
+                    await self._edit(pending, message_id, shown)
                 if step_id not in pending.rolls:
                     self._store.steps.mark_stale([step_id], False)
             except BaseException:
@@ -186,7 +190,7 @@ class Outbox:
                 raise
         for fight in list(pending.fights.values()):
             step = fight.latest_step
-            # A reply on its way may be carrying the card or the tracker itself.
+            # A reply in flight may post the card or the tracker itself, and there must not be two.
             if not pending.replying:
                 with _unless_rejected(pending):
                     await self._live_messages.refresh_card(fight, fight.state, post)
@@ -196,7 +200,7 @@ class Outbox:
                 del pending.fights[fight.record.id]
                 self._store.encounters.mark_shown(fight.record.id, step or 2**62)
 
-    async def _tidy(self, pending: Pending, message_id: int, message: Message) -> None:
+    async def _edit(self, pending: Pending, message_id: int, message: Message) -> None:
         with _unless_rejected(pending):
             await self._live_messages.edit(pending.channel_id, message_id, message)
 
@@ -215,7 +219,7 @@ class Outbox:
             raise
 
     async def _deliver(self, pending: Pending, step: Step) -> None:
-        message = await self._drawn(step, step.events)
+        message = await self._draw(step, step.events)
         try:
             message_id = (
                 await self._post(pending, await self._live_messages.without_muted_pings(message), f"step{step.id}")
@@ -224,8 +228,8 @@ class Outbox:
             )
         except discord.HTTPException as error:
             # One message that Discord will never take, as under AutoMod, must not hold up the rest.
-            shut_out = error.status == 403 and discord.utils.utcnow().timestamp() - step.at > PATIENCE_SECONDS
-            if error.status != 400 and error.code not in GONE_CODES and not shut_out:
+            locked_out = error.status == 403 and discord.utils.utcnow().timestamp() - step.at > GIVE_UP_SECONDS
+            if error.status != 400 and error.code not in GONE_CODES and not locked_out:
                 raise
             log.warning("Step %d can't be delivered, and stays in the log: %s", step.id, error)
             message_id = 0
@@ -233,29 +237,29 @@ class Outbox:
 
     async def _post(self, pending: Pending, message: Message, nonce: str = "") -> int:
         channel = self._client.get_partial_messageable(pending.channel_id)
-        await self._live_messages.global_limit.take_turn()
+        await self._live_messages.global_limit.acquire()
         fields = message.to_send()
         if nonce:
             fields["nonce"] = nonce
         try:
             sent = await channel.send(**fields)
         except (discord.Forbidden, discord.NotFound):
-            if not pending.hook:
+            if not pending.webhook:
                 raise
-            sent = await pending.hook.send(**message.to_send(), wait=True)
+            sent = await pending.webhook.send(**message.to_send(), wait=True)
         return int(sent.id)
 
     async def _give_up(self, pending: Pending, error: discord.HTTPException) -> None:
         """Retrying won't help. What is outstanding waits for the next step here, unless the channel is gone."""
-        hook, pending.hook = pending.hook, None
+        webhook, pending.webhook = pending.webhook, None
         if error.code in GONE_CODES:
             for fight in pending.fights.values():
                 self._store.encounters.mark_shown(fight.record.id, 2**62)
             pending.fights, pending.edits, pending.rolls = {}, {}, set()
-        elif hook and pending.channel_id not in self._advised:
+        elif webhook and pending.channel_id not in self._advised:
             self._advised.add(pending.channel_id)
             try:
-                await hook.send(ADVICE, ephemeral=True)
+                await webhook.send(ADVICE, ephemeral=True)
             except SEND_ERRORS:
                 self._advised.discard(pending.channel_id)
 

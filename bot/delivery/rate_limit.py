@@ -1,4 +1,4 @@
-"""Keeping to a rate."""
+"""Rate limits: on what the bot sends to Discord, and on what one user sends to the bot."""
 
 import asyncio
 from time import monotonic
@@ -14,17 +14,17 @@ class Rate:
     def __init__(self, per_second: float, burst: int) -> None:
         self._gap = 1 / per_second
         self._allowance = (burst - 1) * self._gap
-        self._booked_until = 0.0
+        self._reserved_until = 0.0
 
     @property
     def wait(self) -> float:
-        """How long the next turn is away."""
-        return max(0.0, self._booked_until - self._allowance - monotonic())
+        """Seconds until the next request may go."""
+        return max(0.0, self._reserved_until - self._allowance - monotonic())
 
-    def book(self) -> float:
-        """Takes the next turn, and says how long to wait for it."""
+    def reserve(self) -> float:
+        """Reserves the next slot, and returns the seconds until it."""
         wait = self.wait
-        self._booked_until = max(self._booked_until, monotonic()) + self._gap
+        self._reserved_until = max(self._reserved_until, monotonic()) + self._gap
         return wait
 
 
@@ -36,22 +36,22 @@ class GlobalRateLimit:
         self._requests = asyncio.Lock()
         self._edits = asyncio.Lock()
 
-    async def take_turn(self) -> None:
+    async def acquire(self) -> None:
         if self._rate:
-            # Turns are booked as they are taken: ones booked ahead would all fall due together after a stall.
+            # Reserved only after the wait: slots reserved in advance would all fall due together after a stall.
             async with self._requests:
                 await asyncio.sleep(self._rate.wait)
-                self._rate.book()
+                self._rate.reserve()
 
-    async def await_lull(self) -> None:
-        """Waits until a turn is free without taking it, since by then there may be nothing to send."""
+    async def wait_until_free(self) -> None:
+        """Waits for a free slot without reserving it, since by then there may be nothing to send."""
         if self._rate:
             async with self._edits, self._requests:
                 await asyncio.sleep(self._rate.wait)
 
 
 class UserRateLimit:
-    """Slows down one user who sends far more than anyone could type, so that other tables don't feel it."""
+    """Slows down one user who sends far more than anyone could type, so that nobody else is held up."""
 
     def __init__(self, per_second: float | None) -> None:
         self._per_second = per_second
@@ -63,4 +63,4 @@ class UserRateLimit:
             return 0
         if (rate := self._users.get(user)) is None:
             rate = self._users[user] = Rate(self._per_second, COMMAND_BURST)
-        return None if rate.wait > LONGEST_DELAY else rate.book()
+        return None if rate.wait > LONGEST_DELAY else rate.reserve()

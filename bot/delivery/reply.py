@@ -53,7 +53,7 @@ class Replier:
             pending.replying.discard(step.id)
             pending.late |= step.message_id is None
             if responder and responder.answered and pending.waiting:
-                pending.hook = responder.interaction.followup
+                pending.webhook = responder.interaction.followup
             self._outbox.dispatch(pending)
 
     def _queue(self, applied: Applied, pending: Pending) -> None:

@@ -52,7 +52,7 @@ class Responder:
         """Sends a new message, and returns its id."""
         interaction = await self._ready(message)
         if self.from_menu and not self.answered:
-            # A menu keeps its choice, and won't send it again, until its message is edited.
+            # Until its message is edited, Discord leaves a menu's entry selected, and it can't be chosen again.
             await interaction.response.edit_message()
         if not self.answered:
             return await self._respond(message, private)

@@ -23,7 +23,7 @@ SPARE_LOGINS = 50
 log = logging.getLogger(__name__)
 
 
-class Discreet(logging.Formatter):
+class RedactingFormatter(logging.Formatter):
     """Keeps the bot's token, and those of interactions, out of the log, tracebacks included."""
 
     def __init__(self, token: str) -> None:
@@ -36,7 +36,7 @@ class Discreet(logging.Formatter):
 
 async def serve(settings: Settings) -> None:
     token = settings.usable_token
-    discord.utils.setup_logging(formatter=Discreet(token), level=logging.INFO)
+    discord.utils.setup_logging(formatter=RedactingFormatter(token), level=logging.INFO)
     try:
         with exclusive(settings.database):
             await _run_until_stopped(Boonbane(settings.database, SystemDice(), Tuning()), token, settings)

@@ -1,4 +1,4 @@
-"""The front of the one path: every command, tap and form comes in here, and every error goes out here."""
+"""Every command, tap and form comes in here, and every error goes out here."""
 
 import asyncio
 import logging
@@ -56,6 +56,7 @@ class Dispatcher:
         await self.handle(interaction, lambda responder: self.submit(responder, request))
 
     async def handle(self, interaction: discord.Interaction, work: Callable[[Responder], Awaitable[object]]) -> None:
+        """Runs the work once for an interaction, and answers any refusal or error privately."""
         if interaction.id in self._seen:
             return
         self._seen[interaction.id] = True
@@ -63,7 +64,7 @@ class Dispatcher:
         self._in_progress.add(task := asyncio.current_task())
         try:
             try:
-                await self._admit(responder)
+                await self._throttle(responder)
                 await work(responder)
             except Refusal as refusal:
                 await responder.tell(refusals.refusal(refusal))
@@ -71,16 +72,16 @@ class Dispatcher:
             log.info("Interaction %d arrived twice", interaction.id)
         except SEND_ERRORS as error:
             if isinstance(error, discord.HTTPException) and error.status in REJECTED:
-                await self.apologise(responder, error)
+                await self._report_error(responder, error)
             else:
                 log.warning("Interaction %d could not be answered: %s", interaction.id, error)
         except Exception as error:
-            await self.apologise(responder, error)
+            await self._report_error(responder, error)
         finally:
             responder.close()
             self._in_progress.discard(task)
 
-    async def _admit(self, responder: Responder) -> None:
+    async def _throttle(self, responder: Responder) -> None:
         if self._stopping:
             raise Refusal("The bot is restarting, and nothing has changed. Try again in a moment.")
         if (delay := self.user_limit.delay(responder.origin.actor.id)) is None:
@@ -89,12 +90,12 @@ class Dispatcher:
             await asyncio.sleep(delay)
 
     async def finish(self, seconds: float) -> None:
-        """Takes nothing new, and lets what is under way be answered."""
+        """Refuses new interactions, and waits for those in progress."""
         self._stopping = True
         if under_way := [task for task in self._in_progress if task]:
             await asyncio.wait(under_way, timeout=seconds)
 
-    async def apologise(self, responder: Responder, error: BaseException) -> None:
+    async def _report_error(self, responder: Responder, error: BaseException) -> None:
         reference = f"{responder.interaction.id:x}"
         what = responder.interaction.command.qualified_name if responder.interaction.command else "A button or form"
         log.error("%s failed in channel %d, reference %s", what, responder.origin.channel_id, reference, exc_info=error)
@@ -153,7 +154,7 @@ class Dispatcher:
             await responder.tell(refusals.refusal(refusal, id, bool(fight and tapper in fight.state.gms)))
 
     async def form_id(self, responder: Responder, request: Request) -> str:
-        """The id for a form that completes this request, which may hold more than an id has room for."""
+        """The id for a form that completes this request. The request is stored, as it may not fit in an id."""
         origin, id = responder.origin, responder.interaction.id
         prompt = Prompt(origin.actor, encode_request(request))
         await self._store.prompts.create(id, origin.guild_id, origin.channel_id, prompt, self._service.now())

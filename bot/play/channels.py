@@ -28,6 +28,7 @@ class Fight:
     ruleset: Ruleset
     ended: bool
     window: int
+    """The id of the open turn, or 0. Like `ended`, it is here to save decoding the state."""
     latest_step: int = 0
 
     @property
@@ -36,7 +37,7 @@ class Fight:
 
     @property
     def state(self) -> Encounter:
-        """A fresh copy: a thousand fights stay small in memory while they are encoded."""
+        """Decodes a fresh copy each time. Only the encoded form is kept, so that a thousand fights stay small."""
         return encounters.decode_state(self.record.state)
 
 
@@ -45,6 +46,7 @@ class Channel:
     last_roll: int
     fight: Fight | None = None
     unreadable: bool = False
+    """Whether its latest encounter is stored but damaged."""
 
     @property
     def live(self) -> Fight | None:

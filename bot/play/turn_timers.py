@@ -31,10 +31,11 @@ class TurnTimers:
         self._timer: asyncio.TimerHandle | None = None
         self._wake_at = 0.0
         self._latest_time = 0.0
-        self._ringing: set[asyncio.Task[None]] = set()
+        self._tasks: set[asyncio.Task[None]] = set()
         self._one_at_a_time = asyncio.Lock()
 
     def expect(self, due_at: float | None) -> None:
+        """Makes sure that the timer wakes by this time."""
         if due_at is not None and (not self._timer or due_at < self._wake_at):
             self._wake_at = due_at
             self._sleep()
@@ -42,7 +43,7 @@ class TurnTimers:
             self._sleep()
 
     async def resume(self) -> None:
-        if await self._store.encounters.set_ahead_of(self._now() + DOWNTIME_SECONDS):
+        if await self._store.encounters.ahead_of_clock(self._now() + DOWNTIME_SECONDS):
             self.expect(self._now())
         await self._expect_earliest()
 
@@ -56,7 +57,7 @@ class TurnTimers:
         self.expect(await self._store.group_checks.earliest_due())
 
     def _sleep(self) -> None:
-        """The loop's timers ignore the system's clock, which may jump, so none of them is trusted for long."""
+        """Sleeps in short spells, because the system clock may jump and the event loop's timers wouldn't notice."""
         self.stop()
         self._latest_time = now = self._now()
         seconds = min(self._longest_sleep, max(0, self._wake_at - now))
@@ -67,14 +68,14 @@ class TurnTimers:
         if self._latest_time - DOWNTIME_SECONDS < self._now() < self._wake_at:
             self._sleep()
             return
-        task = asyncio.create_task(self._ring())
-        self._ringing.add(task)
-        task.add_done_callback(self._ringing.discard)
+        task = asyncio.create_task(self._play_due())
+        self._tasks.add(task)
+        task.add_done_callback(self._tasks.discard)
 
-    async def _ring(self) -> None:
+    async def _play_due(self) -> None:
         try:
             async with self._one_at_a_time:
-                for id, guild_id, channel_id in await self._store.encounters.set_ahead_of(
+                for id, guild_id, channel_id in await self._store.encounters.ahead_of_clock(
                     self._now() + DOWNTIME_SECONDS
                 ):
                     await self._attempt(guild_id, channel_id, Tick(fight=id))
@@ -86,11 +87,11 @@ class TurnTimers:
                         await self._store.group_checks.drop_reminder(id)
                 await self._expect_earliest()
         except Exception:
-            log.exception("The turn clocks could not ring, and will try again")
+            log.exception("The turn clocks could not be run, and will be tried again")
             self.expect(self._now() + RETRY_SECONDS)
 
     async def _attempt(self, guild_id: int, channel_id: int, request: Request) -> bool:
-        """One channel that fails must not keep the others' clocks from ringing."""
+        """One channel that fails must not keep the others' timers from running."""
         try:
             await self._play(Origin(THE_CLOCK, guild_id, channel_id), request)
         except StoreError:

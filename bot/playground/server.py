@@ -13,10 +13,10 @@ from bot.rules.dice.source import Dice
 GM = "GM"
 ADMIN = "Admin"
 PLAYERS = ("Rana", "Kael")
-# simcord waits for every timer in real time, so nothing lingers here.
+# simcord waits for every timer in real time, so nothing is delayed here.
 INSTANT = Tuning(
     tracker_delay=0,
-    bookkeeping_delay=0,
+    deferred_write_delay=0,
     requests_per_second=None,
     commands_per_second=None,
     longest_sleep=3600,

@@ -16,15 +16,18 @@ decode_state = json.Decoder(Encounter).decode
 
 
 class MessageIds(Struct, omit_defaults=True):
-    """The encounter's live messages."""
+    """The encounter's live messages in Discord."""
 
     tracker: int = 0
     pinned: bool = False
     card: int = 0
     window: int = 0
+    """The turn that the card shows."""
 
 
 class Record(Struct):
+    """An encounter's row, with the state at its present depth on the undo stack."""
+
     id: int
     guild_id: int
     channel_id: int
@@ -72,8 +75,8 @@ def due(db: Connection, now: float) -> list[tuple[int, int, int, float]]:
     return db.execute("SELECT id, guild_id, channel_id, due_at FROM encounters WHERE due_at <= ?", (now,)).fetchall()
 
 
-def set_ahead_of(db: Connection, time: float) -> list[tuple[int, int, int]]:
-    """Those with a running clock whose channel's latest step bears a later time than this."""
+def ahead_of_clock(db: Connection, time: float) -> list[tuple[int, int, int]]:
+    """Those with a turn timer whose latest step is dated after this time, as when the system clock is set back."""
     return db.execute(
         "SELECT id, guild_id, channel_id FROM encounters e WHERE due_at > ?1"
         " AND (SELECT at FROM steps WHERE channel_id = e.channel_id ORDER BY id DESC LIMIT 1) > ?1",
@@ -161,7 +164,7 @@ def _select(db: Connection, where: str, *values: object) -> list[Record]:
 
 
 def _message_ids(stored: bytes) -> MessageIds:
-    """Losing it costs only a new tracker, which is no reason to lose the encounter."""
+    """If they are damaged the bot just posts new messages, so the encounter stays readable."""
     try:
         return json.decode(stored, type=MessageIds)
     except DecodeError:

@@ -1,4 +1,4 @@
-"""Roll requests that are still waiting for someone."""
+"""Group checks (roll requests) that are still waiting for someone."""
 
 from sqlite3 import Connection
 

@@ -15,7 +15,7 @@ from bot.store import documents
 from bot.store.documents import Player
 
 _BY_HAND = 0
-"""The source of an entry that no fight made, and the encounter that claims it."""
+"""Stands for both the combatant and the encounter in an entry that was made outside a fight."""
 
 _decode_claims = json.Decoder(dict[int, Claim]).decode
 
@@ -26,7 +26,7 @@ def enter(db: Connection, claim: Claim, step_id: int) -> None:
 
 
 def settle(db: Connection, encounter_id: int, was: dict[int, Claim], due: dict[int, Claim], step_id: int) -> set[int]:
-    """Brings sheets in line with what an encounter now claims, and says whose it touched."""
+    """Updates sheets to the harm that an encounter now claims for them. Returns the users whose sheets changed."""
     changed = {source: claim for source, claim in (was | due).items() if was.get(source) != due.get(source)}
     for source, claim in changed.items():
         _post(db, source, encounter_id, claim, step_id, withdraw=source not in due)
@@ -60,14 +60,14 @@ def _post(db: Connection, source: int, encounter_id: int, claim: Claim, step_id:
     player = documents.load(db, Player, claim.keeper)
     character: Character | None = next((c for c in player.characters if c.id == claim.character), None)
     if character:
-        character.harm = write(db, character.harm, source, encounter_id, claim, step_id, withdraw)
+        character.harm = write(db, character.harm, source, encounter_id, claim, step_id, withdraw=withdraw)
         weapons = {weapon.name for weapon in character.sheet.weapons}
         character.harm.shots = {name: count for name, count in character.harm.shots.items() if name in weapons}
         documents.save(db, claim.keeper, player)
 
 
 def write(
-    db: Connection, harm: Harm, source: int, encounter_id: int, claim: Claim, step_id: int, withdraw: bool = False
+    db: Connection, harm: Harm, source: int, encounter_id: int, claim: Claim, step_id: int, *, withdraw: bool = False
 ) -> Harm:
     """Adds or changes an entry, given the sheet's harm as it stands. Returns its harm afterwards."""
     account = (claim.keeper, claim.character)

@@ -9,7 +9,7 @@ from bot.store.documents import Player
 
 
 def split_harm(db: Connection, after: Encounter, leaving: list[Combatant], step_id: int) -> None:
-    """Sets apart what they have suffered since their lowest point, so that healing old harm twice can't cancel it."""
+    """Splits each one's change into healing and later harm, so that healing done twice can't cancel new harm."""
     for who in leaving:
         undone_at = ledger.changed_at(db, who.keeper, who.character, who.id)
         saved = [c.harm for c in documents.load(db, Player, who.keeper).characters if c.id == who.character]

@@ -24,7 +24,7 @@ class Prompt(Struct, omit_defaults=True):
 
 
 def create(db: Connection, id: int, guild_id: int, channel_id: int, prompt: Prompt, now: float) -> None:
-    """Its id is its interaction's, which not even restoring a backup can cause to be issued again."""
+    """The id is the interaction's, so it is never reused, even after a backup is restored."""
     db.execute("DELETE FROM prompts WHERE expires_at < ?", (now,))
     db.execute(
         "INSERT OR IGNORE INTO prompts VALUES (?, ?, ?, ?, ?, ?)",
@@ -40,7 +40,7 @@ def get(db: Connection, channel_id: int, id: int) -> Prompt:
 
 
 def pass_to_gm(db: Connection, id: int) -> None:
-    """From now on it waits for as long as the GM takes."""
+    """Stops it from expiring, so that it waits for as long as the GM takes."""
     if not db.execute("UPDATE prompts SET expires_at = NULL WHERE id = ? AND expires_at", (id,)).rowcount:
         raise Refusal("The GM has already been asked.")
 

@@ -13,7 +13,7 @@ from bot.rules.model.state import Encounter
 _COLUMNS = "id, guild_id, channel_id, encounter_id, user_id, at, events, last_roll, about, undone, message_id, amended"
 _STANDS = "NOT undone AND NOT amended"
 _BY_USER = "(?2 IN (0, user_id) OR instr(events, '\"user\":' || ?2 || ','))"
-"""An amendment by the GM still holds the player's roll."""
+"""Matches the roller as well as the author, since the GM's amendment holds a player's roll."""
 _HOLDS_ROLL = "channel_id = ?1 AND rolled = 1 AND last_roll >= ?2 AND instr(events, '\"number\":' || ?2 || ',')"
 _decode_events = json.Decoder(list[Event]).decode
 
@@ -38,7 +38,7 @@ class Step(Struct):
 
     @property
     def repeats_a_roll(self) -> bool:
-        """A reveal does, for the table to see. The record has it in the step that made it."""
+        """Whether it is a reveal, which only shows again a roll that belongs to an earlier step."""
         return isinstance(first := self.events[0], Ruled) and first.deed.startswith("reveals roll #")
 
     @property
@@ -95,7 +95,7 @@ def mark_amended(db: Connection, step_id: int, amended: bool) -> None:
 
 
 def mark_revealed(db: Connection, channel_id: int, shown: Rolled) -> None:
-    """In each step that tells the roll, so also as it stood before an amendment, and in those that spent it."""
+    """Makes the roll public in every step that holds it, amended ones included, and in those that spent it."""
     for step in _select(db, f"WHERE {_HOLDS_ROLL}", channel_id, shown.number):
         for roll in [roll for roll in step.rolls if roll.number == shown.number]:
             roll.revealed, roll.who = True, shown.who
@@ -107,14 +107,14 @@ def mark_revealed(db: Connection, channel_id: int, shown: Rolled) -> None:
 
 
 def revealed_in(db: Connection, channel_id: int, state: Encounter | None, step_ids: Iterable[int] = ()) -> set[int]:
-    """Which of the state's secret rolls, and of these steps' rolls, the table has been shown since."""
+    """Which of the state's secret rolls, and of these steps' rolls, have been revealed since."""
     secret = [roll.step for roll in state.rolls if roll.secret] if state else []
     found = [get(db, channel_id, id) for id in {*secret, *step_ids}]
     return {roll.number for step in found if step for roll in step.rolls if roll.revealed}
 
 
 def showing(found: Iterable[Step]) -> set[int]:
-    """The steps whose messages show these: a roll's or a spend's own, and that of what one is about."""
+    """The ids of the steps to redraw when these change: each roll or spend, and the step that it is about."""
     return {id for step in found if step.rolls or step.about for id in (step.id, step.about) if id}
 
 
@@ -141,7 +141,7 @@ def get(db: Connection, channel_id: int, step_id: int) -> Step | None:
 
 
 def with_spends(db: Connection, channel_id: int, step_id: int) -> list[Step]:
-    """A step that rolled, then the standing steps that are about it."""
+    """A roll's or group check's step, then its spends or answers that are neither undone nor amended."""
     first = get(db, channel_id, step_id)
     return [first, *_select(db, f"WHERE about != 0 AND about = ? AND {_STANDS} ORDER BY id", step_id)] if first else []
 
@@ -168,14 +168,14 @@ def with_dice(db: Connection, channel_id: int, user_id: int, before: int, most: 
 
 
 def with_roll(db: Connection, channel_id: int, number: int) -> Step | None:
-    """The step that tells the roll as it stands or, if it has been taken back, as it last stood."""
+    """The step that holds the roll's current form or, if the roll has been undone, its last one."""
     found = _select(db, f"WHERE {_HOLDS_ROLL} ORDER BY id DESC", channel_id, min(abs(number), 2**62))
     found = [step for step in found if any(roll.number == number for roll in step.rolls) and not step.repeats_a_roll]
     return next((step for step in found if step.stands), next(iter(found), None))
 
 
 def latest_rolls(db: Connection, channel_id: int, user_id: int, most: int) -> list[Step]:
-    """Those that stand, newest first."""
+    """Those that are neither undone nor amended, newest first."""
     where = f"WHERE channel_id = ?1 AND {_BY_USER} AND rolled = 1 AND replay NOT NULL AND {_STANDS}"
     return _select(db, f"{where} ORDER BY id DESC LIMIT ?3", channel_id, user_id, most)
 
@@ -211,7 +211,7 @@ def replay(db: Connection, step_id: int) -> Replay | None:
     if not row or not row[0]:
         return None
     found = json.decode(row[0], type=Replay)
-    # Left out of the stored form wherever the row itself says them.
+    # These are not stored when they can be worked out from the row.
     found.tape.numbers = found.tape.numbers or list(range(found.last_roll + 1, row[1] + 1))
     for each in (found, *found.then):
         each.told_by = each.told_by or step_id

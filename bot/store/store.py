@@ -76,7 +76,7 @@ class Encounters(_Operations):
     unshown = _awaited(encounters.unshown)
     earliest_due = _awaited(encounters.earliest_due)
     due = _awaited(encounters.due)
-    set_ahead_of = _awaited(encounters.set_ahead_of)
+    ahead_of_clock = _awaited(encounters.ahead_of_clock)
     drop_timer = _awaited(encounters.drop_timer)
     save_message_ids = _deferred(encounters.save_message_ids)
     mark_shown = _deferred(encounters.mark_shown)

@@ -137,7 +137,7 @@ def test_a_tapped_step_that_the_card_cannot_show_gets_its_own_message(step):
         (r.Start(), SHORT, tap(OTHER), []),
         (r.EndTurn(), SHORT, tap(CARD, finished_card=True), [EditSource(Content.CLOSED_CARD)]),
         (r.EndTurn(), SHORT, tap(ROLL), [NO_BUTTONS]),
-        (r.Overdue(), SHORT, tap(OTHER), [NO_BUTTONS, SendStep()]),
+        (r.Overdue("skip"), SHORT, tap(OTHER), [NO_BUTTONS, SendStep()]),
         (r.Remove(), SHORT, tap(OTHER), [SendStep()]),
         (r.Attack(), ROLLED, None, [SendStep()]),
         (r.Undo(), SHORT, None, [SendStep()]),

@@ -12,7 +12,7 @@ from click.testing import CliRunner
 
 from bot.cli import main
 from bot.host import maintenance
-from bot.host.run import Discreet
+from bot.host.run import RedactingFormatter
 from bot.store import backups, documents, migrate
 from bot.store.database import Database
 from bot.store.errors import StoreError
@@ -172,5 +172,7 @@ def test_a_restore_goes_through_a_link_and_names_a_file_that_is_no_backup(path, 
 
 def test_the_log_hides_tokens_even_in_a_traceback():
     error = OSError(f"abc.def-secret at /webhooks/123/{'x' * 200}/messages")
-    record = logging.LogRecord("x", logging.ERROR, "", 0, "sent %s", ("abc.def-secret",), (OSError, error, None))
-    assert Discreet("abc.def-secret").format(record).count("[token]") == 3
+    record = logging.LogRecord(
+        "x", logging.ERROR, "", 0, "sent %s", args=("abc.def-secret",), exc_info=(OSError, error, None)
+    )
+    assert RedactingFormatter("abc.def-secret").format(record).count("[token]") == 3

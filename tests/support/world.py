@@ -84,10 +84,10 @@ class World:
         self.wait(self.store.open())
         self.wait(self._skip_disk_syncs())
         self.saved_data = SavedData(self.store)
-        self.tables = Channels(self.store, self.saved_data)
+        self.channels = Channels(self.store, self.saved_data)
         self.dice = SeededDice(1)
-        self.service = PlayService(self.store, self.saved_data, self.tables, self.dice, lambda: 0.0)
-        self.channel = self.channels = 7
+        self.service = PlayService(self.store, self.saved_data, self.channels, self.dice, lambda: 0.0)
+        self.channel = self._highest_channel = 7
         self.latest, self.refusal, self.healed = None, "", Counter()
 
     async def _skip_disk_syncs(self):
@@ -109,12 +109,12 @@ class World:
         self.dice._random.seed(seed)
 
     def new_channel(self):
-        self.channels += 1
-        return self.channels
+        self._highest_channel += 1
+        return self._highest_channel
 
     @property
     def fight(self):
-        return self.wait(self.tables.fight(self.channel))
+        return self.wait(self.channels.fight(self.channel))
 
     @property
     def game(self):
@@ -126,7 +126,7 @@ class World:
 
     @property
     def last_roll(self):
-        return self.wait(self.tables.get(self.channel)).last_roll
+        return self.wait(self.channels.get(self.channel)).last_roll
 
     @property
     def sheets(self):
@@ -143,7 +143,7 @@ class World:
         return b"".join(file.read_bytes() for file in Path(self.folder.name).iterdir())
 
     def erase(self, actor):
-        self.wait(Eraser(self.store, self.saved_data, self.tables, lambda fight: None).erase("me", actor.id, 0))
+        self.wait(Eraser(self.store, self.saved_data, self.channels, lambda fight: None).erase("me", actor.id, 0))
 
     def save_characters(self):
         for actor, weapon in zip(PLAYERS, self.kit.weapons, strict=True):
