@@ -119,7 +119,11 @@ def play(game, state, *requests):
 
 
 def fight(game):
-    gun = "Gun damage 1d6 blaster" if game.owned_slots else "Gun damage 5 crit 1 range long limited ammo 2 accurate 9"
+    gun = (
+        "Gun damage 1d6 blaster"
+        if game.turns.owned_slots
+        else "Gun damage 5 crit 1 range long limited ammo 2 accurate 9"
+    )
     requests = [r.Begin(clock="1h"), r.Join(weapon=gun), r.Add("Foe", weapon=gun, count=2), r.Start(), r.Attack()]
     return play(game, None, *requests, r.AddCondition("GM", "Prone"), r.Move(toward="Foe 1"))
 
@@ -141,7 +145,7 @@ def corrupt(document, data):
 @given(GAME, TEXT, TEXT, TEXT)
 def test_a_stat_line_is_refused_or_reads_back_as_it_is_written(game, stats, weapon, armor):
     parser = game.parser
-    damage = "damage 1d6 melee" if game.owned_slots else "damage +1"
+    damage = "damage 1d6 melee" if game.turns.owned_slots else "damage +1"
     for entry in (
         {"stats": stats},
         {"weapons": [weapon]},

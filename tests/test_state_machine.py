@@ -22,6 +22,10 @@ from bot.rules.encounter import legal_moves, order, position, projection
 from bot.rules.encounter.transfer import Resume
 from bot.rules.model import requests as r
 from bot.rules.model.events import Alarm, Harmed, RoundBegan, TurnBegan
+from bot.rules.model.outcomes import Happened
+from bot.rules.model.rulings import Decided
+from bot.rules.narrative import spends
+from bot.rules.narrative.state import open_rolls_of
 from bot.store import export
 from bot.store import group_checks as stored_calls
 from tests.support.effort import THOROUGH
@@ -54,7 +58,7 @@ class Fight(RuleBasedStateMachine):
 
     def count_turns(self, applied):
         for event in applied.step.events:
-            if event.who and getattr(event, "deed", "") in ("is incapacitated", "is down", "removes", "conceals"):
+            if isinstance(event, Happened | Decided) and event.kind in ("down", "removes", "conceal"):
                 self.able_all_round.discard(event.who.id)
             elif isinstance(event, TurnBegan):
                 self.turns[event.who.id] += 1
@@ -75,8 +79,8 @@ class Fight(RuleBasedStateMachine):
         if isinstance(request, r.Move):
             self.no_range_changes_by_more_than_was_paid(game, before, after)
         if isinstance(request, r.Attack):
-            still_open = {roll.number: roll for roll in after.rolls}
-            for roll in before.rolls:
+            still_open = {roll.number: roll for roll in open_rolls_of(after)}
+            for roll in open_rolls_of(before):
                 if roll.banes and not roll.last_round:
                     assert still_open[roll.number].banes == roll.banes, "an attack uses up no open Banes"
             for rolled in applied.step.rolls if self.game == "exodus" else ():
@@ -86,8 +90,8 @@ class Fight(RuleBasedStateMachine):
             assert after.combatants != before.combatants or len(events) > 1, "a spend changes something"
         if after.window and after.window == before.window:
             called = {user for event in events if isinstance(event, Alarm) for user in event.users}
-            knew = {applied.step.user_id, *order.awaited_users(before, game.owned_slots), *called}
-            assert set(order.awaited_users(after, game.owned_slots)) <= knew, "whoever is awaited has been called"
+            knew = {applied.step.user_id, *order.awaited_users(before, game.turns.owned_slots), *called}
+            assert set(order.awaited_users(after, game.turns.owned_slots)) <= knew, "whoever is awaited has been called"
 
     def no_range_changes_by_more_than_was_paid(self, game, before, after):
         changes = [
@@ -99,7 +103,7 @@ class Fight(RuleBasedStateMachine):
         movers = [who for who in after.combatants if who.turn and who.turn != before.combatant(who.id).turn]
         for who in movers if self.game == "exodus" and len(movers) == 1 else ():
             paid = who.turn.maneuvers - getattr(before.combatant(who.id).turn, "maneuvers", 0)
-            assert all(game.bands.cost(game.bands.at(old), game.bands.at(new)) <= paid for old, new in changes)
+            assert all(game.distance.cost(game.distance.at(old), game.distance.at(new)) <= paid for old, new in changes)
 
     @initialize(pace=st.sampled_from(["live", "post", "sides"]), pick=PICK)
     def begin(self, pace, pick):
@@ -127,7 +131,9 @@ class Fight(RuleBasedStateMachine):
         self.play(actor, r.Attack(close=True, end=pick % 3 == 0), pick, overrule=pick % 2)
         for step in range(3):
             state = self.world.state
-            offered = [choice for roll in state.rolls for choice in self.world.game.spend_choices(state, roll)]
+            offered = [
+                choice for roll in open_rolls_of(state) for choice in spends.choices(self.world.game, state, roll)
+            ]
             if offered:
                 self.play(GM, among(offered, pick + step).request, pick)
 
@@ -223,8 +229,10 @@ class Fight(RuleBasedStateMachine):
     def play_never_sticks_and_no_balance_is_negative(self):
         state = self.world.state
         able = [who for who in state.combatants if not who.down and not who.lurking]
-        assert bool(order.awaited(state, self.world.game.owned_slots)) == bool(able) == bool(state.window)
-        assert all(min(roll.boons, roll.banes, roll.breakthroughs, roll.calamities) >= 0 for roll in state.rolls)
+        assert bool(order.awaited(state, self.world.game.turns.owned_slots)) == bool(able) == bool(state.window)
+        assert all(
+            min(roll.boons, roll.banes, roll.breakthroughs, roll.calamities) >= 0 for roll in open_rolls_of(state)
+        )
         assert all(who.harm.wounds >= 0 and who.harm.strain >= 0 for who in state.combatants)
 
     @invariant()
@@ -248,7 +256,8 @@ class Fight(RuleBasedStateMachine):
 
 def without_steps(state):
     """Less what depends on which step tells a roll."""
-    return replace(state, rolls=[replace(roll, step=0) for roll in state.rolls], turn_log=[])
+    rolls = [replace(roll, step=0) for roll in open_rolls_of(state)]
+    return replace(state, turn_log=[], **({"rolls": rolls} if rolls else {}))
 
 
 class Twins(RuleBasedStateMachine):

@@ -18,6 +18,7 @@ from bot.play.saved_data import Origin
 from bot.render import replies
 from bot.render.message import Message
 from bot.render.pools import Emojis
+from bot.rules.encounter.projection import with_current_names
 from bot.rules.encounter.resolution import Actor
 from bot.rules.model.events import Event
 from bot.store.errors import StoreError
@@ -138,7 +139,7 @@ class Outbox:
             game, state = fight.game, fight.state
         else:
             game, state = await self._channels.game(Origin(Actor(0, ""), step.guild_id, step.channel_id)), None
-        message = replies.public(game, state, step.id, events, self._emojis)
+        message = replies.public(game, state, step.id, with_current_names(events, state), self._emojis)
         return message if step.stands or not message else replies.taken_back(message, amended=not step.undone)
 
     async def _send_with_retries(self, pending: Pending) -> None:

@@ -13,6 +13,7 @@ from bot.render.message import Message
 from bot.render.pools import Emojis
 from bot.render.text import escape
 from bot.rules.encounter.projection import viewer
+from bot.rules.narrative.state import open_rolls_of
 from bot.store.store import Store
 
 
@@ -104,7 +105,7 @@ class Sender:
     async def _redrawn_roll(self, message_id: int) -> Message | None:
         """If this is the message of a roll of the turn, how it reads now. It keeps any spends that are still open."""
         if self.applied.fight and (before := self.applied.before):
-            for step_id in {roll.step for roll in before.rolls if roll.step >= before.window_step}:
+            for step_id in {roll.step for roll in open_rolls_of(before) if roll.step >= before.window_step}:
                 found_id, message = await self.outbox.roll_message(self.pending, step_id)
                 if message and found_id == message_id:
                     return message

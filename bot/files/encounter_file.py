@@ -1,18 +1,22 @@
 """An encounter as a JSON file: a summary for other programs, and the exact state for the bot."""
 
+from __future__ import annotations
+
 from decimal import Decimal
 from typing import Annotated, Any
 
 from msgspec import DecodeError, Meta, Struct, convert, json, to_builtins
 
+from bot.files import format_1
 from bot.files.universe_file import read_universe, write_universe
 from bot.rules.content.universe import Universe
 from bot.rules.encounter import order, transfer
 from bot.rules.encounter.game import Game
 from bot.rules.errors import Problems, Refusal
+from bot.rules.facts import AnyOf
 from bot.rules.model.state import Combatant, Encounter
 
-FORMAT = 1
+FORMAT = 2
 _MOST_USERS = 1000
 
 
@@ -24,13 +28,13 @@ def _number(text: str) -> float:
 _decode = json.Decoder(float_hook=_number).decode
 
 
-class _Version(Struct):
+class _Header(Struct):
     format: int
+    universe: str = ""
 
 
 class _Export(Struct):
-    state: Encounter
-    universe: str
+    state: AnyOf[Encounter]
     users: list[Annotated[int, Meta(gt=0, le=2**63 - 1)]] = []
 
 
@@ -45,12 +49,23 @@ def read_encounter(text: str) -> tuple[Universe, Encounter, list[int]]:
     """Its Universe, its state and the ids of its users."""
     try:
         document = _decode(text)
-        if convert(document, _Version, strict=False).format != FORMAT:
+        header = convert(document, _Header, strict=False)
+        if header.format not in (1, FORMAT):
             raise Refusal("That file is from a newer Boonbane. Upgrade the bot to import it.")
+        universe = read_universe(header.universe)
+        if header.format == 1:
+            _upgrade(document, universe.extends)
         export = convert(document, _Export, strict=False, str_keys=True)
     except (DecodeError, RecursionError) as error:
         raise Problems([f"It is not an encounter that /init export wrote: {error}."]) from None
-    return read_universe(export.universe), export.state, export.users[:_MOST_USERS]
+    return universe, export.state, export.users[:_MOST_USERS]
+
+
+def _upgrade(document: Any, game: str) -> None:
+    try:
+        format_1.upgrade_state(document["state"], game)
+    except format_1.DAMAGE:
+        raise DecodeError("its “state” has been edited into a shape that the bot never wrote") from None
 
 
 def require_unedited_summary(text: str, game: Game, encounter: Encounter) -> None:
@@ -76,4 +91,4 @@ def summary(game: Game, encounter: Encounter) -> dict[str, Any]:
 
 def _combatant(game: Game, who: Combatant) -> dict[str, Any]:
     conditions = [{"name": c.name, "turns": c.turns or None, "amount": c.amount} for c in who.conditions]
-    return {"name": who.name, "side": who.side, "down": who.down, "conditions": conditions, **game.exported_harm(who)}
+    return {"name": who.name, "side": who.side, "down": who.down, "conditions": conditions, **game.harm.exported(who)}

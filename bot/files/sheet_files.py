@@ -326,7 +326,7 @@ def _injury(id: int, line: str) -> Injury:
 def _affliction(game: Game, line: str) -> Affliction:
     found = _AFFLICTION.fullmatch(tidy(line, "condition"))
     assert found
-    game.check_difficulty(difficulty := found[4] or "")
+    game.checks.validate_difficulty(difficulty := found[4] or "")
     name = clean_name(found[1])
     name = next(iter(matches(name, game.universe.conditions, whole=True)), name)
     amount = int(found[2]) if found[2] else conditions.rule(game.universe, name).wounds

@@ -42,11 +42,6 @@ _ROWS: dict[str, type[models.Data]] = {
     "qualities": models.Quality, "actions": models.ActionRule, "injuries": models.InjuryRow,
     "adversaries": models.Entry, "characters": models.Entry,
 }  # fmt: skip
-_ONLY_IN = {"speeds": "d20"} | dict.fromkeys(
-    ("faces", "dice_names", "symbol_names", "convert_excess", "bands", "melee_attack", "maneuver_strain", "qualities",
-     "injuries", "initiative"),
-    "exodus",
-)  # fmt: skip
 
 
 def shipped_text(name: str) -> str:
@@ -107,9 +102,10 @@ def read_universe(text: str, deleted: Iterable[str] = ()) -> Universe:
     game = str(document.get("extends", DEFAULT_GAME)).strip().lower()
     if game not in GAMES:
         raise Problems([f"extends: “{game}” is not a game. Choose {' or '.join(GAMES)}."])
-    for key in [key for key in document if _ONLY_IN.get(key, game) != game]:
-        problems.append(f"{key}: only a Universe that extends {_ONLY_IN[key]} has this.")
-        del document[key]
+    for key in [key for key in document if key not in GAMES[game].sections]:
+        if owners := [name for name, other in GAMES.items() if key in other.sections]:
+            problems.append(f"{key}: only a Universe that extends {' or '.join(owners)} has this.")
+            del document[key]
     if "name" not in document:
         problems.append('name: this is missing. Start the file with a line such as: name = "My Setting"')
     start = _starting_point(game, document, problems)
@@ -142,6 +138,7 @@ def write_universe(universe: Universe) -> str:
 
 def json_schema() -> str:
     schema = Universe.model_json_schema()
+    schema["properties"]["extends"]["enum"] = list(GAMES)
     # A file may change one field of the game's own entry and leave the rest.
     for name in ("Skill", "Pairing", "Quality", "ActionRule"):
         del schema["$defs"][name]["required"]

@@ -18,14 +18,15 @@ from bot.play.channels import Channels
 from bot.play.service import PlayService
 from bot.render import card, refusals
 from bot.render.message import MENU, Message
+from bot.render.phrases import words
 from bot.render.replies import PROMPT
 from bot.rules.encounter.clock import answered
 from bot.rules.encounter.resolution import Waiver
-from bot.rules.engine import resolver
+from bot.rules.engine import asking, resolver
 from bot.rules.errors import Refusal
-from bot.rules.model.events import Asked, Ruled
-from bot.rules.model.questions import Objection, Question, TextWanted, TurnWanted
+from bot.rules.model.questions import Blocked, Objection, Question, TextWanted, TurnWanted
 from bot.rules.model.requests import Request, TurnRequest, decode_request, encode_request
+from bot.rules.model.rulings import Denied
 from bot.store.errors import StoreError
 from bot.store.prompts import Prompt
 from bot.store.steps import AlreadyApplied
@@ -50,7 +51,7 @@ class Dispatcher:
         self._stopping = False
         self._seen: LRUCache[int, bool] = LRUCache(4096)
         self.handlers: dict[type[Request], Handler] = {}
-        """Requests that cogs answer themselves, because they are no step of play."""
+        """For the requests that are no step of play."""
 
     async def run(self, interaction: discord.Interaction, request: Request) -> None:
         await self.handle(interaction, lambda responder: self.submit(responder, request))
@@ -112,6 +113,8 @@ class Dispatcher:
         except TurnWanted as wanted:
             fight = await self._channels.fight(responder.origin.channel_id)
             await responder.tell(card.private(fight.game, fight.state, wanted.message))
+        except Blocked as blocked:
+            raise refusals.in_words((await self._channels.game(responder.origin)).universe, blocked) from None
         except (Question, Objection, TextWanted) as refusal:
             await self._prompt(responder, request, refusal)
 
@@ -136,13 +139,15 @@ class Dispatcher:
     async def _prompt(self, responder: Responder, request: Request, refusal: Question | Objection | TextWanted) -> None:
         origin = responder.origin
         fight = (await self._channels.get(origin.channel_id)).live
-        prompt = Prompt(origin.actor)
+        prompt, universe = Prompt(origin.actor), (await self._channels.game(origin)).universe
         if not isinstance(refusal, Question):
             prompt.request = encode_request(refusal.request if isinstance(refusal, TextWanted) else request)
         if fight and type(request) in resolver.HANDLERS:
             prompt.fight, prompt.turn = fight.record.id, fight.window if isinstance(request, TurnRequest) else 0
         if not isinstance(refusal, TextWanted):
-            prompt.choices = [(choice.label, encode_request(choice.request)) for choice in refusal.choices]
+            prompt.choices = [
+                (words(universe, choice.label), encode_request(choice.request)) for choice in refusal.choices
+            ]
         if isinstance(refusal, Objection):
             prompt.reasons = refusal.reasons
         id = responder.interaction.id
@@ -151,7 +156,9 @@ class Dispatcher:
             await responder.show_form(refusals.words_form(refusal.message, id, refusal.field))
         else:
             tapper = responder.interaction.user.id
-            await responder.tell(refusals.refusal(refusal, id, bool(fight and tapper in fight.state.gms)))
+            await responder.tell(
+                refusals.with_choices(universe, refusal, id, bool(fight and tapper in fight.state.gms))
+            )
 
     async def form_id(self, responder: Responder, request: Request) -> str:
         """The id for a form that completes this request. The request is stored, as it may not fit in an id."""
@@ -173,13 +180,13 @@ class Dispatcher:
         if answer == "ask":
             state = (await self._channels.fight(origin.channel_id)).state
             resolver.require_current(state, Request(fight=prompt.fight, turn=prompt.turn))
-            asked = Asked(tapper.id, tapper.name, id, refusals.wanted(request, state), prompt.reasons)
+            asked = asking.asked(tapper, id, request, state, prompt.reasons)
             responder.answer_label = "The GM has been asked"
             await self._replier.give(await self._service.note(origin, [asked], passed_to_gm=id), responder)
             return
         origin.prompt, origin.fight, origin.turn = id, prompt.fight, prompt.turn
         if answer == "deny":
-            denied = Ruled(tapper.id, tapper.name, f"says no to {prompt.actor.name}", " ".join(prompt.reasons))
+            denied = Denied(prompt.actor.name, prompt.reasons, user=tapper.id, by=tapper.name, named=prompt.actor.id)
             await self._replier.give(await self._service.note(origin, [denied, answered(prompt.actor.id)]), responder)
             return
         if answer in ("force", "allow"):

@@ -123,10 +123,10 @@ def _from_game(source: Callable[[Game], Iterable[Suggestion]]) -> Completer:
 
 
 armor = _from_game(lambda game: game.universe.armor)
-ranges = _from_game(lambda game: game.ranges)
+ranges = _from_game(lambda game: game.distance.suggestions)
 characteristics = _from_game(lambda game: game.universe.characteristics)
-difficulties = _from_game(lambda game: game.difficulties)
-action_names = _from_game(lambda game: [(actions.suggested(key, deed), key) for key, deed in game.deeds.items()])
+difficulties = _from_game(lambda game: game.checks.difficulties)
+action_names = _from_game(lambda game: [(actions.suggested(key, deed), key) for key, deed in game.actions.items()])
 spends = _from_game(lambda game: game.spend_names)
 conditions = _from_game(lambda game: [(suggested(name, rule), name) for name, rule in game.universe.conditions.items()])
 

@@ -6,8 +6,8 @@ from collections.abc import Callable
 
 from bot.play.channels import Channels, Fight
 from bot.play.saved_data import SavedData
+from bot.rules.model.saved_requests import DataScope
 from bot.store.documents import Player, Server
-from bot.store.erasure import Scope
 from bot.store.store import Store
 
 log = logging.getLogger(__name__)
@@ -23,7 +23,7 @@ class Eraser:
         self._redraw = redraw
         self._one_at_a_time = asyncio.Lock()
 
-    async def erase(self, scope: Scope, id: int, prompt: int) -> None:
+    async def erase(self, scope: DataScope, id: int, prompt: int) -> None:
         await self._store.erasure.begin(scope, id, prompt)
         async with self._one_at_a_time:
             if (scope, id) in await self._store.erasure.unfinished():
@@ -38,7 +38,7 @@ class Eraser:
                     log.exception("An erasure is unfinished, and will be taken up again at the next start")
             await self._store.empty_log()
 
-    async def _carry_out(self, scope: Scope, id: int) -> None:
+    async def _carry_out(self, scope: DataScope, id: int) -> None:
         await (self._erase_user(id) if scope == "me" else self._erase_server(id))
         await self._store.erasure.finish(scope, id)
         await self._store.empty_log()

@@ -23,8 +23,7 @@ class Ruleset(Struct, frozen=True):
 
 def ruleset(universe: Universe) -> Ruleset:
     data = universe.model_dump_json(by_alias=True, exclude_defaults=True).encode()
-    game = GAMES[universe.extends](universe)
-    game.rivals = [_bare_game(key) for key in GAMES if key != universe.extends]
+    game = GAMES[universe.extends](universe, [_bare_game(key) for key in GAMES if key != universe.extends])
     return Ruleset(game, sha256(data).hexdigest(), data)
 
 

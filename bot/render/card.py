@@ -10,16 +10,17 @@ from bot.rules.encounter import attacks, legal_moves, order
 from bot.rules.encounter.game import Game
 from bot.rules.encounter.projection import TABLE, for_table, project
 from bot.rules.model.events import Event, RoundBegan, Said, Triggered, TurnBegan, TurnEnded
-from bot.rules.model.state import Combatant, Encounter, Turn
+from bot.rules.model.reasons import Label
+from bot.rules.model.state import Combatant, Encounter
 from bot.rules.words import listed
 
 _ACTORS_SHOWN = 4
-_PRIMARY = ("Attack", "End turn")
+_PRIMARY = (Label("attack"), Label("end_turn"))
 
 
 def card(game: Game, encounter: Encounter) -> Message:
     encounter = for_table(encounter)
-    acting, waiting = encounter.acting, order.claimants(encounter, game.owned_slots)
+    acting, waiting = encounter.acting, order.claimants(encounter, game.turns.owned_slots)
     lines = []
     for who in [who for who in acting or waiting[: len(waiting) == 1] if not who.concealed][:_ACTORS_SHOWN]:
         lines += _standing(game, encounter, who)
@@ -38,14 +39,15 @@ def card(game: Game, encounter: Encounter) -> Message:
     now = fit(lines, DESCRIPTION_LIMIT // 2)
     told = _told(game, encounter)
     text = [fit(told, DESCRIPTION_LIMIT - length(now) - 2), "", now] if told else [now]
+    choices = legal_moves.turn_choices(game, encounter)
     offered = [
-        item._replace(style=ButtonStyle.primary) if item.label in _PRIMARY else item
-        for item in buttons(legal_moves.turn_choices(game, encounter))
+        item._replace(style=ButtonStyle.primary) if choice.label in _PRIMARY else item
+        for choice, item in zip(choices, buttons(game.universe, choices), strict=True)
     ]
     if encounter.options.pace != "live":
         offered.append(button("Recap", tracker.ViewRecap(fight=encounter.id)))
     message = Message(embeds=[embed(_title(encounter), text, tracker.colour(encounter))], buttons=offered)
-    message.ping(order.awaited_users(encounter, game.owned_slots))
+    message.ping(order.awaited_users(encounter, game.turns.owned_slots))
     return message
 
 
@@ -81,7 +83,7 @@ def _standing(game: Game, encounter: Encounter, who: Combatant) -> list[str]:
     held = f" · {escape(who.held)}" if who.held and who.side == "player" else ""
     lines = [f"**{escape(who.name)}** {roster.status(game, encounter, who, gm=False)}{held}"]
     if not encounter.options.light:
-        lines.append(escape(game.budget(who, who.turn or Turn(slot=0))))
+        lines.append(escape(roster.turn_left(game, who)))
         if enemies := attacks.enemies(encounter, who, gm=False):
             lines.append(roster.distances(game, encounter, who, enemies, gm=False))
     return lines

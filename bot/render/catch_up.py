@@ -8,16 +8,19 @@ from msgspec.structs import replace
 from bot.render import record, roster
 from bot.render.group_checks import roll_button
 from bot.render.message import Button, Message, button, buttons, embed
+from bot.render.phrases import joined
 from bot.render.replies import prompt_button
 from bot.render.text import DESCRIPTION_LIMIT, FIELD_LIMIT, escape, fit, pages, shorten
 from bot.render.tracker import ViewRecap
+from bot.rules.content.universe import Universe
 from bot.rules.encounter import legal_moves, order
 from bot.rules.encounter.game import Game
-from bot.rules.encounter.projection import Viewer, reads
-from bot.rules.model.events import Called
+from bot.rules.encounter.projection import Viewer
+from bot.rules.model.events import Called, Reason
 from bot.rules.model.requests import Spend
-from bot.rules.model.state import Encounter, Turn
+from bot.rules.model.state import Encounter
 from bot.rules.model.table_requests import ViewLog
+from bot.rules.narrative.state import open_rolls_of
 from bot.rules.words import counted
 
 
@@ -32,32 +35,36 @@ def roll_request(step_id: int, step: record.Told, called: Called) -> Todo:
     return Todo([f"**Roll request:** {_check(step, called)}"], [roll_button(step_id, f"Roll {called.skill}")])
 
 
-def ruling_request(prompt_id: int, name: str, reasons: list[str]) -> Todo:
-    line = f"**{escape(name)} asks you to allow:** {shorten(escape(' '.join(reasons)), 120)}"
+def ruling_request(universe: Universe, prompt_id: int, name: str, reasons: list[Reason]) -> Todo:
+    line = f"**{escape(name)} asks you to allow:** {shorten(escape(joined(universe, reasons)), 120)}"
     return Todo([line], [prompt_button(f"{way.title()} {name}", prompt_id, way) for way in ("allow", "deny")])
 
 
 def current_turn(game: Game, state: Encounter, user: int, mine: set[int]) -> Todo:
     if state.phase != "running":
         return Todo(["The fight hasn't started." if state.phase == "gathering" else "The encounter has ended."], [])
-    gm, awaited = user in state.gms, order.awaited(state, game.owned_slots)
+    gm, awaited = user in state.gms, order.awaited(state, game.turns.owned_slots)
     lines = [
         f"**{escape(who.name)}** {roster.status(game, state, who, gm)}"
         for who in state.combatants
         if who.id in mine and who.owner
     ]
-    spendable = [roll for roll in state.rolls if roll.roller in mine and roll.balance and reads(roll, Viewer(user, gm))]
+    spendable = [
+        roll
+        for roll in open_rolls_of(state)
+        if roll.roller in mine and roll.balance and roll.is_open_to(Viewer(user, gm))
+    ]
     offered = [button(f"Spend roll #{r.number}", Spend(roll=r.number, fight=state.id)) for r in spendable[-5:]]
     if gm:
-        offered += buttons(legal_moves.unseen_choices(game, state))
+        offered += buttons(game.universe, legal_moves.unseen_choices(game, state))
     if gm and order.is_overdue(state):
         lines.append("**Time is up.** Skip, act for them, or wait?")
-        offered += buttons(legal_moves.overdue_choices(state.window))
+        offered += buttons(game.universe, legal_moves.overdue_choices(state.window))
     if up := [who for who in awaited if who.id in mine]:
-        lines.insert(0, f"**It is your turn.** {escape(game.budget(up[0], up[0].turn or Turn(slot=0)))}")
-        return Todo(lines, buttons(legal_moves.turn_choices(game, state)) + offered)
+        lines.insert(0, f"**It is your turn.** {escape(roster.turn_left(game, up[0]))}")
+        return Todo(lines, buttons(game.universe, legal_moves.turn_choices(game, state)) + offered)
     lines.insert(0, f"Waiting for {roster.names(awaited, gm, 'or') or 'the GM'}.")
-    return Todo(lines, buttons(game.standing_choices(state)) + offered)
+    return Todo(lines, buttons(game.universe, game.reactions.choices(state)) + offered)
 
 
 def recap(fight_id: int, missed: list[str], todos: list[Todo], page: int) -> Message:

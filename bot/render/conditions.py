@@ -2,15 +2,16 @@
 
 from bot.render.message import Message, embed
 from bot.render.text import escape
+from bot.render.wording import condition_words
 from bot.rules.content.universe import Universe
-from bot.rules.encounter import conditions, projection
+from bot.rules.encounter import projection
 from bot.rules.model.state import Encounter
 
 
 def condition_list(universe: Universe, encounter: Encounter | None, user: int) -> Message:
     lines = []
     for who in projection.visible(encounter, projection.viewer(encounter, user).gm) if encounter else []:
-        suffered = [conditions.describe(condition) for condition in who.conditions]
+        suffered = [condition_words(c.name, c.turns, c.amount) for c in who.conditions]
         suffered += [f"{injury.name} (Critical Injury, {injury.total})" for injury in who.harm.injuries]
         if suffered:
             lines.append(f"**{escape(who.name)}**: {escape(', '.join(suffered))}")

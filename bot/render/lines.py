@@ -1,7 +1,10 @@
 """Each event as one line of markdown."""
 
+from typing import NamedTuple
+
 from bot.render import rolls
-from bot.render.text import escape, shorten, sum_of
+from bot.render.phrases import joined, name, sum_of, words
+from bot.render.text import escape, shorten
 from bot.rules.content.universe import Universe
 from bot.rules.model.events import (
     Alarm,
@@ -26,6 +29,7 @@ from bot.rules.model.events import (
     TurnEnded,
     Undone,
 )
+from bot.rules.model.outcomes import Renumbered
 from bot.rules.words import counted, listed
 
 _UNDONE_LINES = 8
@@ -36,16 +40,30 @@ _WHY = {
 }
 
 
+class Track(NamedTuple):
+    title: str
+    unit: str
+    verb: str = "takes"
+
+
+TRACKS = {
+    "wounds": Track("Wounds", "Wound"),
+    "strain": Track("Strain", "Strain"),
+    "hp": Track("HP", "hit point", "loses"),
+    "damage": Track("Damage", "hit point"),
+}
+
+
 def bold(who: Ref | None) -> str:
-    return f"**{escape(who.name)}**" if who else ""
+    return f"**{escape(name(who))}**" if who else ""
 
 
 def gauge_words(gauge: Gauge) -> str:
-    return f"{gauge.name} {gauge.value}{'' if gauge.limit is None else f'/{gauge.limit}'}"
+    return f"{TRACKS[gauge.track].title} {gauge.value}{'' if gauge.limit is None else f'/{gauge.limit}'}"
 
 
 def harm_words(event: Harmed) -> str:
-    return counted(abs(event.amount), event.unit)
+    return counted(abs(event.amount), TRACKS[event.track].unit)
 
 
 def line(universe: Universe, event: Event) -> str:
@@ -54,23 +72,27 @@ def line(universe: Universe, event: Event) -> str:
         case Rolled():
             return rolls.brief(universe, event)
         case Harmed():
-            verb = "recovers" if event.healing else "loses" if event.unit == "hit point" else "takes"
-            why = ": ".join(filter(None, [escape(event.cause), sum_of(event.working)]))
+            verb = "recovers" if event.healing else TRACKS[event.track].verb
+            why = ": ".join(filter(None, [escape(words(universe, event.cause)), sum_of(universe, event.working)]))
             return _join(
                 f"{who} {verb} {harm_words(event)}{f' ({why})' if why else ''}",
                 gauge_words(event.gauge) if event.gauge else "",
             )
         case Injured():
             total = sum(term.amount for term in event.working)
-            name = escape(f"{event.name} ({event.severity})" if event.severity else event.name)
+            injury = escape(f"{event.name} ({event.severity})" if event.severity else event.name)
             return _join(
-                f"{who} suffers a **Critical Injury**: {name}",
-                f"{sum_of(event.working)} = **{total}**",
+                f"{who} suffers a **Critical Injury**: {injury}",
+                f"{sum_of(universe, event.working)} = **{total}**",
                 escape(event.text),
             )
         case Did():
+            deed, _, detail = words(universe, event).partition("\n")
             others = listed([bold(other) for other in event.others])
-            return _join(" ".join(filter(None, [who, escape(event.deed), others])), escape(event.detail))
+            who = f"**{escape(event.was)}**" if isinstance(event, Renumbered) else who
+            return _join(
+                " ".join(filter(None, [who, escape(deed), others])), escape(detail or words(universe, event.paid))
+            )
         case Said():
             return f"{who or f'**{escape(event.speaker)}**'}: *{escape(event.text)}*"
         case TurnBegan():
@@ -80,11 +102,16 @@ def line(universe: Universe, event: Event) -> str:
         case RoundBegan():
             return f"**Round {event.round}** begins"
         case Ruled():
-            return _join(f"{escape(event.by)} {escape(event.deed)} {who}".rstrip(), escape(event.detail))
+            deed, _, detail = words(universe, event).partition("\n")
+            return _join(f"{escape(event.by)} {escape(deed)} {who}".rstrip(), escape(detail))
         case Asked():
-            return (
-                f"{escape(event.by)} asks the GM to allow: {escape(event.wanted)}\n> {escape(' '.join(event.reasons))}"
+            wanted = (
+                shorten(f"/{joined(universe, [event.command, *event.arguments])}", 600)
+                if event.command
+                else "something"
             )
+            reasons = joined(universe, event.reasons)
+            return f"{escape(event.by)} asks the GM to allow: {escape(wanted)}\n> {escape(reasons)}"
         case Called():
             return f"{escape(event.by)} asks for {escape(' '.join(filter(None, [event.skill, event.difficulty])))}"
         case Nudged():
@@ -113,6 +140,7 @@ def line(universe: Universe, event: Event) -> str:
                 told[_UNDONE_LINES - 1 :] = [f"and {len(told) - _UNDONE_LINES + 1} more"]
             heading = _WHY.get(event.why) or f"{escape(event.by)} **{'redoes' if event.redone else 'undoes'}**:"
             return "\n> ".join([heading, *told])
+    raise TypeError(f"{type(event)} is neither a Did nor a Ruled, and has no line.")
 
 
 def _join(*parts: str) -> str:

@@ -8,7 +8,9 @@ from typing import Any, NamedTuple
 import discord
 from discord import ButtonStyle
 
+from bot.render.phrases import words
 from bot.render.text import DESCRIPTION_LIMIT, TITLE_LIMIT, fit, shorten
+from bot.rules.content.universe import Universe
 from bot.rules.model.questions import Choice
 from bot.rules.model.requests import Request, encode_request
 
@@ -37,8 +39,8 @@ def button(label: str, request: Request, style: ButtonStyle = ButtonStyle.second
     return Button(label, encode_request(request), True, style)
 
 
-def buttons(choices: Iterable[Choice]) -> list[Button]:
-    return [Button(choice.label, encode_request(choice.request), choice.major) for choice in choices]
+def buttons(universe: Universe, choices: Iterable[Choice]) -> list[Button]:
+    return [Button(words(universe, choice.label), encode_request(choice.request), choice.major) for choice in choices]
 
 
 class Controls(discord.ui.View):

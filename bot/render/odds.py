@@ -7,16 +7,20 @@ from typing import TYPE_CHECKING
 from msgspec.structs import replace
 
 from bot.render import pools, rolls
+from bot.render.games import view_of
+from bot.render.lines import TRACKS
 from bot.render.message import PLAYER, Message, Upload, embed
-from bot.render.text import FIELD_LIMIT, escape, fit, shorten, sum_of
+from bot.render.phrases import words
+from bot.render.text import FIELD_LIMIT, escape, fit, shorten
 from bot.rules.content.universe import Symbol, Universe
 from bot.rules.dice.numeric_odds import MAX_WORK_WHILE_TYPING, NumericOdds, cut_offs
 from bot.rules.dice.pool import DIFFICULTIES, Part, Pool, PoolRoll, build
 from bot.rules.dice.pool_odds import PoolOdds, Spread
-from bot.rules.dice.tree import Constant, Node, Operation, write
-from bot.rules.encounter.game import AttackOdds, Game
+from bot.rules.dice.tree import Node, write
+from bot.rules.encounter.game import Game
+from bot.rules.encounter.parts import AttackOdds
 from bot.rules.errors import Refusal
-from bot.rules.model.events import D20Roll, Rolled, Totals
+from bot.rules.model.events import Rolled
 from bot.rules.words import counted, signed
 
 if TYPE_CHECKING:
@@ -45,12 +49,10 @@ def while_typing(game: Game, rolled: Rolled) -> str:
     """One short line of plain text, within a much smaller work limit."""
     if isinstance(rolled.result, PoolRoll):
         universe, pool = game.for_pools.universe, rolled.result.pool
-        words = pools.dice_words(universe, pool.dice) or "Simple"
-        return (
-            f"{words} · too many for odds here"
-            if pool.size > MOST_DICE_WHILE_TYPING
-            else f"{words} · {percent(PoolOdds(pool, universe.faces).success)} success"
-        )
+        dice = pools.dice_words(universe, pool.dice) or "Simple"
+        if pool.size > MOST_DICE_WHILE_TYPING:
+            return f"{dice} · too many for odds here"
+        return f"{dice} · {percent(PoolOdds(pool, universe.faces).success)} success"
     tree = _tree(rolled)
     with suppress(Refusal):
         return f"{write(tree)} · average {NumericOdds(MAX_WORK_WHILE_TYPING).spread(tree).mean:.1f}"
@@ -58,29 +60,27 @@ def while_typing(game: Game, rolled: Rolled) -> str:
 
 
 def attack_message(game: Game, rolled: Rolled, odds: AttackOdds) -> Message:
-    result = rolled.result
-    if isinstance(result, D20Roll):
-        edge = {1: ", with advantage", -1: ", with disadvantage", 0: ""}[result.edge]
-        lines = [f"**Roll** d20 + {sum_of(result.terms)}{edge}".replace("+ −", "−")]
-    else:
-        assert isinstance(result, PoolRoll)
-        lines = [f"**Pool** {escape(pools.pool_words(game.universe, result.pool))}"]
+    universe, view = game.universe, view_of(game.universe)
+    assert rolled.result
+    lines = [view.attack_dice(universe, rolled.result)]
     figures = {
-        f"Expected {game.wound_unit}s, counting misses": None if odds.damage is None else f"{odds.damage:.2f}",
-        game.critical_words: None if odds.critical is None else percent(odds.critical),
+        f"Expected {TRACKS[game.harm.track].unit}s, counting misses": None
+        if odds.damage is None
+        else f"{odds.damage:.2f}",
+        view.critical: None if odds.critical is None else percent(odds.critical),
         "Drops the target": None if odds.drop is None else percent(odds.drop),
     }
-    lines += [f"{name}: **{figure}**" for name, figure in figures.items() if figure] + [escape(odds.note)]
+    lines += [f"{name}: **{figure}**" for name, figure in figures.items() if figure] + [
+        escape(words(universe, odds.note))
+    ]
     title = "Odds" if odds.hit is None else f"{percent(odds.hit)} to hit"
-    return Message(embeds=[embed(title, lines, PLAYER, rolls.subject(rolled))])
+    return Message(embeds=[embed(title, lines, PLAYER, rolls.subject(universe, rolled))])
 
 
 def _tree(rolled: Rolled) -> Node:
-    result = rolled.result
-    if isinstance(result, Totals):
-        return result.rolls[0].tree
-    assert isinstance(result, D20Roll)
-    return Operation("+", result.die, Constant(result.total - result.natural))
+    if not rolled.result or not (tree := rolled.result.tree):
+        raise Refusal("The odds of that kind of roll can't be worked out.")
+    return tree
 
 
 def _pool(universe: Universe, pool: Pool) -> Message:

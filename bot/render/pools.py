@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+from bot.render.phrases import words
 from bot.render.text import escape
 from bot.rules.content.universe import Symbol, Universe
 from bot.rules.dice.pool import GUIDELINE, Die, Part, Pool, PoolRoll
@@ -69,14 +70,14 @@ def pool_words(universe: Universe, pool: Pool) -> str:
     """Plain text: each part with its reason, then the final dice if they are not simply the sum."""
     if pool.simple:
         return "Simple: no roll is needed"
-    words = " · ".join(filter(None, (_part_words(universe, part) for part in pool.parts)))
+    text = " · ".join(filter(None, (_part_words(universe, part) for part in pool.parts)))
     added: dict[Die, int] = {}
     for part in pool.parts:
         for die, count in part.add.items():
             added[die] = added.get(die, 0) + count
     if {die: count for die, count in added.items() if count} != pool.dice:
-        words += f" → {dice_words(universe, pool.dice)}"
-    return words
+        text += f" → {dice_words(universe, pool.dice)}"
+    return text
 
 
 def pool_notes(universe: Universe, pool: Pool) -> list[str]:
@@ -105,17 +106,17 @@ def hint(universe: Universe, net: Net) -> str:
 
 
 def _part_words(universe: Universe, part: Part) -> str:
-    words = [dice_words(universe, part.add)]
+    changes = [dice_words(universe, part.add)]
     shifts = {
         "upgrade {}": part.upgrade,
         "downgrade {}": part.downgrade,
         "upgrade difficulty {}": part.upgrade_difficulty,
         "downgrade difficulty {}": part.downgrade_difficulty,
     }
-    words += [shift.format(times) for shift, times in shifts.items() if times]
+    changes += [shift.format(times) for shift, times in shifts.items() if times]
     if part.remove:
-        words.append(f"remove {dice_words(universe, part.remove)}")
+        changes.append(f"remove {dice_words(universe, part.remove)}")
     if part.symbols:
-        words.append(f"automatic {symbol_words(universe, part.symbols)}")
-    text = ", ".join(filter(None, words))
-    return f"{text} ({part.reason})" if text and part.reason else text
+        changes.append(f"automatic {symbol_words(universe, part.symbols)}")
+    text = ", ".join(filter(None, changes))
+    return f"{text} ({words(universe, part.reason)})" if text and part.reason else text

@@ -6,9 +6,10 @@ from typing import Protocol
 
 from bot.render import rolls
 from bot.render.lines import line
+from bot.render.phrases import name
 from bot.render.text import escape, shorten
 from bot.rules.content.universe import Universe
-from bot.rules.encounter.projection import UNSEEN, Viewer, project
+from bot.rules.encounter.projection import UNSEEN, Viewer, project, with_current_names
 from bot.rules.model.events import (
     Alarm,
     Amended,
@@ -22,6 +23,7 @@ from bot.rules.model.events import (
     TurnEnded,
     Undone,
 )
+from bot.rules.model.state import Encounter
 
 _LINE_LIMIT = 400
 _UNTOLD = Undone | Alarm | Nudged
@@ -47,18 +49,22 @@ def link(step: Told) -> str:
     return f" [↗](https://discord.com/channels/{where})" if step.message_id else ""
 
 
-def recap_lines(universe: Universe, steps: Iterable[Told], viewer: Viewer) -> list[str]:
+def _seen(encounter: Encounter | None, step: Told, viewer: Viewer) -> list[Event]:
+    return project(with_current_names(step.events, encounter), viewer)
+
+
+def recap_lines(universe: Universe, encounter: Encounter, steps: Iterable[Told], viewer: Viewer) -> list[str]:
     lines = []
     for step in steps:
-        events = [] if step.undone or step.amended else project(step.events, viewer)
+        events = [] if step.undone or step.amended else _seen(encounter, step, viewer)
         told = [shorten(line(universe, e), _LINE_LIMIT) for e in events if not isinstance(e, TurnBegan | _UNTOLD)]
         lines += [told[0] + link(step), *told[1:]] if told else []
     return lines
 
 
-def log_lines(universe: Universe, step: Told, viewer: Viewer) -> list[str]:
+def log_lines(universe: Universe, encounter: Encounter | None, step: Told, viewer: Viewer) -> list[str]:
     """Every roll leaves a line, even one that was undone or that the viewer may not read."""
-    events = [] if step.repeats_a_roll else project(step.events, viewer)
+    events = [] if step.repeats_a_roll else _seen(encounter, step, viewer)
     remark = "".join(f" ({line(universe, event)})" for event in events[:1] if isinstance(event, Amended))
     remark += " (revealed)" * any(isinstance(event, Rolled) and event.revealed for event in events)
     suffix = f"{remark}{f' **({mark})**' if (mark := _mark(step)) else ''} <t:{int(step.at)}:R>{link(step)}"
@@ -69,10 +75,10 @@ def _mark(step: Told) -> str:
     return "undone" if step.undone else "amended" if step.amended else ""
 
 
-def story(universe: Universe, name: str, steps: Iterable[Told], viewer: Viewer) -> str:
-    blocks, day = [f"# {escape(name)}"], ""
+def story(universe: Universe, encounter: Encounter, steps: Iterable[Told], viewer: Viewer) -> str:
+    blocks, day = [f"# {escape(encounter.name)}"], ""
     for step in steps:
-        events = [e for e in project(step.events, viewer) if not isinstance(e, _UNTOLD | TurnEnded)]
+        events = [e for e in _seen(encounter, step, viewer) if not isinstance(e, _UNTOLD | TurnEnded)]
         events = events[:1] if step.repeats_a_roll else events
         if mark := _mark(step):
             blocks += [
@@ -81,8 +87,9 @@ def story(universe: Universe, name: str, steps: Iterable[Told], viewer: Viewer) 
             continue
         if events and day != (today := f"{datetime.fromtimestamp(step.at, UTC):%d %B %Y}".lstrip("0")):
             blocks.append(f"*{(day := today)}*")
-        if any(isinstance(event, Rolled) and event.who == UNSEEN and event.target for event in events):
-            blocks.append(f"### {UNSEEN.name}")
+        # The table sees no turn begin for an attacker who was concealed.
+        attackers = [e.who for e in events if isinstance(e, Rolled) and e.who and e.target and not viewer.gm]
+        blocks += [f"### {escape(name(who))}" for who in attackers if who == UNSEEN or who.met][:1]
         blocks += [_story_block(universe, event) for event in events]
     return "\n\n".join(blocks).replace("\u200b", "") + "\n"
 

@@ -1,27 +1,22 @@
 """Refusals, which are always private, and the taps that answer them."""
 
-import re
-
 import discord
 from discord import ButtonStyle
-from msgspec import to_builtins
 
 from bot.render.message import ROW_BUTTONS, ROWS, Message, Upload
+from bot.render.phrases import joined, words
 from bot.render.replies import PROMPT, prompt_button
 from bot.render.text import code, escape, length, shorten
+from bot.rules.content.universe import Universe
 from bot.rules.errors import Problems, Refusal, Unclear
-from bot.rules.model.questions import Objection, Question
-from bot.rules.model.requests import Request
-from bot.rules.model.state import Encounter
+from bot.rules.model.questions import Blocked, Objection, Question
 from bot.rules.words import MAX_LABEL
 
 MOST_BUTTONS = ROWS * ROW_BUTTONS
 _CONTENT_LIMIT = 1700
-_PEOPLE = ("who", "target", "toward", "away")
-_UNSAID = ("t", "fight", "turn", "nth", "pay", "say")
 
 
-def refusal(error: Refusal, prompt: int = 0, is_gm: bool = False) -> Message:
+def refusal(error: Refusal) -> Message:
     content = shorten(escape(error.message), _CONTENT_LIMIT)
     if error.example:
         content += f"\n{'' if error.message.endswith(':') else 'For example: '}{code(shorten(error.example, 250))}"
@@ -30,9 +25,23 @@ def refusal(error: Refusal, prompt: int = 0, is_gm: bool = False) -> Message:
     message = Message(shorten(content, 2000))
     if isinstance(error, Problems) and length(escape(error.message)) > _CONTENT_LIMIT:
         message.files = [Upload("problems.txt", error.message.encode())]
+    return message
+
+
+def in_words(universe: Universe, error: Refusal) -> Refusal:
+    """The refusal with the facts that it holds, if any, as its message."""
+    if isinstance(error, Blocked | Objection):
+        return Refusal(joined(universe, error.reasons))
+    return error
+
+
+def with_choices(universe: Universe, error: Refusal, prompt: int, is_gm: bool) -> Message:
+    message = refusal(in_words(universe, error))
     if isinstance(error, Question | Objection):
         message.buttons = [
-            prompt_button(choice.label, prompt, index)._replace(major=len(error.choices) <= MOST_BUTTONS)
+            prompt_button(words(universe, choice.label), prompt, index)._replace(
+                major=len(error.choices) <= MOST_BUTTONS
+            )
             for index, choice in enumerate(error.choices)
         ]
     if isinstance(error, Objection):
@@ -69,15 +78,3 @@ def text_field(
 
 def words_form(title: str, prompt: int, field: str) -> discord.ui.Modal:
     return form(title, f"{PROMPT}:{prompt}:form", text_field(field, "In your own words"))
-
-
-def wanted(request: Request, encounter: Encounter) -> str:
-    """A player's request in a few plain words, for the GM to judge."""
-    fields = to_builtins(request)
-    words = [re.sub(r"(?<!^)(?=[A-Z])", " ", fields["t"]).lower()]
-    for name, value in ({} if fields.get("secret") else fields).items():
-        if name in _PEOPLE and isinstance(value, int):
-            value = who.label if (who := encounter.combatant(value)) else "someone"
-        if name not in _UNSAID:
-            words.append(name if value is True else f"{name}:{value}")
-    return shorten("/" + " ".join(words), 600)

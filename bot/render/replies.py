@@ -2,6 +2,7 @@
 
 from discord import ButtonStyle
 
+from bot.render.games import view_of
 from bot.render.group_checks import call_message, roll_button
 from bot.render.message import PLAIN, Button, Message, button, buttons
 from bot.render.pools import Emojis
@@ -12,11 +13,10 @@ from bot.rules.encounter import legal_moves
 from bot.rules.encounter.game import Game
 from bot.rules.encounter.projection import TABLE, Viewer, for_table, project
 from bot.rules.model.events import Alarm, Asked, Called, Event, Nudged, Rolled, Triggered
-from bot.rules.model.requests import EndTurn, Recover, Request, Spend, Undo
+from bot.rules.model.requests import EndTurn, Recover, Request, Undo
 from bot.rules.model.state import Encounter
 
 PROMPT = "p"
-MOST_SPEND_PICKERS = 20
 
 
 class ViewStep(Request, tag="ViewStep"):
@@ -55,7 +55,7 @@ def public(game: Game, state: Encounter | None, step: int, events: list[Event], 
         if isinstance(event, Alarm) and state and event.window in (0, state.window):
             message.ping(event.users)
             if event.kind == "expired":
-                message.buttons += buttons(legal_moves.overdue_choices(event.window))
+                message.buttons += buttons(game.universe, legal_moves.overdue_choices(event.window))
         if isinstance(event, Asked) and state:
             message.ping(state.gms)
             message.buttons += [
@@ -91,25 +91,14 @@ def undo_button(state: Encounter, step: int) -> Button:
 
 def _message(game: Game, state: Encounter | None, step: int, events: list[Event], emojis: Emojis) -> Message:
     shown = {event.number for event in events if isinstance(event, Rolled) and event.result}
-    standing = buttons(game.standing_choices(state, step)) if state else []
+    standing = buttons(game.universe, game.reactions.choices(state, step)) if state else []
     for event in events:
         if isinstance(event, Triggered) and state and event.who and (who := state.combatant(event.who.id)):
-            standing += buttons(game.readied_choices(who))
+            standing += buttons(game.universe, game.reactions.owed(who))
     if not state or not shown:
         return Message(embeds=report(game.universe, events, emojis), buttons=standing)
-    open_rolls = [roll for roll in state.rolls if roll.step == step and roll.number in shown and roll.balance]
-    offered: list[Button] = []
-    footer = ""
-    if len(shown) > 1:
-        offered = [
-            button(f"#{roll.number}: {roll.balance_words(game.universe)}", Spend(roll=roll.number, fight=state.id))
-            for roll in open_rolls[:MOST_SPEND_PICKERS]
-        ]
-    elif open_rolls:
-        offered, footer = (
-            buttons(game.spend_choices(state, open_rolls[0])),
-            f"To spend: {open_rolls[0].balance_words(game.universe)}",
-        )
+    choices, footer = view_of(game.universe).under_rolls(game, state, step, shown)
+    offered = buttons(game.universe, choices)
     rollers = {e.who.id for e in events if isinstance(e, Rolled) and e.who and e.purpose in ("attack", "check")}
     offered += [
         button("End turn", EndTurn(who=who.id, turn=state.window), ButtonStyle.primary)

@@ -6,8 +6,9 @@ from msgspec.structs import replace
 from bot.render import rolls
 from bot.render.lines import harm_words, line
 from bot.render.message import PLAIN, embed
+from bot.render.phrases import name, sum_of, words
 from bot.render.pools import Emojis
-from bot.render.text import DESCRIPTION_LIMIT, escape, fit, length, shorten, sum_of
+from bot.render.text import DESCRIPTION_LIMIT, escape, fit, length, shorten
 from bot.rules.content.universe import Universe
 from bot.rules.model.events import Event, Harmed, Rolled, Said, TurnBegan, TurnEnded
 
@@ -37,7 +38,7 @@ def report(universe: Universe, events: list[Event], emojis: Emojis, footer: str 
 
 def _narration(said: Said) -> discord.Embed:
     drawn = embed(lines=[shorten(escape(said.text), _NARRATION_LIMIT)], colour=PLAIN)
-    return drawn.set_author(name=said.who.name if said.who else said.speaker, icon_url=said.portrait or None)
+    return drawn.set_author(name=name(said.who) if said.who else said.speaker, icon_url=said.portrait or None)
 
 
 def _one_roll(universe: Universe, roll: Rolled, events: list[Event], emojis: Emojis, room: int) -> discord.Embed:
@@ -45,17 +46,22 @@ def _one_roll(universe: Universe, roll: Rolled, events: list[Event], emojis: Emo
     index = events.index(roll)
     before = [event for event in events[:index] if not isinstance(event, TurnBegan)]
     after = events[index + 1 :]
-    verdict, lines = shown.verdict, [*shown.dice, *shown.working, *(f"*{escape(note)}*" for note in roll.notes)]
+    verdict, lines = (
+        shown.verdict,
+        [*shown.dice, *shown.working, *(f"*{escape(words(universe, note))}*" for note in roll.notes)],
+    )
     if after and isinstance(hit := after[0], Harmed) and roll.target and hit.who and hit.who.id == roll.target.id:
         verdict += f" · {harm_words(hit)}"
         if hit.working:
-            lines.append(f"**Damage** {sum_of(hit.working)}")
+            lines.append(f"**Damage** {sum_of(universe, hit.working)}")
         after = [replace(hit, working=[]), *after[1:]] if hit.gauge else after[1:]
     lines = [line(universe, event) for event in before] + lines
     for event in after:
         lines.append(line(universe, event))
         lines += rolls.show(universe, event, emojis).dice if isinstance(event, Rolled) else []
-    drawn = embed(verdict, [fit(lines, room)], shown.colour, f"{shorten(rolls.subject(roll), 240)} · #{roll.number}")
+    drawn = embed(
+        verdict, [fit(lines, room)], shown.colour, f"{shorten(rolls.subject(universe, roll), 240)} · #{roll.number}"
+    )
     return drawn.set_footer(text=shown.hint) if shown.hint else drawn
 
 

@@ -1,8 +1,10 @@
 """The parts that the tracker and the turn card share: the order, each combatant, and distances."""
 
+from bot.render.games import view_of
 from bot.render.lines import gauge_words
 from bot.render.text import escape, shorten
-from bot.rules.encounter import conditions, order, position, projection
+from bot.render.wording import condition_words
+from bot.rules.encounter import order, position, projection
 from bot.rules.encounter.game import Game
 from bot.rules.model.state import Combatant, Encounter, Slot
 from bot.rules.words import listed
@@ -16,7 +18,7 @@ def names(combatants: list[Combatant], gm: bool, joiner: str = "and", most: int 
         combatants = [who for who in combatants if not who.concealed]
         if not combatants:
             return "the GM"
-    return escape(listed(dict.fromkeys(projection.name(who, gm) for who in combatants), joiner, most))
+    return escape(listed(dict.fromkeys(who.name if gm else who.label for who in combatants), joiner, most))
 
 
 def order_line(game: Game, encounter: Encounter, gm: bool, most: int = _SLOTS_SHOWN) -> str:
@@ -25,7 +27,7 @@ def order_line(game: Game, encounter: Encounter, gm: bool, most: int = _SLOTS_SH
     slots = [
         (number, slot)
         for number, slot in enumerate(order.play_order(encounter), 1)
-        if slot.rolled_by in by_id or not game.owned_slots
+        if slot.rolled_by in by_id or not game.turns.owned_slots
     ]
     current = next((i for i, (_, slot) in enumerate(slots) if slot.status != "done"), 0)
     start = max(0, min(current - 2, len(slots) - most))
@@ -34,11 +36,11 @@ def order_line(game: Game, encounter: Encounter, gm: bool, most: int = _SLOTS_SH
 
 
 def _slot_words(game: Game, by_id: dict[int, Combatant], slot: Slot, gm: bool, number: int) -> str:
-    holder = by_id.get(slot.rolled_by if game.owned_slots else slot.taker)
+    holder = by_id.get(slot.rolled_by if game.turns.owned_slots else slot.taker)
     words = "Player" if slot.side == "player" else "GM"
     if holder and (gm or not holder.concealed):
         words = escape(shorten(holder.name, 20))
-        if game.owned_slots:
+        if game.turns.owned_slots:
             words += f" ({slot.rank})"
         elif slot.status == "waiting":
             words += " (reserved)"
@@ -48,28 +50,33 @@ def _slot_words(game: Game, by_id: dict[int, Combatant], slot: Slot, gm: bool, n
 
 
 def status(game: Game, encounter: Encounter, who: Combatant, gm: bool, full: bool = True) -> str:
+    view = view_of(game.universe)
     if projection.shows_numbers(who, gm):
-        words = [gauge_words(gauge) for gauge in game.gauges(who.sheet, who.harm)] + [game.down_word] * who.down
+        words = [gauge_words(gauge) for gauge in game.harm.gauges(who.sheet, who.harm)] + [view.down] * who.down
     else:
         words = [projection.health(who)]
     if not full:
         return " · ".join(
             words + [escape(shorten(", ".join(c.name for c in who.conditions), 30))] * bool(who.conditions)
         )
-    notes = [conditions.describe(condition) for condition in who.conditions] + game.tags(encounter, who)
-    for grant in who.grants:
-        against = encounter.combatant(grant.against)
+    notes = [condition_words(c.name, c.turns, c.amount) for c in who.conditions] + view.notes(game, encounter, who)
+    for effect in who.effects:
+        against = encounter.combatant(effect.only.against)
         named = f" against {against.name}" if against and (gm or not against.concealed) else ""
-        notes.append(f"{grant.modifiers} waiting{named}")
+        notes.append(f"{effect.dice} waiting{named}")
     if who.side == "gm" and projection.shows_defenses(who, gm):
-        notes.append(game.defenses(who))
+        notes += view.defenses(game, who)
     if who.delegate:
         notes.append("lent out")
     if who.concealed:
         notes.append("concealed")
-    if order.may_act_unseen(encounter, who, game.owned_slots):
+    if order.may_act_unseen(encounter, who, game.turns.owned_slots):
         notes.append("may act now")
     return " · ".join(words + [escape(note) for note in notes])
+
+
+def turn_left(game: Game, who: Combatant) -> str:
+    return view_of(game.universe).turn_left(game, who, game.turn_of(who))
 
 
 def distances(game: Game, encounter: Encounter, who: Combatant, others: list[Combatant], gm: bool) -> str:
@@ -79,6 +86,6 @@ def distances(game: Game, encounter: Encounter, who: Combatant, others: list[Com
         by_distance.setdefault(position.distance(encounter, who, other), []).append(other)
     by_range: dict[str, list[Combatant]] = {}
     for distance in sorted(by_distance):
-        by_range.setdefault(game.range_name(distance), []).extend(by_distance[distance])
+        by_range.setdefault(game.distance.name(distance), []).extend(by_distance[distance])
     places = [f"{names(found, gm)} at {escape(name)}" for name, found in by_range.items()]
     return " · ".join(places).replace(" at within ", " within ")

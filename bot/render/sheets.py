@@ -4,17 +4,19 @@ import discord
 
 from bot.render.lines import gauge_words
 from bot.render.message import PLAYER, embed
+from bot.render.phrases import words
 from bot.render.text import escape
-from bot.rules.encounter import lasting
+from bot.render.wording import lasting_words
 from bot.rules.encounter.game import Game
+from bot.rules.model.outcomes import Assumed
 from bot.rules.model.sheet import Harm, Sheet
 
 
 def sheet_embed(game: Game, sheet: Sheet, harm: Harm) -> discord.Embed:
     entry = game.parser.entry(sheet)
-    lines = [" · ".join(gauge_words(gauge) for gauge in game.gauges(sheet, harm))]
+    lines = [" · ".join(gauge_words(gauge) for gauge in game.harm.gauges(sheet, harm))]
     lines += [f"**Critical Injury** {escape(injury.name)} ({injury.total})" for injury in harm.injuries]
-    if still := lasting.describe(game.universe, harm):
+    if still := lasting_words(game.universe, harm.afflictions, harm.shots):
         lines.append(f"**From the last fight** {escape(', '.join(still))}")
     lines.append(f"**Stats** {escape(entry.stats) or 'none stated'}")
     lines += [f"**Weapon** {escape(weapon)}" for weapon in entry.weapons]
@@ -28,4 +30,5 @@ def sheet_embed(game: Game, sheet: Sheet, harm: Harm) -> discord.Embed:
 
 def assumed(game: Game, sheet: Sheet) -> str:
     """A sentence on what a fight would assume about the sheet, with a leading space; empty if nothing."""
-    return f" {escape(sheet.name)} {escape(words)}." if (words := game.assumptions(sheet)) else ""
+    assumptions = game.harm.assumptions(sheet)
+    return f" {escape(sheet.name)} {escape(words(game.universe, Assumed(assumptions)))}." if assumptions else ""

@@ -3,7 +3,6 @@
 import re
 from functools import lru_cache
 
-from bot.rules.model.events import Term
 from bot.rules.words import one_line
 
 DESCRIPTION_LIMIT = 4096
@@ -53,9 +52,3 @@ def fit(lines: list[str], limit: int, more: str = "… and {} more lines") -> st
         return text
     kept = pages(lines, limit - len(more) - 6)[0]
     return "\n".join([*kept, more.format(len(lines) - len(kept))] if len(kept) < len(lines) else kept)
-
-
-def sum_of(terms: list[Term]) -> str:
-    """Such as 5 + 1 extra Success − 3 Resistance."""
-    words = [f"{'−' if term.amount < 0 else '+'} {abs(term.amount)} {escape(term.reason)}".rstrip() for term in terms]
-    return " ".join(words).removeprefix("+ ")

@@ -3,11 +3,12 @@
 from discord import ButtonStyle
 
 from bot.render import roster
+from bot.render.games import view_of
 from bot.render.message import GM, PLAIN, PLAYER, Message, button, buttons, embed
 from bot.render.text import DESCRIPTION_LIMIT, FIELD_LIMIT, escape, fit, length, pages
+from bot.render.wording import PACES, clock_words
 from bot.rules.encounter import legal_moves, order, position, projection
 from bot.rules.encounter.game import Game
-from bot.rules.encounter.gm_commands import PACES, SURPRISES, clock_words
 from bot.rules.model.requests import Join, Request, Start
 from bot.rules.model.state import Combatant, Encounter
 
@@ -63,7 +64,7 @@ def complete(game: Game, encounter: Encounter, request: ViewTracker) -> Message:
     page = request.page % len(parts)
     title = f"{_title(encounter)}{' · GM view' if gm else ''}"
     more = [button("Next page", ViewTracker(gm, page + 1, fight=encounter.id))] if len(parts) > 1 else []
-    unseen = buttons(legal_moves.unseen_choices(game, encounter)) if gm else []
+    unseen = buttons(game.universe, legal_moves.unseen_choices(game, encounter)) if gm else []
     return Message(embeds=[embed(title, parts[page], colour(encounter))], buttons=more + unseen)
 
 
@@ -93,15 +94,14 @@ def _heading(game: Game, encounter: Encounter, gm: bool, slots: int = 12) -> lis
     if encounter.phase == "ended":
         return []
     lines = [f"**This fight has moved to <#{encounter.moved_to}>.**"] * bool(encounter.moved_to)
-    if encounter.options.surprised != "nobody" and encounter.round <= 1:
-        lines.append(f"{SURPRISES[encounter.options.surprised].capitalize()}.")
+    lines += view_of(game.universe).heading(encounter)
     if encounter.phase == "gathering":
         lines.append("Players `/init join`. The GM uses `/init add`, then `/init start`.")
     elif not encounter.window:
         lines.append("**Nobody is able to act. Waiting for the GM.**")
     if acting := encounter.acting:
         lines.append(f"**Acting:** {roster.names(acting, gm)}")
-    if waiting := order.claimants(encounter, game.owned_slots):
+    if waiting := order.claimants(encounter, game.turns.owned_slots):
         lines.append(
             f"**{'Player' if waiting[0].side == 'player' else 'GM'} slot open:** {roster.names(waiting, gm, 'or')}"
         )

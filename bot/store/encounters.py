@@ -1,18 +1,20 @@
 """Encounters and their undo stacks."""
 
+from collections.abc import Callable
 from sqlite3 import Connection
 
 from msgspec import DecodeError, Struct, field, json
 from msgspec.structs import replace
 
 from bot.rules.engine.history import Replay
+from bot.rules.facts import AnyOf
 from bot.rules.model.state import Encounter
 from bot.store import steps
 
 UNDO_STEPS = 100
 _RING = UNDO_STEPS + 1
 
-decode_state = json.Decoder(Encounter).decode
+decode_state: Callable[[bytes], Encounter] = json.Decoder(AnyOf[Encounter]).decode
 
 
 class MessageIds(Struct, omit_defaults=True):

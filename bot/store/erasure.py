@@ -6,15 +6,16 @@ part can be done twice, and a row in `erasures` stands until the last is done.
 
 from itertools import count
 from sqlite3 import Connection
-from typing import Any, Literal
+from typing import Any
 
-from msgspec import DecodeError, json
+from msgspec import DecodeError, json, to_builtins
 
+from bot.rules.model.outcomes import Notice
+from bot.rules.model.saved_requests import DataScope
 from bot.rules.words import fold
 from bot.store import documents, group_checks, prompts, steps
 from bot.store.documents import Player
 
-Scope = Literal["me", "server"]
 Names = dict[int, str]
 """What each of a user's combatants is called from now on."""
 
@@ -22,19 +23,20 @@ NOBODY = "Someone"
 _OWNING = ("owner", "keeper", "delegate", "user", "asker", "answers", "named")
 _LISTING = ("gms", "users", "players", "readers")
 _KEPT_OF_A_COMBATANT = ("id", "side", "delegate", "place", "engagement", "turn", "acted", "late", "down", "reactions")
-_ERASED = {"event": "Did", "deed": "A step was erased."}
+_QUOTING = ("Asked", "Denied", "Overruled", "Decided", "Ruled")
+_ERASED = to_builtins(Notice("erased"))
 
 
-def begin(db: Connection, scope: Scope, id: int, prompt: int) -> None:
+def begin(db: Connection, scope: DataScope, id: int, prompt: int) -> None:
     prompts.use(db, prompt)
     db.execute("INSERT OR IGNORE INTO erasures VALUES (?, ?, '{}')", (scope, id))
 
 
-def unfinished(db: Connection) -> list[tuple[Scope, int]]:
+def unfinished(db: Connection) -> list[tuple[DataScope, int]]:
     return db.execute("SELECT scope, id FROM erasures").fetchall()
 
 
-def finish(db: Connection, scope: Scope, id: int) -> None:
+def finish(db: Connection, scope: DataScope, id: int) -> None:
     db.execute("DELETE FROM erasures WHERE scope = ? AND id = ?", (scope, id))
 
 
@@ -51,9 +53,11 @@ def leave_encounter(db: Connection, encounter_id: int, user_id: int) -> None:
     """Their characters stay, nameless and blank, for the GM to play or remove."""
     rows = db.execute("SELECT rowid, state FROM snapshots WHERE encounter_id = ?", (encounter_id,)).fetchall()
     states = [(rowid, _decoded(state, {})) for rowid, state in rows]
-    everyone = [who for _, state in states for who in state.get("combatants", []) + state.get("departed", [])]
+    everyone = [
+        who for _, state in states for key in ("combatants", "departed", "former") for who in state.get(key, [])
+    ]
     theirs = [who for who in everyone if user_id in (who.get("owner"), who.get("keeper"))]
-    taken = {fold(who["sheet"]["name"]) for who in everyone}
+    taken = {fold(who.get("sheet", who)["name"]) for who in everyone}
     free = (name for number in count(1) if fold(name := f"{NOBODY} {number}") not in taken)
     names = dict(zip(sorted({who["id"] for who in theirs}), free, strict=False))
     groups = {fold(who.get("group", "")) for who in theirs}
@@ -160,13 +164,13 @@ def _blanked(events: list[Any], user_id: int, names: Names, all_theirs: bool, na
     for event in events:
         kind, who = event["event"], event.get("who", {})
         theirs = all_theirs or event.get("user") == user_id or who.get("id") in names
+        if kind == "Did" and not who and names and events[0]["event"] == "Amended":
+            # Format 1 named the author of a step that an amendment took back, with no id to tell whose it was.
+            continue
         if kind == "Undone":
             left.append(event | {"events": _blanked(event["events"], user_id, names, all_theirs=False)})
-        elif not theirs and kind == "Ruled" and (about_them or (names and event["deed"].startswith("says no"))):
-            # It may give their name, or quote an objection that names their gear and conditions.
-            left.append({key: value for key, value in event.items() if key != "detail"})
-        elif not theirs and kind == "Asked" and names:
-            left.append(event | {"wanted": "something", "reasons": []})
+        elif not theirs and kind in _QUOTING and (about_them or names):
+            left.append(_unquoted(event, user_id, names, about_them))
         elif not theirs or (kind in ("TurnBegan", "TurnEnded", "RoundBegan") and not all_theirs):
             left.append(event)
         elif kind == "Rolled":
@@ -175,6 +179,24 @@ def _blanked(events: list[Any], user_id: int, names: Names, all_theirs: bool, na
         elif kind == "Amended":
             left.append(event | {"modifiers": ""})
     return left or [_ERASED]
+
+
+def _unquoted(event: Any, user_id: int, names: Names, about_them: bool) -> Any:
+    """Someone else's ruling or request, less what may tell of the user: their name, gear and conditions."""
+
+    def harmless(reason: Any) -> bool:
+        # Nobody can tell whom a sentence from format 1 is about.
+        return isinstance(reason, dict) and not about_them and reason.get("who", {}).get("id") not in names
+
+    match event["event"]:
+        case "Asked":
+            return event | {"command": "", "arguments": [], "reasons": []}
+        case "Denied":
+            name = NOBODY if event.get("named", user_id) == user_id else event["name"]
+            return event | {"name": name, "reasons": list(filter(harmless, event.get("reasons", [])))}
+        case "Overruled":
+            return event if harmless(event.get("reason")) else event | {"reason": ""}
+    return {key: value for key, value in event.items() if key not in ("detail", "text")} if about_them else event
 
 
 def _scrubbed(value: Any, user_id: int, names: Names) -> Any:

@@ -3,7 +3,7 @@
 from contextlib import suppress
 from sqlite3 import Connection
 
-from msgspec import DecodeError, Raw, json, structs
+from msgspec import DecodeError, Raw, json
 
 from bot.rules.model.state import Combatant
 from bot.store import encounters, steps
@@ -21,9 +21,6 @@ def combatants_of(db: Connection, encounter_id: int, user_id: int) -> list[Comba
         with suppress(DecodeError):
             state = encounters.decode_state(stored)
             found |= {who.id: who for who in state.departed + state.combatants if user_id in (who.owner, who.keeper)}
-    for who in found.values():
-        for grant in who.grants:
-            grant.source = structs.replace(grant.source, name="") if grant.source.concealed else grant.source
     return list(found.values())
 
 

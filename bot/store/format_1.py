@@ -7,17 +7,19 @@ from typing import Any
 
 from msgspec import DecodeError, convert, json, to_builtins
 
+from bot.files.format_1 import DAMAGE, Ids, upgrade_events, upgrade_state
 from bot.rules.content.universe import renew_prone
 from bot.rules.encounter import harm_writeback
 from bot.rules.model.events import Called, Rolled
 from bot.rules.model.sheet import Harm
 from bot.store import documents, encounters, group_checks, ledger, steps
 
+_STEPS_AT_ONCE = 1000
+
 
 def convert_json(db: Connection) -> None:
     _universes(db)
-    _imported_encounters(db)
-    _trimmed_hits(db)
+    _steps(db, _snapshots(db))
     _ledger(db)
     _sheets_in_replays(db)
     _reveals(db)
@@ -31,39 +33,52 @@ def _decoded(db: Connection, query: str, *values: object) -> Iterator[tuple[Any,
             yield key, json.decode(stored)
 
 
-def _save_state(db: Connection, rowid: int, state: Any) -> None:
-    db.execute("UPDATE snapshots SET state = ? WHERE rowid = ?", (json.encode(state), rowid))
-
-
 def _universes(db: Connection) -> None:
     for digest, universe in _decoded(db, "SELECT digest, data FROM universes"):
         renew_prone(universe)
         db.execute("UPDATE universes SET data = ? WHERE digest = ?", (json.encode(universe), digest))
 
 
-def _imported_encounters(db: Connection) -> None:
-    """Format 1 counted a copy's harm from the first join. It now counts from the import, and inherits the rest."""
-    query = "SELECT encounter_id FROM snapshots s JOIN encounters e ON id = encounter_id AND s.depth = e.depth"
-    for (id,) in db.execute(f"{query} WHERE instr(state, '\"first_id\"')").fetchall():
+def _snapshots(db: Connection) -> dict[int, Ids]:
+    """One encounter at a time, so that memory doesn't grow with the database. Returns the names in each."""
+    games = {digest: data.get("extends", "") for digest, data in _decoded(db, "SELECT digest, data FROM universes")}
+    ids: dict[int, Ids] = {}
+    for id, digest in db.execute("SELECT id, universe FROM encounters").fetchall():
         imported_with: dict[int, Any] = {}
+        rows = []
         for rowid, state in _decoded(
             db, "SELECT rowid, state FROM snapshots WHERE encounter_id = ? ORDER BY depth", id
         ):
-            for who in state.get("combatants", []) + state.get("departed", []):
-                if (first_id := who.pop("first_id", 0)) and who.get("brought") is not None:
-                    harm = imported_with.setdefault(who["id"], who.get("harm", {}))
-                    change = harm_writeback.difference(convert(who["brought"], Harm), convert(harm, Harm))
-                    who |= {"earlier": [{"combatant": first_id, "change": to_builtins(change)}], "brought": harm}
-            _save_state(db, rowid, state)
+            with suppress(*DAMAGE):
+                for who in state.get("combatants", []) + state.get("departed", []):
+                    ids.setdefault(id, {})[who["sheet"]["name"]] = who["id"]
+                    _imported(who, imported_with)
+                upgrade_state(state, games.get(digest, ""))
+                rows.append((json.encode(state), rowid))
+        db.executemany("UPDATE snapshots SET state = ? WHERE rowid = ?", rows)
+    return ids
 
 
-def _trimmed_hits(db: Connection) -> None:
-    """A Breakthrough that was left open lost its hit's Wounds, which buying a Critical Injury now needs."""
-    query = 'SELECT rowid, state FROM snapshots WHERE instr(state, \'"weapon":{"name":"",\')'
-    for rowid, state in _decoded(db, query):
-        for hit in [roll["hit"] for roll in state.get("rolls", []) if "hit" in roll]:
-            hit["wounds"] = hit["wounds"] if hit["weapon"]["name"] else 1
-        _save_state(db, rowid, state)
+def _imported(who: Any, imported_with: dict[int, Any]) -> None:
+    """Format 1 counted a copy's harm from the first join. It now counts from the import, and inherits the rest."""
+    if (first_id := who.pop("first_id", 0)) and who.get("brought") is not None:
+        harm = imported_with.setdefault(who["id"], dict(who.get("harm", {})))
+        change = harm_writeback.difference(convert(who["brought"], Harm), convert(harm, Harm))
+        who |= {"earlier": [{"combatant": first_id, "change": to_builtins(change)}], "brought": harm}
+
+
+def _steps(db: Connection, ids: dict[int, Ids]) -> None:
+    after = 0
+    while up_to := steps.range_end(db, after, _STEPS_AT_ONCE):
+        rows = []
+        query = "SELECT id, encounter_id, events FROM steps WHERE id > ? AND id <= ?"
+        for id, encounter_id, stored in db.execute(query, (after, up_to)).fetchall():
+            with suppress(DecodeError, *DAMAGE):
+                upgrade_events(events := json.decode(stored), ids.setdefault(encounter_id, {}) if encounter_id else {})
+                if (upgraded := json.encode(events)) != stored:
+                    rows.append((upgraded, id))
+        db.executemany("UPDATE steps SET events = ? WHERE id = ?", rows)
+        after = up_to
 
 
 def _ledger(db: Connection) -> None:
@@ -103,7 +118,7 @@ def _sheets_in_replays(db: Connection) -> None:
 def _reveals(db: Connection) -> None:
     """Format 1 only posted a copy of a revealed roll."""
     query = "SELECT channel_id, id FROM steps WHERE about != 0 AND rolled = 1 AND replay IS NULL"
-    for channel_id, id in db.execute(f'{query} AND instr(events, \'"deed":"reveals roll #\')').fetchall():
+    for channel_id, id in db.execute(f'{query} AND instr(events, \'"event":"RollRevealed"\')').fetchall():
         step = steps.get(db, channel_id, id)
         if step and isinstance(roll := step.events[-1], Rolled):
             steps.mark_revealed(db, channel_id, roll)

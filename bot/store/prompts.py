@@ -1,11 +1,14 @@
 """Requests that are waiting for a tap. Each can be used once, and survives a restart."""
 
+from __future__ import annotations
+
 from sqlite3 import Connection
 
 from msgspec import Struct, json
 
 from bot.rules.encounter.resolution import Actor
 from bot.rules.errors import Refusal
+from bot.rules.facts import AnyOf, Fact
 from bot.rules.model.state import Encounter
 
 PRIVATE_SECONDS = 7 * 86400
@@ -18,7 +21,7 @@ class Prompt(Struct, omit_defaults=True):
     """What a GM may allow or a form completes, encoded."""
     choices: list[tuple[str, str]] = []
     """Labels and encoded requests."""
-    reasons: list[str] = []
+    reasons: list[str | AnyOf[Fact]] = []
     fight: int = 0
     turn: int = 0
 

@@ -7,15 +7,19 @@ from typing import Any
 from msgspec import DecodeError, Struct, json
 
 from bot.rules.engine.history import Replay
-from bot.rules.model.events import Did, Event, Injured, Rolled, Ruled
+from bot.rules.facts import AnyOf
+from bot.rules.model.events import Did, Event, Injured, Rolled
+from bot.rules.model.outcomes import Notice
+from bot.rules.model.rulings import RollRevealed
 from bot.rules.model.state import Encounter
+from bot.rules.narrative.state import open_rolls_of
 
 _COLUMNS = "id, guild_id, channel_id, encounter_id, user_id, at, events, last_roll, about, undone, message_id, amended"
 _STANDS = "NOT undone AND NOT amended"
 _BY_USER = "(?2 IN (0, user_id) OR instr(events, '\"user\":' || ?2 || ','))"
 """Matches the roller as well as the author, since the GM's amendment holds a player's roll."""
 _HOLDS_ROLL = "channel_id = ?1 AND rolled = 1 AND last_roll >= ?2 AND instr(events, '\"number\":' || ?2 || ',')"
-_decode_events = json.Decoder(list[Event]).decode
+_decode_events = json.Decoder(list[AnyOf[Event]]).decode
 
 
 class Step(Struct):
@@ -39,7 +43,7 @@ class Step(Struct):
     @property
     def repeats_a_roll(self) -> bool:
         """Whether it is a reveal, which only shows again a roll that belongs to an earlier step."""
-        return isinstance(first := self.events[0], Ruled) and first.deed.startswith("reveals roll #")
+        return isinstance(self.events[0], RollRevealed)
 
     @property
     def rolls(self) -> list[Rolled]:
@@ -108,7 +112,7 @@ def mark_revealed(db: Connection, channel_id: int, shown: Rolled) -> None:
 
 def revealed_in(db: Connection, channel_id: int, state: Encounter | None, step_ids: Iterable[int] = ()) -> set[int]:
     """Which of the state's secret rolls, and of these steps' rolls, have been revealed since."""
-    secret = [roll.step for roll in state.rolls if roll.secret] if state else []
+    secret = [roll.step for roll in open_rolls_of(state) if roll.secret]
     found = [get(db, channel_id, id) for id in {*secret, *step_ids}]
     return {roll.number for step in found if step for roll in step.rolls if roll.revealed}
 
@@ -232,5 +236,5 @@ def _step(row: Any) -> Step:
     try:
         step.events = _decode_events(row[6])
     except DecodeError:
-        step.events = [Did("This step is damaged and can't be read.")]
+        step.events = [Notice("damaged")]
     return step

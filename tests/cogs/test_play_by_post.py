@@ -302,7 +302,7 @@ async def test_a_borrower_answers_a_roll_request_for_both_and_misses_nothing_in_
     ("edit", "words"),
     [
         (lambda file: file.update(round=9), "round: this no longer matches"),
-        (lambda file: file.update(format=2), "newer"),
+        (lambda file: file.update(format=3), "newer"),
         (lambda file: file["state"]["slots"][0].update(rolled_by=5), "no slot was rolled"),
         (lambda file: file["state"]["combatants"][0].update(cover=-1), "state.combatants[0].cover"),
         (lambda file: file["state"]["combatants"][0]["sheet"]["weapons"][0].update(damage="x"), "no valid damage"),

@@ -17,7 +17,9 @@ async def ranges(table, name):
     fight = await table.server.bot.channels.fight(table.channel.id)
     state = fight.state
     who = next(c for c in state.combatants if c.name == name)
-    return {c.name: fight.game.range_name(position.distance(state, who, c)) for c in state.combatants if c is not who}
+    return {
+        c.name: fight.game.distance.name(position.distance(state, who, c)) for c in state.combatants if c is not who
+    }
 
 
 async def symbols(table):

@@ -1,6 +1,7 @@
 """A tag is part of the stored format, and of buttons that are already posted. Renaming a class must keep it."""
 
-from bot.rules.model.requests import Request, _kinds
+from bot.rules.facts import kinds_of
+from bot.rules.model.requests import Request
 
 REQUESTS = """
 OpenSheetForm
@@ -14,4 +15,4 @@ ViewRecap ViewSheet ViewStep ViewTracker
 
 
 async def test_every_request_keeps_its_tag(table):
-    assert set(REQUESTS.split()) <= {kind.__struct_config__.tag for kind in _kinds(Request)}
+    assert set(REQUESTS.split()) <= {kind.__struct_config__.tag for kind in kinds_of(Request)}

@@ -17,6 +17,7 @@ from bot.play.service import PlayService
 from bot.play.universes import built_in
 from bot.render import card, replies, tracker
 from bot.render.message import layout
+from bot.render.refusals import in_words
 from bot.rules.content.sheet_parser import weapon_lines
 from bot.rules.content.universe import Entry
 from bot.rules.encounter import legal_moves, projection
@@ -175,7 +176,7 @@ class World:
         return [
             r.Claim(who), r.EndTurn(), r.EndTurn(who), r.EndTurn(rest=True), r.Attack(who, target=target),
             r.Attack("all", target=target), r.Move(who, toward=target), r.Move(away=target), r.Remove(who),
-            r.Act(who, do=among(list(game.deeds), other)),
+            r.Act(who, do=among(list(game.actions), other)),
             r.Spend(among(game.spend_names, other) or "x", amount=pick % 4),
             r.Adjust(who, **amount), r.Adjust(who, heal=True, **amount),
             r.AddCondition(who, among(list(game.universe.conditions), other), amount=other % 3, at_end=other % 2 == 1),
@@ -195,9 +196,10 @@ class World:
         try:
             applied = self.wait(self.service.apply(origin, request, ruleset))
         except Refusal as refusal:
-            self.refusal = re.sub("#[0-9]+", "#", refusal.message)
+            message = in_words(built_in()[self.key].game.universe, refusal).message
+            self.refusal = re.sub("#[0-9]+", "#", message)
             assert self.run(encounters.latest, self.channel) == stored, "a refusal changes nothing"
-            assert "stuck" not in refusal.message
+            assert "stuck" not in message
             assert actor is GM or SECRET not in refusal.message + repr(getattr(refusal, "choices", ""))
             if isinstance(refusal, Question):
                 return self.send(actor, among(refusal.choices, pick).request, pick // 3, overrule)

@@ -10,7 +10,7 @@ from bot.render import catch_up as render
 from bot.render import record, replies
 from bot.render.message import Message, Upload, button
 from bot.render.tracker import ViewRecap
-from bot.rules.encounter.projection import TABLE, project, viewer
+from bot.rules.encounter.projection import TABLE, project, viewer, with_current_names
 from bot.rules.engine.resolver import require_current
 from bot.rules.errors import Refusal
 from bot.rules.model.events import Rolled
@@ -35,9 +35,9 @@ async def recap(app: App, responder: Responder, request: ViewRecap) -> None:
     require_current(state, request)
     steps = await catch_up.since_last_turn(app.store, origin, state)
     rulings = list((await catch_up.rulings(app.store, user, channel_id, state)).items())[:MOST_REQUESTS]
-    todos += [render.ruling_request(id, prompt.actor.name, prompt.reasons) for id, prompt in rulings]
+    todos += [render.ruling_request(game.universe, id, prompt.actor.name, prompt.reasons) for id, prompt in rulings]
     todos.append(render.current_turn(game, state, user, catch_up.played_by(state, user)))
-    missed = record.recap_lines(game.universe, steps, viewer(state, user))
+    missed = record.recap_lines(game.universe, state, steps, viewer(state, user))
     await responder.tell(render.recap(state.id, missed, todos, request.page))
 
 
@@ -51,8 +51,14 @@ async def log(app: App, responder: Responder, request: ViewLog) -> None:
     origin = responder.origin
     found = await app.store.steps.with_dice(origin.channel_id, request.user, request.before, LOG_STEPS)
     universe = (await app.channels.game(origin)).universe
-    viewers = {id: await app.channels.viewer(origin, id) for id in {step.encounter_id for step in found}}
-    lines = [line for step in found for line in record.log_lines(universe, step, viewers[step.encounter_id])]
+    ids = {step.encounter_id for step in found}
+    states = {id: await app.channels.stored(id) for id in ids}
+    viewers = {id: viewer(states[id], origin.actor.id) if id else await app.channels.viewer(origin, 0) for id in ids}
+    lines = [
+        line
+        for step in found
+        for line in record.log_lines(universe, states[step.encounter_id], step, viewers[step.encounter_id])
+    ]
     await responder.tell(render.log_page(lines, request, found[-1].id if len(found) == LOG_STEPS else 0))
 
 
@@ -67,6 +73,7 @@ async def view_step(app: App, responder: Responder, request: replies.ViewStep) -
         raise Refusal("Only the GM can see that.")
     fight = (await channels.get(origin.channel_id)).live
     state = fight.state if fight and fight.record.id == step.encounter_id else None
+    events = with_current_names(events, await channels.stored(step.encounter_id))
     message = replies.private(await channels.game(origin), state, step.id, events, app.art, reader)
     secret = [roll for roll in readable if roll.secret and not roll.revealed]
     message.buttons += [button("Reveal to the table", RevealRoll(roll.number)) for roll in secret[:1]]
@@ -89,7 +96,7 @@ async def story(app: App, responder: Responder, request: TellStory) -> None:
     if request.secrets and not reader.gm:
         raise Refusal("Only the GM can have the story with its secrets.")
     steps = await catch_up.all_steps(app.store, origin.channel_id, state.id)
-    text = await asyncio.to_thread(record.story, fight.game.universe, state.name, steps, reader)
+    text = await asyncio.to_thread(record.story, fight.game.universe, state, steps, reader)
     if len(data := text.encode()) > STORY_FILE_BYTES:
         raise Refusal(f"That story is over {STORY_FILE_BYTES:,} bytes, which is more than Discord will take.")
     await responder.tell(Message("The story so far.", files=[Upload("story.md", data)]))

@@ -45,7 +45,7 @@ async def amend(submission: Submission, request: Amend) -> PendingStep:
     else:
         # The roll involved no combatant. Replaying it in an empty encounter keeps out any who have joined since.
         depth, played = None, [rolled]
-        base = before and Encounter(before.id, before.name, before.gms, before.options, 0)
+        base = before and type(before)(before.id, before.name, before.gms, before.options, 0)
         ruleset, context = await _as_rolled(submission, rolled)
     revealed = await submission.store.steps.revealed_in(origin.channel_id, base, [replay.told_by for replay in played])
     history.show(base, revealed)

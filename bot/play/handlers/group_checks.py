@@ -46,7 +46,7 @@ async def remind(submission: Submission, request: RemindCall) -> PendingStep:
 
 async def follow_control(submission: Submission, pending_step: PendingStep) -> None:
     """When a step changes who plays a character, redraws the open group checks and pings whoever is newly asked."""
-    if group_checks.casting(pending_step.before) == group_checks.casting(pending_step.after):
+    if group_checks.who_plays_whom(pending_step.before) == group_checks.who_plays_whom(pending_step.after):
         return
     origin = submission.origin
     for each in await submission.store.group_checks.waiting(origin.guild_id, origin.channel_id):

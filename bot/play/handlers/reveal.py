@@ -7,10 +7,12 @@ from bot.play.submission import Submission
 from bot.rules.encounter import projection
 from bot.rules.engine import history
 from bot.rules.errors import Refusal
-from bot.rules.model.events import Rolled, Ruled
+from bot.rules.model.events import Rolled
 from bot.rules.model.questions import Choice, Question
 from bot.rules.model.requests import RevealRoll
+from bot.rules.model.rulings import RollRevealed
 from bot.rules.model.state import Encounter
+from bot.rules.narrative.state import open_rolls_of
 from bot.store import steps
 from bot.store.commit import Writes
 
@@ -31,10 +33,10 @@ async def reveal(submission: Submission, request: RevealRoll) -> PendingStep:
         raise Refusal(f"Roll #{roll.number} has been taken back.")
     shown = _with_roller(replace(roll, revealed=True), await channels.stored(step.encounter_id), request)
     before = channel.live.state if channel.live else None
-    told = Ruled(origin.actor.id, origin.actor.name, f"reveals roll #{roll.number}")
+    told = RollRevealed(roll.number, user=origin.actor.id, by=origin.actor.name)
     pending_step = PendingStep(submission.ruleset, before, before, [told, shown], channel.last_roll)
     pending_step.writes = Writes(revealed=shown, redraw=steps.showing([step]))
-    if channel.live and before and any(open_roll.number == roll.number for open_roll in before.rolls):
+    if channel.live and before and any(open_roll.number == roll.number for open_roll in open_rolls_of(before)):
         # A reveal can't be undone, so it overwrites the top of the undo stack instead of adding to it.
         pending_step.after, pending_step.moved_to = before.copy(), replace(channel.live.record)
         history.show(pending_step.after, [roll.number])

@@ -29,7 +29,7 @@ Face = Annotated[str, StringConstraints(strip_whitespace=True, to_upper=True, pa
 Small = Annotated[int, Field(ge=0, le=20)]
 Symbol = Literal["success", "boon", "breakthrough", "failure", "bane", "calamity"]
 Cost = Literal["free", "maneuver", "action", "bonus"]
-Effect = Literal[
+QualityKind = Literal[
     "accurate", "blast", "burn", "burst", "defensive", "inaccurate",
     "limited ammo", "overheat", "pierce", "slow-firing", "stun", "vicious",
 ]  # fmt: skip
@@ -79,7 +79,7 @@ class ConditionRule(Data):
 
 
 class Quality(Data):
-    effect: Annotated[Effect, _ANY_CASE]
+    effect: Annotated[QualityKind, _ANY_CASE]
     cost: Small = 2
     """Boons to trigger a blast, burn, burst or stun."""
     condition: OptionalName = ""
@@ -131,7 +131,7 @@ class Universe(Data):
     """A file names the game it extends and holds only what differs from it."""
 
     name: Name
-    extends: Annotated[Literal["exodus", "d20"], _ANY_CASE] = "exodus"
+    extends: Annotated[str, _ANY_CASE] = "exodus"
     description: Annotated[str, StringConstraints(max_length=300)] = ""
     rename: dict[Name, Name] = Field({}, max_length=MAX_RULES)
     """New names for the game's own skills, conditions and qualities."""

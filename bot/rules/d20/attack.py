@@ -2,21 +2,29 @@
 
 from msgspec.structs import replace
 
-from bot.rules.d20 import checks, movement
+from bot.rules.d20 import checks, movement, odds
+from bot.rules.d20.facts import D20Obstacle, D20Roll, D20Source, Fell
+from bot.rules.d20.state import own
 from bot.rules.dice.numeric import roll_numeric
 from bot.rules.dice.numeric_notation import parse_numeric
-from bot.rules.encounter import actions, conditions, harm, position
+from bot.rules.encounter import conditions, effects, harm, position
+from bot.rules.encounter.effects import Situation
+from bot.rules.encounter.parts import AttackOdds, Attacks, Strike
 from bot.rules.encounter.resolution import Resolution
-from bot.rules.model.events import D20Roll, Did, Rolled, Term
+from bot.rules.model.effects import Effect, Filter
+from bot.rules.model.events import Reason, Rolled, Term
 from bot.rules.model.questions import Choice
+from bot.rules.model.reasons import Label
 from bot.rules.model.requests import Act, Attack, Move
 from bot.rules.model.sheet import Sheet, Weapon
-from bot.rules.model.state import Combatant, Turn
+from bot.rules.model.state import Combatant
 
 DEFAULT_AC = 10
 STAY_UPRIGHT = 10
 FALL_DIE = 4
-OPPORTUNITY = "Attack of Opportunity"
+_BLASTER_IN_MELEE = Effect(
+    D20Source("against_blaster"), "advantage", "targeted", Filter(needs=("melee", "armed", "engaged"))
+)
 
 
 def armour_class(sheet: Sheet) -> int:
@@ -30,92 +38,66 @@ def ability(resolution: Resolution, sheet: Sheet, melee: bool) -> Term:
     return Term(sheet.stats.get(name, 0), name)
 
 
-def modifiers(
-    resolution: Resolution, who: Combatant, target: Combatant, weapon: Weapon, distance: float, typed: str
-) -> list[tuple[str, str]]:
-    universe = resolution.universe
-    found = conditions.own_modifiers(
-        universe, who, ability(resolution, who.sheet, weapon.melee).reason, first_strike=True
-    )
-    # Help is for an Action, which an Attack of Opportunity is not.
-    if (
-        not isinstance(resolution.request, Act)
-        or actions.named(resolution.game, resolution.request.do).label != OPPORTUNITY
-    ):
-        found += conditions.use_grants(who, target.id)
-    armed_for_melee = weapon.melee and weapon is not resolution.game.parser.unarmed
-    if armed_for_melee and distance == position.ENGAGED and target.weapon and not target.weapon.melee:
-        found.append(("melee against a blaster", "advantage"))
-    return [*found, *conditions.target_modifiers(universe, target, weapon.melee), ("", typed)]
-
-
-def attack(
-    resolution: Resolution, who: Combatant, turn: Turn, target: Combatant, weapon: Weapon, request: Attack
-) -> None:
-    game, encounter = resolution.game, resolution.encounter
-    distance, notes = position.for_attack(
-        resolution, who, target, request.range, lambda distance: (not game.reaches(weapon, distance),)
-    )
-    if not who.turn:
-        # A readied action is one Action, with no movement of its own.
-        turn.metres = movement.speed(resolution.universe, who.sheet)
-    if weapon.melee and distance != position.ENGAGED:
-        if request.close and not encounter.options.light:
-            movement.move(resolution, who, turn, target, Move(toward=target.id, range="2"))
-            distance = position.ENGAGED
-        elif not encounter.options.light:
-            closing = Choice("Close in and attack", replace(request, close=True, range="", target=target.id))
-            reason = f"{target.label} is {game.range_name(distance)} away, and melee reaches 2 m."
-            resolution.forbid(reason, closing if game.may_close(encounter, who, turn, distance) else None)
-        else:
-            distance = position.ENGAGED
-    game.pay(resolution, who, turn, "action", "")
-    strike(resolution, who, target, weapon, distance, request.modifiers, request.result, notes)
-
-
-def strike(
-    resolution: Resolution,
-    who: Combatant,
-    target: Combatant,
-    weapon: Weapon,
-    distance: float,
-    typed: str,
-    entered: str,
-    notes: list[str],
-) -> None:
-    base, added = (
-        [ability(resolution, who.sheet, weapon.melee)],
-        modifiers(resolution, who, target, weapon, distance, typed),
-    )
-    result = _with_damage(resolution, checks.roll(resolution, base, added, armour_class(target.sheet), entered), weapon)
-    where = resolution.game.range_name(distance)
-    resolution.emit(
-        Rolled(
-            resolution.last_roll,
-            resolution.actor.id,
-            result,
-            "attack",
-            weapon.name,
-            target.ref,
-            where,
-            notes,
-            who=who.ref,
+class D20Attacks(Attacks):
+    def resolve(self, resolution: Resolution, strike: Strike, request: Attack) -> None:
+        game, encounter, who, target, turn = self.game, resolution.encounter, strike.who, strike.target, strike.turn
+        distance, notes = position.for_attack(
+            resolution,
+            who,
+            target,
+            request.range,
+            lambda distance: (not game.distance.reaches(strike.weapon, distance),),
         )
+        if not who.turn:
+            # A readied action is one Action, with no movement of its own.
+            own(turn).metres = movement.speed(self.universe, who.sheet)
+        if strike.weapon.melee and distance != position.ENGAGED:
+            if encounter.options.light:
+                distance = position.ENGAGED
+            elif request.close:
+                game.distance.move(resolution, who, turn, target, Move(toward=target.id, range="2"))
+                distance = position.ENGAGED
+            else:
+                closing = Choice(Label("close_in"), replace(request, close=True, range="", target=target.id))
+                reason = D20Obstacle("out_of_reach", target.mention, range=game.distance.name(distance))
+                resolution.forbid(reason, closing if game.distance.may_close(encounter, who, turn, distance) else None)
+        game.turns.pay(resolution, who, turn, "action")
+        roll(resolution, strike, distance, request, notes)
+
+    def practise(self, resolution: Resolution, sheet: Sheet, weapon: Weapon, request: Attack) -> None:
+        base = [ability(resolution, sheet, weapon.melee)]
+        result = _with_damage(
+            resolution, checks.roll(resolution, base, [("", request.modifiers)], None, request.result), weapon
+        )
+        resolution.rolled(result, "attack", label=weapon.name, roller=sheet.name)
+        if result.natural == 1:
+            _stumble(resolution, sheet, None)
+
+    def odds(self, rolled: Rolled, strike: Strike, defended: bool) -> AttackOdds:
+        assert isinstance(rolled.result, D20Roll)
+        return odds.attack_odds(rolled.result, strike.target, strike.weapon, defended)
+
+    def defense_effects(self, target: Combatant) -> list[Effect]:
+        return [_BLASTER_IN_MELEE] if target.weapon and not target.weapon.melee else []
+
+
+def roll(resolution: Resolution, strike: Strike, distance: float, request: Attack | Act, notes: list[Reason]) -> None:
+    """An attack that has been paid for. One by /act is an Attack of Opportunity, which is not an Action."""
+    game, who, target, weapon = resolution.game, strike.who, strike.target, strike.weapon
+    armed, engaged = weapon is not game.parser.unarmed, distance == position.ENGAGED
+    traits = effects.attack_traits(weapon, action=isinstance(request, Attack), armed=armed, engaged=engaged)
+    base = ability(resolution, who.sheet, weapon.melee)
+    added = [*effects.apply(game, Situation(who, traits, str(base.reason), target, weapon)), ("", request.modifiers)]
+    result = _with_damage(
+        resolution, checks.roll(resolution, [base], added, armour_class(target.sheet), request.result), weapon
+    )
+    resolution.rolled(
+        result, "attack", who, label=weapon.name, target=target, range=game.distance.name(distance), notes=notes
     )
     if result.succeeded:
         harm.wound(resolution, target, max(0, sum(damage.total for damage in result.damage)))
     elif result.natural == 1:
         _stumble(resolution, who.sheet, who)
-
-
-def practise(resolution: Resolution, sheet: Sheet, weapon: Weapon, request: Attack) -> None:
-    rolled = checks.roll(
-        resolution, [ability(resolution, sheet, weapon.melee)], [("", request.modifiers)], None, request.result
-    )
-    result = _with_damage(resolution, rolled, weapon)
-    resolution.emit(Rolled(resolution.last_roll, resolution.actor.id, result, "attack", weapon.name, roller=sheet.name))
-    if result.natural == 1:
-        _stumble(resolution, sheet, None)
 
 
 def _with_damage(resolution: Resolution, result: D20Roll, weapon: Weapon) -> D20Roll:
@@ -127,18 +109,15 @@ def _with_damage(resolution: Resolution, result: D20Roll, weapon: Weapon) -> D20
 
 def _stumble(resolution: Resolution, sheet: Sheet, who: Combatant | None) -> None:
     dexterity = ability(resolution, sheet, melee=False)
-    suffered = conditions.own_modifiers(resolution.universe, who, dexterity.reason, first_strike=False) if who else []
+    suffered = effects.apply(resolution.game, Situation(who, {"check"}, name := str(dexterity.reason)))
     result = checks.roll(resolution, [dexterity], suffered, STAY_UPRIGHT, "")
-    label, (roller, ref) = f"{dexterity.reason}, to stay upright", ("", who.ref) if who else (sheet.name, None)
-    resolution.emit(
-        Rolled(resolution.last_roll, resolution.actor.id, result, "check", label, roller=roller, follows=True, who=ref)
-    )
+    rolled = resolution.rolled(result, "check", who, label=name, roller=sheet.name)
+    rolled.follows, rolled.goal = True, D20Source("stay_upright")
     if result.succeeded:
         return
     prone, (damage,) = resolution.universe.current("Prone"), resolution.roll(1, FALL_DIE, f"d{FALL_DIE}")
     if who:
         conditions.inflict(resolution, who, prone, turns=0)
-        harm.wound(resolution, who, damage, f"the fall, 1d{FALL_DIE}")
+        harm.wound(resolution, who, damage, D20Source("fall", amount=FALL_DIE))
     else:
-        fall = f"{sheet.name} falls {prone} and takes {damage} damage (1d{FALL_DIE})"
-        resolution.emit(Did(fall, detail="outside an encounter, /damage puts it on the sheet"))
+        resolution.emit(Fell(sheet.name, prone, damage, FALL_DIE))

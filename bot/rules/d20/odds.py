@@ -1,10 +1,10 @@
 """What a d20 attack is likely to do."""
 
+from bot.rules.d20.facts import D20Roll, D20Source
 from bot.rules.dice.numeric_notation import parse_numeric
 from bot.rules.dice.numeric_odds import NumericOdds
 from bot.rules.dice.pool_odds import Spread
-from bot.rules.encounter.game import AttackOdds
-from bot.rules.model.events import D20Roll
+from bot.rules.encounter.parts import AttackOdds
 from bot.rules.model.sheet import Weapon
 from bot.rules.model.state import Combatant
 
@@ -13,8 +13,7 @@ def attack_odds(roll: D20Roll, target: Combatant, weapon: Weapon, defended: bool
     odds = NumericOdds()
     once = odds.spread(parse_numeric(weapon.damage).tree)
     if not defended or roll.target is None:
-        unknown = f"Its armour class is unknown until it is attacked. An ordinary hit averages {_mean(once):.1f}."
-        return AttackOdds(None, None, None, None, unknown)
+        return AttackOdds(None, None, None, None, D20Source("unknown_ac", amount=_mean(once)))
     twice = odds.combined("+", once, once)
     naturals, needed = odds.spread(roll.die), roll.target - (roll.total - roll.natural)
     ordinary = naturals.chance(lambda natural: 1 < natural < 20 and natural >= needed)

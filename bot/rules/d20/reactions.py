@@ -3,74 +3,94 @@
 from msgspec.structs import replace
 
 from bot.rules.d20 import attack
+from bot.rules.d20.facts import D20Acted, D20Label, D20Obstacle, D20Source
+from bot.rules.d20.state import own
 from bot.rules.encounter import actions, attacks, conditions, control, position, projection
-from bot.rules.encounter.game import Deed, Game
+from bot.rules.encounter.game import Action, Game
+from bot.rules.encounter.parts import Reactions, Strike
 from bot.rules.encounter.resolution import Resolution
 from bot.rules.errors import Refusal
+from bot.rules.facts import Fact
 from bot.rules.model.events import Triggered
 from bot.rules.model.questions import Choice, Question
+from bot.rules.model.reasons import Label, Obstacle
 from bot.rules.model.requests import Act, Attack, Move, Request
 from bot.rules.model.state import IDS_PER_STEP, Combatant, Encounter
 
 
-def fire_readied(resolution: Resolution, who: Combatant) -> bool:
-    if not who.readied:
-        return False
-    resolution.did(who, f"takes the readied action: {who.readied}")
-    who.readied, who.triggered = "", False
-    return True
+class D20Reactions(Reactions):
+    def choices(self, encounter: Encounter, since_step: int = 0, gm: bool = False) -> list[Choice]:
+        seen = {who.id: own(who) for who in projection.visible(encounter, gm) if not who.down}
+        found = []
+        for offer in own(encounter).offers:
+            target = encounter.combatant(offer.target)
+            if offer.reactor in seen and target and offer.id // IDS_PER_STEP >= since_step:
+                label = D20Label("opportunity", seen[offer.reactor].name, target.mention)
+                found.append(Choice(label, Act(offer.reactor, do="opportunity", detail=str(offer.id)), major=True))
+        readied = [] if since_step else [who for who in seen.values() if who.readied]
+        return found + [Choice(D20Label("trigger", who.name), Act(who.id, do="trigger"), major=True) for who in readied]
+
+    def waiting(self, encounter: Encounter) -> list[Combatant]:
+        offered = {offer.reactor for offer in own(encounter).offers}
+        return [who for who in own(encounter).combatants if not who.down and (who.triggered or who.id in offered)]
+
+    def owed(self, who: Combatant) -> list[Choice]:
+        if not own(who).triggered:
+            return []
+        game = self.game
+        return [
+            Choice(Label("attack"), Attack(who.id), major=True),
+            Choice(game.actions["dash"].label, Move(who.id), major=True),
+            Choice(D20Label("waive"), Act(who.id, do="waive"), major=True),
+            *(
+                Choice(a.label, Act(who.id, do=key))
+                for key, a in game.actions.items()
+                if _may_be_readied(game, Act(do=key))
+            ),
+        ]
+
+    def use_action(self, resolution: Resolution, who: Combatant) -> bool:
+        request, who = resolution.request, own(who)
+        triggered = isinstance(request, Act) and actions.named(self.game, request.do) is ACTIONS["trigger"]
+        if not who.readied or not (triggered or _may_be_readied(self.game, request)):
+            return False
+        resolution.did(who, D20Acted("took_readied", who.readied))
+        who.readied, who.triggered = "", False
+        return True
 
 
-def may_be_readied(game: Game, request: Request) -> bool:
+def _may_be_readied(game: Game, request: Request) -> bool:
     if isinstance(request, Act):
-        deed = actions.named(game, request.do)
-        return deed.cost == "action" and deed not in (DEEDS["ready"], game.deeds["dash"])
+        action = actions.named(game, request.do)
+        return action.cost == "action" and action not in (ACTIONS["ready"], game.actions["dash"])
     return isinstance(request, Attack | Move)
-
-
-def choices(encounter: Encounter, since_step: int, gm: bool) -> list[Choice]:
-    seen = {who.id: who for who in projection.visible(encounter, gm) if not who.down}
-    found = []
-    for offer in encounter.offers:
-        target = encounter.combatant(offer.target)
-        if offer.reactor in seen and target and offer.id // IDS_PER_STEP >= since_step:
-            label = f"{seen[offer.reactor].name}: Attack of Opportunity on {projection.name(target, gm=False)}"
-            found.append(Choice(label, Act(offer.reactor, do="opportunity", detail=str(offer.id)), major=True))
-    readied = [] if since_step else [who for who in seen.values() if who.readied]
-    return found + [Choice(f"Trigger: {who.name}", Act(who.id, do="trigger"), major=True) for who in readied]
-
-
-def ways_to_act(game: Game, who: Combatant) -> list[Choice]:
-    """How a readied action whose trigger has been called can be carried out."""
-    others = [
-        Choice(deed.label, Act(who.id, do=key)) for key, deed in game.deeds.items() if may_be_readied(game, Act(do=key))
-    ]
-    waive = Choice("GM: waive it", Act(who.id, do="waive"), major=True)
-    return [Choice("Attack", Attack(who.id), major=True), Choice("Dash", Move(who.id), major=True), waive, *others]
 
 
 def lapse(resolution: Resolution, who: Combatant) -> None:
     """One whose trigger has been called is still owed."""
+    who = own(who)
     if who.readied and (who.down or not who.triggered):
-        resolution.did(who, f"lets the readied action lapse: {who.readied}")
+        resolution.did(who, D20Acted("lapsed", who.readied))
         who.readied, who.triggered = "", False
 
 
 def require_taken(resolution: Resolution, who: Combatant) -> None:
-    if who.triggered and not who.down:
-        _waive(resolution, who, Act(), "")
+    if own(who).triggered and not who.down:
+        _waive(resolution, who, Act(), None)
 
 
-def _waive(resolution: Resolution, who: Combatant, request: Act, paid: str) -> None:
+def _waive(resolution: Resolution, who: Combatant, request: Act, paid: Fact | None) -> None:
+    who = own(who)
     if not who.readied:
         raise Refusal(f"{who.label} has no readied action.")
     if resolution.actor.id and not resolution.is_gm:
-        resolution.forbid(f"{who.label} readied an action, which must happen once its trigger is called.")
-    resolution.ruled("waives the readied action of", who, who.readied)
+        resolution.forbid(D20Obstacle("readied_owed", who.mention))
+    resolution.decided("waives_action", who, who.readied)
     who.readied, who.triggered = "", False
 
 
 def turn_ended(encounter: Encounter, who: Combatant) -> None:
+    encounter, who = own(encounter), own(who)
     encounter.offers = [
         replace(offer, fresh=False) if offer.reactor == who.id else offer
         for offer in encounter.offers
@@ -81,23 +101,24 @@ def turn_ended(encounter: Encounter, who: Combatant) -> None:
 
 
 def _use_reaction(resolution: Resolution, who: Combatant, round: int) -> None:
-    encounter = resolution.encounter
+    encounter, who = own(resolution.encounter), own(who)
     if who.down:
-        resolution.forbid(f"{who.label} is down.")
+        resolution.forbid(Obstacle("down", who.mention))
     if round in who.reactions:
-        resolution.forbid(f"{who.label} has already used their reaction this round.")
+        resolution.forbid(D20Obstacle("reaction_used", who.mention))
     who.reactions.append(round)
     encounter.offers = [offer for offer in encounter.offers if (offer.reactor, offer.round) != (who.id, round)]
 
 
-def _ready(resolution: Resolution, who: Combatant, request: Act, paid: str) -> None:
+def _ready(resolution: Resolution, who: Combatant, request: Act, paid: Fact | None) -> None:
     require_taken(resolution, who)
-    who.readied = actions.own_words(resolution, request.detail, "What will you do, and when?")
-    resolution.did(who, f"readies an action: {who.readied}")
+    own(who).readied = actions.own_words(resolution, request.detail, "What will you do, and when?")
+    resolution.did(who, D20Acted("readied", own(who).readied))
 
 
-def _trigger(resolution: Resolution, who: Combatant, request: Act, paid: str) -> None:
+def _trigger(resolution: Resolution, who: Combatant, request: Act, paid: Fact | None) -> None:
     """A readied action can't be declined, so the only question is how it is carried out."""
+    who = own(who)
     if not who.readied:
         raise Refusal(f"{who.label} has no readied action.")
     if request.target:
@@ -105,19 +126,19 @@ def _trigger(resolution: Resolution, who: Combatant, request: Act, paid: str) ->
         attacks.attack(resolution, shot)
         return
     if who.triggered:
-        raise Question(f"{who.name} readied: {who.readied}", ways_to_act(resolution.game, who))
+        raise Question(f"{who.name} readied: {who.readied}", resolution.game.reactions.owed(who))
     who.triggered = True
     resolution.emit(Triggered(who.readied, [who.delegate or who.owner] * bool(who.owner), who=who.ref))
 
 
-def _react(resolution: Resolution, who: Combatant, request: Act, paid: str) -> None:
+def _react(resolution: Resolution, who: Combatant, request: Act, paid: Fact | None) -> None:
     words = actions.own_words(resolution, request.detail, "What is the reaction?")
     _use_reaction(resolution, who, resolution.encounter.round)
-    resolution.did(who, f"reacts: {words}")
+    resolution.did(who, D20Acted("reaction", words))
 
 
-def _opportunity(resolution: Resolution, who: Combatant, request: Act, paid: str) -> None:
-    encounter = resolution.encounter
+def _opportunity(resolution: Resolution, who: Combatant, request: Act, paid: Fact | None) -> None:
+    encounter = own(resolution.encounter)
     named = control.find(resolution, request.target, "target") if request.target else None
     offers = [
         offer
@@ -128,30 +149,29 @@ def _opportunity(resolution: Resolution, who: Combatant, request: Act, paid: str
     if not target:
         raise Refusal(f"{who.label} has no such Attack of Opportunity open.")
     if len({offer.target for offer in offers}) > 1:
-        labels = [projection.name(c, resolution.is_gm) for o in offers if (c := encounter.combatant(o.target))]
+        labels = [c.name if resolution.is_gm else c.label for o in offers if (c := encounter.combatant(o.target))]
         raise resolution.question("On whom?", "detail", zip(labels, (str(offer.id) for offer in offers), strict=True))
     if not offers:
-        resolution.forbid(f"{target.label} has not left {who.label}'s reach while they had a reaction.")
+        resolution.forbid(D20Obstacle("no_opportunity", who.mention, target.mention))
     _use_reaction(resolution, who, offers[0].round if offers else encounter.round)
     weapon = who.weapon if who.weapon and who.weapon.melee else resolution.game.parser.unarmed
     target.attacked = True
-    attack.strike(
-        resolution, who, target, weapon, position.ENGAGED, request.modifiers, request.result, [attack.OPPORTUNITY]
-    )
+    strike = Strike(who, resolution.game.turn_of(who), target, weapon)
+    attack.roll(resolution, strike, position.ENGAGED, request, [D20Source("opportunity")])
     conditions.after_attack(resolution, who)
 
 
-DEEDS = {
-    "ready": Deed("Ready an action…", "action", _ready),
-    "trigger": Deed(
-        "Trigger a readied action", "free", _trigger, in_turn=False, able=lambda encounter, who: bool(who.readied)
+ACTIONS = {
+    "ready": Action("Ready an action…", "action", _ready),
+    "trigger": Action(
+        "Trigger a readied action", "free", _trigger, in_turn=False, able=lambda encounter, who: bool(own(who).readied)
     ),
-    "waive": Deed(
-        "Waive a readied action", "free", _waive, in_turn=False, able=lambda encounter, who: bool(who.readied)
+    "waive": Action(
+        "Waive a readied action", "free", _waive, in_turn=False, able=lambda encounter, who: bool(own(who).readied)
     ),
-    "reaction": Deed("Reaction…", "free", _react, in_turn=False),
-    "opportunity": Deed(
-        attack.OPPORTUNITY, "free", _opportunity, in_turn=False,
-        able=lambda encounter, who: any(offer.reactor == who.id for offer in encounter.offers),
+    "reaction": Action("Reaction…", "free", _react, in_turn=False),
+    "opportunity": Action(
+        "Attack of Opportunity", "free", _opportunity, in_turn=False,
+        able=lambda encounter, who: any(offer.reactor == who.id for offer in own(encounter).offers),
     ),
 }  # fmt: skip

@@ -1,13 +1,17 @@
 """Building a pool of symbol dice from its parts, and rolling it."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping, Sequence
 from typing import Literal
 
 from msgspec import Struct
 
+from bot.rules.dice.result import Result
 from bot.rules.dice.source import Dice
 from bot.rules.dice.symbols import Net, cancel
 from bot.rules.errors import Refusal
+from bot.rules.facts import AnyOf, Fact
 
 Die = Literal["mastery", "ability", "boon", "crisis", "trial", "bane"]
 Faces = Mapping[Die, Sequence[str]]
@@ -22,10 +26,21 @@ MAX_POOL = 100
 _CONVERSION_ORDER: tuple[tuple[Die, Die], ...] = (("boon", "bane"), ("ability", "trial"), ("mastery", "crisis"))
 
 
+class Difficulty(Fact, frozen=True, tag="difficulty"):
+    name: str
+
+
+class Ratings(Fact, frozen=True, tag="ratings"):
+    """Typed in place of a sheet's, as in 3/2."""
+
+    characteristic: int
+    skill: int
+
+
 class Part(Struct, frozen=True, omit_defaults=True):
     """What one cause, such as a skill, a difficulty or cover, does to a pool."""
 
-    reason: str = ""
+    reason: str | AnyOf[Fact] = ""
     add: dict[Die, int] = {}
     remove: dict[Die, int] = {}
     upgrade: int = 0
@@ -49,7 +64,7 @@ class Pool(Struct, frozen=True, omit_defaults=True):
         return sum(self.dice.values())
 
 
-class PoolRoll(Struct, frozen=True, omit_defaults=True, tag="pool"):
+class PoolRoll(Result, frozen=True, tag="pool"):
     pool: Pool
     faces: dict[Die, list[str]] = {}
     entered: str | None = None
@@ -64,15 +79,15 @@ class PoolRoll(Struct, frozen=True, omit_defaults=True, tag="pool"):
         return self.pool.simple or self.net.successes > 0
 
 
-def trained(characteristic: int, skill: int, reason: str) -> Part:
+def trained(characteristic: int, skill: int, reason: Fact) -> Part:
     mastery = min(characteristic, skill)
     dice: dict[Die, int] = {"mastery": mastery, "ability": max(characteristic, skill) - mastery}
     return Part(reason, {die: count for die, count in dice.items() if count})
 
 
-def difficulty(name: str, reason: str = "") -> Part:
+def difficulty(name: str) -> Part:
     trial = DIFFICULTIES[name]
-    return Part(reason or name, {"trial": trial} if trial else {}, simple=not trial)
+    return Part(Difficulty(name), {"trial": trial} if trial else {}, simple=not trial)
 
 
 def build(parts: list[Part], convert: bool = False) -> Pool:

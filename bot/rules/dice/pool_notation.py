@@ -10,6 +10,7 @@ from bot.rules.dice.pool_reader import PoolReader
 from bot.rules.dice.pool_terms import EXAMPLE, value_of
 from bot.rules.dice.vocabulary import Token, Vocabulary
 from bot.rules.errors import Refusal
+from bot.rules.facts import Fact
 from bot.rules.words import suggestion, tidy
 
 _BLANKS = ("blank", "blanks", "nothing", "none")
@@ -36,7 +37,7 @@ def parse_pool(text: str, vocabulary: Vocabulary) -> PoolText:
     return settle(parse, text)
 
 
-def parse_modifiers(text: str, vocabulary: Vocabulary, reason: str = "") -> list[Part]:
+def parse_modifiers(text: str, vocabulary: Vocabulary, reason: str | Fact = "") -> list[Part]:
     def parse(text: str) -> list[Part]:
         dice, label = split_label(text)
         if label:

@@ -5,11 +5,12 @@ import re
 from bot.rules.dice.label import join_label
 from bot.rules.dice.letters import LETTERS, may_be_a_word, p_is_unclear
 from bot.rules.dice.limits import MAX_RATING, MAX_SYMBOLS, within
-from bot.rules.dice.pool import MAX_POOL, Die, Part, difficulty, trained
+from bot.rules.dice.pool import MAX_POOL, Die, Part, Ratings, difficulty, trained
 from bot.rules.dice.pool_questions import described, signed
 from bot.rules.dice.pool_terms import EXAMPLE, Term, Terms
 from bot.rules.dice.vocabulary import Token, Vocabulary
 from bot.rules.errors import Refusal, Unclear
+from bot.rules.facts import Fact
 from bot.rules.words import suggestion
 
 _NUMERIC_DICE = re.compile(r"\b\d*d(?:\d+\b|%)", re.IGNORECASE)
@@ -28,14 +29,14 @@ class PoolReader:
         self._terms = Terms(text, vocabulary.tokens(text), f" # {label}" if label else "")
         self._previous: Term | None = None
         self._runs: list[Term] = []
-        self._rating: Part | None = None
-        self._difficulty: Part | None = None
+        self._ratings: Ratings | None = None
+        self._difficulty = ""
         self._add: dict[Die, int] = {}
         self._remove: dict[Die, int] = {}
         self._shifts: dict[str, int] = {}
         self._symbols = ""
 
-    def parts(self, reason: str) -> list[Part]:
+    def parts(self, reason: str | Fact) -> list[Part]:
         if numeric := _NUMERIC_DICE.search(self._text):
             raise Refusal(
                 f"“{numeric[0]}” is numeric dice, which come first in their own roll and can't join a pool.",
@@ -46,18 +47,10 @@ class PoolReader:
             self._previous = term
         if p_is_unclear("".join([run.head.key for run in self._runs])):
             raise self._which_p()
-        shifts = self._shifts.get
-        typed = Part(
-            reason,
-            self._add,
-            self._remove,
-            shifts("upgrade", 0),
-            shifts("downgrade", 0),
-            shifts("upgrade_difficulty", 0),
-            shifts("downgrade_difficulty", 0),
-            self._symbols,
-        )
-        parts = [part for part in (self._rating, typed != Part(reason) and typed, self._difficulty) if part]
+        typed = Part(reason, self._add, self._remove, symbols=self._symbols, **self._shifts)  # type: ignore[arg-type]
+        ratings, named = self._ratings, self._difficulty
+        base = ratings and trained(ratings.characteristic, ratings.skill, ratings)
+        parts = [part for part in (base, typed != Part(reason) and typed, named and difficulty(named)) if part]
         within(sum([sum(part.add.values()) for part in parts]), MAX_POOL, "dice for one pool")
         return parts
 
@@ -169,20 +162,20 @@ class PoolReader:
                 "3/2 average",
             )
         self._refuse_second_base(rating)
-        self._rating = trained(characteristic, skill, f"characteristic {characteristic}, skill {skill}")
+        self._ratings = Ratings(characteristic, skill)
 
     def _read_difficulty(self, name: str) -> None:
         if self._difficulty:
             raise Refusal(
-                f"“{self._difficulty.reason}” and “{name}” are two difficulties; a check has one.",
+                f"“{self._difficulty}” and “{name}” are two difficulties; a check has one.",
                 self._example,
             )
-        self._difficulty = difficulty(name)
+        self._difficulty = name
 
     def _read_skill(self, term: Term, skill: str) -> None:
         if not self._whole:
             raise Refusal(f"“{self._typed(term.head)}” is a skill, not a modifier.", self._example)
-        if not term.sign and not self.skill and (self._rating or self._add.keys() & {"mastery", "ability"}):
+        if not term.sign and not self.skill and (self._ratings or self._add.keys() & {"mastery", "ability"}):
             raise Unclear(
                 f"The pool already has its own dice. Is “{self._typed(term)}” a label, or more dice?",
                 [
@@ -194,7 +187,8 @@ class PoolReader:
         self.skill = skill
 
     def _refuse_second_base(self, token: Token) -> None:
-        if first := self.skill or (self._rating and self._rating.reason):
+        ratings = self._ratings
+        if first := self.skill or (ratings and f"characteristic {ratings.characteristic}, skill {ratings.skill}"):
             raise Refusal(
                 f"A pool starts from one skill or one pair of ratings, not both “{first}” and “{self._typed(token)}”.",
                 "3/2 average",

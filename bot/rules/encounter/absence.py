@@ -3,6 +3,7 @@
 from bot.rules.encounter import control, order
 from bot.rules.encounter.resolution import Resolution
 from bot.rules.errors import Refusal
+from bot.rules.model.outcomes import Happened, Reserved
 from bot.rules.model.requests import Away, Reserve
 from bot.rules.model.state import Combatant
 from bot.rules.words import tidy
@@ -14,13 +15,13 @@ def away(resolution: Resolution, request: Away) -> None:
             if request.lend_to == who.owner:
                 raise Refusal(f"{who.name} is already theirs.")
             who.delegate = request.lend_to
-            resolution.ruled("lends", who, f"to {request.borrower}", request.lend_to)
+            resolution.decided("lends", who, request.borrower, request.lend_to)
         elif standing_order := tidy(request.order, "standing order"):
             who.standing_order = standing_order
-            resolution.ruled("leaves a standing order for", who, standing_order)
+            resolution.decided("standing_order", who, standing_order)
         elif who.delegate or who.standing_order:
             who.delegate, who.standing_order = 0, ""
-            resolution.ruled("takes back", who)
+            resolution.decided("takes_back", who)
     if not resolution.events:
         raise Refusal("No character of yours here is lent out or has a standing order.")
 
@@ -39,8 +40,10 @@ def _owned(resolution: Resolution, request: Away) -> list[Combatant]:
 
 def reserve(resolution: Resolution, request: Reserve) -> None:
     encounter = resolution.encounter
-    if resolution.game.owned_slots:
-        raise resolution.game.foreign("Reserving a slot")
+    if resolution.game.turns.owned_slots:
+        raise resolution.game.foreign(
+            "Reserving a slot", (game for game in resolution.game.others if not game.turns.owned_slots)
+        )
     who = control.controlled(resolution, request.who)
     control.note_stand_in(resolution, who)
     held = [slot for slot in encounter.slots if slot.taker == who.id and slot.status in ("waiting", "open")]
@@ -49,7 +52,7 @@ def reserve(resolution: Resolution, request: Reserve) -> None:
     if request.release:
         if not held:
             raise Refusal(f"{who.label} has no slot reserved.")
-        resolution.did(who, "releases their slot")
+        resolution.did(who, Happened("released_slot"))
         return
     side = [slot for slot in order.play_order(encounter) if slot.side == who.side]
     free = {slot.id: (place, slot) for place, slot in enumerate(side, 1) if slot.status == "waiting" and not slot.taker}
@@ -60,4 +63,4 @@ def reserve(resolution: Resolution, request: Reserve) -> None:
         raise resolution.question("Which of your side's slots?", "slot", labels)
     place, slot = free[request.slot or next(iter(free))]
     slot.taker = who.id
-    resolution.did(who, f"reserves their side's slot {place} of {len(side)}")
+    resolution.did(who, Reserved(place, len(side)))

@@ -1,4 +1,4 @@
-"""What an attack needs in either game: the attacker or group, the target and the weapon."""
+"""What an attack needs in any game: the attacker or group, the target and the weapon."""
 
 import re
 from collections.abc import Iterator
@@ -7,12 +7,14 @@ from msgspec.structs import replace
 
 from bot.rules.encounter import actions, conditions, control, order, position, rollers, turns
 from bot.rules.encounter.game import Game
+from bot.rules.encounter.parts import Strike
 from bot.rules.encounter.resolution import Resolution
 from bot.rules.errors import Refusal
-from bot.rules.model.events import Did
+from bot.rules.facts import Fact
+from bot.rules.model.outcomes import Happened, Notice, WeaponTaken
 from bot.rules.model.requests import Attack
 from bot.rules.model.sheet import Sheet, Weapon
-from bot.rules.model.state import Combatant, Encounter, Turn
+from bot.rules.model.state import Combatant, Encounter
 from bot.rules.words import MAX_NAME, fold, listed, pick, tidy
 
 EVERYONE = "all"
@@ -64,7 +66,7 @@ def choose_target(resolution: Resolution, who: Combatant, typed: str | int) -> C
         if not usual or (
             len(found) > 1 and (who.side == "player" or resolution.request.turn) and not _ends(resolution)
         ):
-            where = resolution.game.range_name
+            where = resolution.game.distance.name
             raise control.ask(
                 resolution,
                 "Attack whom?",
@@ -92,16 +94,16 @@ def _attack_alone(resolution: Resolution, who: Combatant, request: Attack) -> No
     if weapon is not game.parser.unarmed and weapon not in who.sheet.weapons:
         who.sheet = game.parser.edited(who.sheet, "", [request.weapon], "", resolution.context.library)
         if who.side == "player":
-            resolution.did(who, "takes up a new weapon", detail=game.parser.weapon_line(weapon))
+            resolution.did(who, WeaponTaken("new", game.parser.weapon_line(weapon)))
     if weapon is not game.parser.unarmed and weapon.name != who.held:
-        paid = game.pay(resolution, who, turn, game.deeds["weapon"].cost, "") if who.held else ""
+        paid = game.turns.pay(resolution, who, turn, game.actions["weapon"].cost) if who.held else None
         who.held = weapon.name
-        resolution.did(who, f"readies {weapon.name}", detail=paid)
-    resolution.forbid(game.weapon_obstacle(resolution.encounter, who, weapon))
+        resolution.did(who, WeaponTaken("drawn", weapon.name, paid=paid))
+    resolution.forbid(game.attacks.obstacle(resolution.encounter, who, weapon))
     resolution.allow_entered(request.result)
     actions.narrate(resolution, who, request.say)
     who.target, target.attacked = target.id, True
-    game.attack(resolution, who, turn, target, weapon, request)
+    game.attacks.resolve(resolution, Strike(who, turn, target, weapon), request)
     conditions.after_attack(resolution, who)
     if request.end:
         turns.end(resolution, who)
@@ -163,16 +165,15 @@ def _up(resolution: Resolution, group: list[Combatant]) -> Iterator[Combatant]:
     """Those in mid-turn or, failing that, those with a slot to take."""
     if acting := [c for c in group if c.turn]:
         return iter(acting)
-    return (c for c in group if order.slot_for(resolution.encounter, c, resolution.game.owned_slots))
+    return (c for c in group if order.slot_for(resolution.encounter, c, resolution.game.turns.owned_slots))
 
 
-def _hindrance(resolution: Resolution, who: Combatant, request: Attack) -> str:
+def _hindrance(resolution: Resolution, who: Combatant, request: Attack) -> Fact | None:
     game = resolution.game
     weapon = choose_weapon(resolution, who.sheet, in_hand(game, who), request.weapon)
-    no_action = (
-        "" if resolution.encounter.options.light else game.cost_obstacle(who, who.turn or Turn(slot=0), "action")
-    )
-    return no_action or game.weapon_obstacle(resolution.encounter, who, weapon)
+    light = resolution.encounter.options.light
+    no_action = None if light else game.turns.obstacle(who, game.turn_of(who), "action")
+    return no_action or game.attacks.obstacle(resolution.encounter, who, weapon)
 
 
 def _attack_or_advance(resolution: Resolution, who: Combatant, request: Attack) -> None:
@@ -184,17 +185,17 @@ def _attack_or_advance(resolution: Resolution, who: Combatant, request: Attack) 
     if (
         request.range
         or encounter.options.light
-        or game.reaches(weapon, distance)
+        or game.distance.reaches(weapon, distance)
         or _hindrance(resolution, who, request)
     ):
         _attack_alone(resolution, who, request)
-    elif weapon.melee and not stuck and game.may_close(encounter, who, who.turn or Turn(slot=0), distance, free=True):
+    elif weapon.melee and not stuck and game.distance.may_close(encounter, who, game.turn_of(who), distance, free=True):
         _attack_alone(resolution, who, replace(request, close=True))
     elif turn := turns.take(resolution, who):
         who.target = target.id
         if not stuck:
-            game.advance(resolution, who, turn, target, weapon)
-        resolution.did(who, "is out of reach of" if stuck else "has no Action left to attack", target)
+            game.distance.advance(resolution, Strike(who, turn, target, weapon))
+        resolution.did(who, Happened("out_of_reach" if stuck else "no_action_left"), target)
         turns.end(resolution, who)
 
 
@@ -202,6 +203,8 @@ def _practise(resolution: Resolution, request: Attack) -> None:
     sheet = rollers.saved(resolution, request.who).sheet
     usual = sheet.weapons[0] if sheet.weapons else resolution.game.parser.unarmed
     rollers.narrate(resolution, sheet, request.say)
-    resolution.game.practice_attack(resolution, sheet, choose_weapon(resolution, sheet, usual, request.weapon), request)
+    resolution.game.attacks.practise(
+        resolution, sheet, choose_weapon(resolution, sheet, usual, request.weapon), request
+    )
     if target := tidy(str(request.target), "name", MAX_NAME):
-        resolution.emit(Did(f"There is no encounter here, so nothing is applied to {target}."))
+        resolution.emit(Notice("not_applied", target))

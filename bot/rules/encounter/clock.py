@@ -3,7 +3,8 @@
 from bot.rules.encounter import order, turns
 from bot.rules.encounter.resolution import Actor, Resolution
 from bot.rules.errors import Refusal
-from bot.rules.model.events import Alarm, Did, Triggered
+from bot.rules.model.events import Alarm, Triggered
+from bot.rules.model.outcomes import Notice
 from bot.rules.model.questions import TurnWanted
 from bot.rules.model.requests import Overdue, Tick
 from bot.rules.model.state import Encounter
@@ -21,7 +22,7 @@ def due_at(encounter: Encounter) -> float | None:
 
 
 def tick(resolution: Resolution, request: Tick) -> None:
-    encounter, now, owned = resolution.encounter, resolution.context.now, resolution.game.owned_slots
+    encounter, now, owned = resolution.encounter, resolution.context.now, resolution.game.turns.owned_slots
     if resolution.context.retake:
         # Of all ticks, only a skip is a step that can be played again.
         _skip_for_time(resolution)
@@ -53,7 +54,7 @@ def tick(resolution: Resolution, request: Tick) -> None:
 
 def _skip_for_time(resolution: Resolution) -> None:
     encounter = resolution.encounter
-    resolution.emit(Did("Time is up, so the turn is skipped."))
+    resolution.emit(Notice("time_up"))
     encounter.skips += _skip(resolution)
     if encounter.skips >= sum(who.side == "player" and not who.down for who in encounter.combatants):
         encounter.options.paused = True
@@ -62,7 +63,7 @@ def _skip_for_time(resolution: Resolution) -> None:
 
 def call_the_newly_awaited(resolution: Resolution, before: Encounter) -> None:
     """The turn card pinged those whom it found. Whoever comes to hold that turn later is pinged now."""
-    encounter, owned = resolution.encounter, resolution.game.owned_slots
+    encounter, owned = resolution.encounter, resolution.game.turns.owned_slots
     called = {resolution.actor.id, *order.awaited_users(before, owned)}
     if users := [user for user in order.awaited_users(encounter, owned) if user not in called]:
         awaited = [who.ref for who in order.awaited(encounter, owned)]
@@ -72,7 +73,8 @@ def call_the_newly_awaited(resolution: Resolution, before: Encounter) -> None:
 def call_those_who_may_react(resolution: Resolution, before: Encounter) -> None:
     """Not for anyone concealed, whom a ping would give away."""
     was, now = (
-        [who for who in resolution.game.may_react(each) if not who.concealed] for each in (before, resolution.encounter)
+        [who for who in resolution.game.reactions.waiting(each) if not who.concealed]
+        for each in (before, resolution.encounter)
     )
     pinged = [user for event in resolution.events if isinstance(event, Triggered) for user in event.users]
     called = {resolution.actor.id, *pinged, *order.players_of(before, was)}
@@ -90,7 +92,7 @@ def overdue(resolution: Resolution, request: Overdue) -> None:
         raise Refusal("That has already been decided.")
     if request.do == "act":
         raise TurnWanted
-    resolution.ruled("skips the turn" if request.do == "skip" else "gives them more time")
+    resolution.decided("skips" if request.do == "skip" else "waits")
     if request.do == "skip":
         _skip(resolution)
     else:
@@ -101,7 +103,7 @@ def _skip(resolution: Resolution) -> int:
     """Ends every turn that is open, and says how many there were."""
     skipped = 0
     for _ in turns.bounded(resolution.encounter):
-        if not (awaited := order.awaited(resolution.encounter, resolution.game.owned_slots)):
+        if not (awaited := order.awaited(resolution.encounter, resolution.game.turns.owned_slots)):
             break
         turns.pass_turn(resolution, awaited[0])
         skipped += 1

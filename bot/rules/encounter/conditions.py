@@ -1,7 +1,7 @@
-"""Conditions and granted dice: their durations, ongoing Wounds, and what they add to a roll."""
+"""Conditions: gaining and losing them, their durations, their ongoing Wounds, and what they prevent."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from difflib import get_close_matches
 
 from msgspec.structs import replace
@@ -9,16 +9,18 @@ from msgspec.structs import replace
 from bot.rules.content.sheet_parser import clean_name
 from bot.rules.content.universe import ConditionRule, Universe
 from bot.rules.encounter import control, harm
-from bot.rules.encounter.game import Trial
+from bot.rules.encounter.parts import Attempt
 from bot.rules.encounter.resolution import Resolution
 from bot.rules.errors import Refusal
+from bot.rules.model.outcomes import ConditionChanged, FailedUnrolled
 from bot.rules.model.questions import Choice, Question
+from bot.rules.model.reasons import Obstacle
 from bot.rules.model.requests import AddCondition, RemoveCondition
-from bot.rules.model.state import MAX_AMOUNT, MAX_CONDITIONS, Combatant, Condition, Grant
-from bot.rules.words import counted, fold, matches, pick
+from bot.rules.model.state import MAX_AMOUNT, MAX_CONDITIONS, Combatant, Condition
+from bot.rules.words import fold, matches, pick
 
 MAX_TURNS = 999
-MAX_GRANTS = 20
+
 _FREE_TEXT = ConditionRule()
 
 
@@ -26,25 +28,13 @@ def rule(universe: Universe, name: str) -> ConditionRule:
     return universe.conditions.get(name, _FREE_TEXT)
 
 
-def having(universe: Universe, who: Combatant, effect: Callable[[ConditionRule], object]) -> list[Condition]:
-    return [condition for condition in who.conditions if effect(rule(universe, condition.name))]
+def having(universe: Universe, who: Combatant, test: Callable[[ConditionRule], object]) -> list[Condition]:
+    return [condition for condition in who.conditions if test(rule(universe, condition.name))]
 
 
-def movement_obstacle(universe: Universe, who: Combatant, ignoring: str = "") -> str:
-    names = [c.name for c in having(universe, who, lambda rule: rule.no_movement) if c.name != ignoring]
-    return f"{who.label} can't move while {' and '.join(names)}." if names else ""
-
-
-def action_obstacle(universe: Universe, who: Combatant) -> str:
-    names = [c.name for c in having(universe, who, lambda rule: rule.no_action) if not c.fresh]
-    return f"{who.label} is {names[0]} and has no Action this turn." if names else ""
-
-
-def describe(condition: Condition) -> str:
-    notes = [f"{condition.amount} a turn"] if condition.amount else []
-    if condition.turns:
-        notes.append(counted(condition.turns, "turn"))
-    return f"{condition.name} ({', '.join(notes)})" if notes else condition.name
+def movement_obstacle(universe: Universe, who: Combatant, ignoring: str = "") -> Obstacle | None:
+    names = tuple(c.name for c in having(universe, who, lambda rule: rule.no_movement) if c.name != ignoring)
+    return Obstacle("immobile", who.mention, conditions=names) if names else None
 
 
 def inflict(resolution: Resolution, who: Combatant, name: str, turns: int | None = None, amount: int = 0) -> Condition:
@@ -52,7 +42,7 @@ def inflict(resolution: Resolution, who: Combatant, name: str, turns: int | None
     turns = data.turns if turns is None else turns
     if condition := who.condition(name):
         condition.turns = min(MAX_TURNS, condition.turns + turns) if condition.turns and turns else 0
-        resolution.did(who, f"stays {describe(condition)}")
+        resolution.did(who, ConditionChanged("extended", name, condition.turns, condition.amount))
         return condition
     if len(who.conditions) >= MAX_CONDITIONS:
         raise Refusal(f"{who.label} already has {MAX_CONDITIONS} conditions, which is the limit.")
@@ -60,25 +50,23 @@ def inflict(resolution: Resolution, who: Combatant, name: str, turns: int | None
     fresh = who.turn is not None and (who.turn.action or not data.no_action)
     condition = Condition(name, turns, fresh, amount or data.wounds)
     who.conditions.append(condition)
-    # The summary of one that usually lasts until it is ended would belie a stated duration.
-    resolution.did(
-        who, f"is {describe(condition)}", detail="" if turns and data.wounds and not data.turns else data.summary
-    )
+    resolution.did(who, ConditionChanged("gained", name, turns, condition.amount))
     return condition
 
 
-def needless(who: Combatant, name: str) -> str:
+def needless(who: Combatant, name: str) -> Obstacle | None:
     """Why inflicting it would change nothing."""
     condition = who.condition(name)
-    return f"{who.label} is already {name}, until something ends it." if condition and not condition.turns else ""
+    lasting = condition and not condition.turns
+    return Obstacle("has_lasting_condition", who.mention, conditions=(name,)) if lasting else None
 
 
 def lift(resolution: Resolution, who: Combatant, condition: Condition) -> None:
     who.conditions.remove(condition)
-    resolution.did(who, f"is no longer {condition.name}")
+    resolution.did(who, ConditionChanged("ended", condition.name))
 
 
-def strike(resolution: Resolution, who: Combatant, at_end: bool) -> None:
+def deal_harm(resolution: Resolution, who: Combatant, at_end: bool) -> None:
     for condition in who.conditions:
         if condition.amount and condition.at_end == at_end and not condition.fresh:
             harm.wound(resolution, who, condition.amount, condition.name)
@@ -92,65 +80,16 @@ def count_down(resolution: Resolution, who: Combatant) -> None:
             lift(resolution, who, condition)
         elif condition.turns:
             condition.turns -= 1
-    who.grants = [replace(grant, fresh=False) for grant in who.grants if grant.fresh]
 
 
-def grant(source: Combatant, receiver: Combatant, modifiers: str, against: int = 0) -> None:
-    if len(receiver.grants) >= MAX_GRANTS:
-        raise Refusal(f"{receiver.label} already has {MAX_GRANTS} grants of dice waiting, which is the limit.")
-    receiver.grants.append(Grant(modifiers, source.ref, receiver.turn is not None, against))
-
-
-def use_grants(who: Combatant, target: int) -> list[tuple[str, str]]:
-    """The reason and text of the granted dice that count on an Action against this target, which uses them up."""
-    used = [grant for grant in who.grants if grant.against in (0, target)]
-    who.grants = [grant for grant in who.grants if grant.against not in (0, target)]
-    return [("granted" if g.source.concealed else f"from {g.source.name}", g.modifiers) for g in used]
-
-
-def check_modifiers(universe: Universe, names: Iterable[str], characteristic: str = "") -> list[tuple[str, str]]:
-    """What these conditions add to a check with this characteristic or, given none, may add to any."""
-    rules = [(name, rule(universe, name)) for name in names]
-    return [
-        (name, data.checks)
-        for name, data in rules
-        if data.checks and (not characteristic or not data.characteristics or characteristic in data.characteristics)
-    ]
-
-
-def own_modifiers(universe: Universe, who: Combatant, characteristic: str, first_strike: bool) -> list[tuple[str, str]]:
-    """The reason and dice text of what their conditions bring to a roll. What works once is used up."""
-    if not who.conditions:
-        return []
-    found = check_modifiers(universe, [condition.name for condition in who.conditions], characteristic)
-    for condition in having(universe, who, lambda rule: first_strike and rule.first_strike):
-        if not condition.used:
-            found.append((condition.name, rule(universe, condition.name).first_strike))
-            condition.used = True
-    return found
-
-
-def trial_modifiers(universe: Universe, trial: Trial, characteristic: str) -> list[tuple[str, str]]:
-    if not trial.who:
-        return check_modifiers(universe, trial.afflictions, characteristic)
-    found = own_modifiers(universe, trial.who, characteristic, trial.escape)
-    return found if trial.free else found + use_grants(trial.who, trial.target)
-
-
-def target_modifiers(universe: Universe, target: Combatant, melee: bool) -> list[tuple[str, str]]:
-    rules = [(condition.name, rule(universe, condition.name)) for condition in target.conditions]
-    against = [(name, data.melee_against if melee else data.ranged_against) for name, data in rules]
-    return [(f"target {name}", text) for name, text in against if text]
-
-
-def fails_unrolled(resolution: Resolution, trial: Trial, skill: str) -> bool:
+def fails_unrolled(resolution: Resolution, attempt: Attempt, skill: str) -> bool:
     """Whether a condition makes this check fail by itself; if so, the table is told."""
-    universe, who = resolution.universe, trial.who
+    universe, who = resolution.universe, attempt.who
     if not who or skill not in universe.skills or not universe.skills[skill].spoken:
         return False
     found = having(universe, who, lambda rule: rule.no_speech)
     if found:
-        resolution.did(who, f"fails {skill} without a roll", detail=found[0].name, private=bool(trial.secret))
+        resolution.did(who, FailedUnrolled(skill, found[0].name, private=bool(attempt.secret)))
     return bool(found)
 
 
@@ -165,10 +104,10 @@ def add(resolution: Resolution, request: AddCondition) -> None:
         raise Refusal(f"Turns run from 0 (until removed) to {MAX_TURNS}, and the amount up to {MAX_AMOUNT}.")
     if request.difficulty:
         resolution.require_gm("set the check that ends a condition")
-        resolution.game.check_difficulty(request.difficulty)
+        resolution.game.checks.validate_difficulty(request.difficulty)
     name = _named(resolution, who, request)
     new = not who.condition(name)
-    resolution.ruled("adds a condition to", who)
+    resolution.decided("adds_condition", who)
     condition = inflict(resolution, who, name, request.turns, request.amount)
     condition.difficulty = request.difficulty or condition.difficulty
     if new:
@@ -182,7 +121,7 @@ def remove(resolution: Resolution, request: RemoveCondition) -> None:
     suffered = [condition.name for condition in who.conditions]
     typed = request.condition if matches(request.condition, suffered) else bare(resolution.universe, request.condition)
     name = pick(typed, suffered, f"condition on {who.label}")
-    resolution.ruled("removes a condition from", who)
+    resolution.decided("removes_condition", who)
     lift(resolution, who, next(condition for condition in who.conditions if condition.name == name))
 
 

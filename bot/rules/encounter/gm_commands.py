@@ -5,37 +5,22 @@ import re
 from msgspec.structs import replace
 
 from bot.rules.content.sheet_parser import clean_name, weapon_lines
-from bot.rules.encounter import control, harm, lasting, lurking, order, position, turns
+from bot.rules.encounter import control, harm, lasting, lurking, order, position, projection, turns
 from bot.rules.encounter.resolution import Resolution
 from bot.rules.errors import Refusal
-from bot.rules.model.events import Did, Moved
+from bot.rules.model.events import Moved
+from bot.rules.model.outcomes import Edited, Notice, Placed
 from bot.rules.model.questions import Choice, Question
 from bot.rules.model.requests import Begin, Configure, Edit, End, NameGm, Relocate, Reorder, Reveal, TakeOver
-from bot.rules.model.state import Combatant, Encounter, Gear, Options
-from bot.rules.words import MAX_NAME, counted, fold, tidy
+from bot.rules.model.rulings import Configured, Ended, Reordered, RoundSet
+from bot.rules.model.state import Options
+from bot.rules.words import MAX_NAME, fold, tidy
 
 MAX_GMS = 10
 MAX_TERRAIN = 20
 SHORTEST_CLOCK, LONGEST_CLOCK = 300, 30 * 86400
-PACES = {
-    "live": "one slot at a time",
-    "post": "play-by-post: consecutive player slots open together",
-    "sides": "a whole side at a time (house rule)",
-}
-SURPRISES = {
-    "nobody": "nobody is surprised",
-    "players": "the players are surprised",
-    "adversaries": "the adversaries are surprised",
-    "both": "both sides are surprised",
-}
-_SWITCHES = {
-    "light": "initiative list only",
-    "auto_skip": "automatic skip",
-    "paused": "clock paused",
-    "player_results": "players may enter real dice",
-    "convert": "dice over 12 become symbols",
-}
-_SECONDS = {"day": 86400, "hour": 3600, "minute": 60}
+_SECONDS = {"d": 86400, "h": 3600, "m": 60}
+_SETTINGS = ("pace", "clock", "terrain", "surprised", "light", "auto_skip", "paused", "player_results", "convert")
 
 
 def require_none(resolution: Resolution) -> None:
@@ -46,13 +31,13 @@ def require_none(resolution: Resolution) -> None:
 def begin(resolution: Resolution, request: Begin) -> None:
     require_none(resolution)
     game = resolution.game
-    apart = game.read_range(request.range) if request.range else game.default_gap
+    apart = game.distance.read(request.range) if request.range else game.distance.at_start
     if apart == position.ENGAGED:
         raise Refusal("The sides start unengaged. Choose a longer range, then move in.")
     name = tidy(request.name, "name", 2 * MAX_NAME) or "Encounter"
-    options = Options(convert=resolution.universe.convert_excess)
-    resolution.state = Encounter(resolution.context.step, name, [resolution.actor.id], options, apart)
-    resolution.ruled("begins the encounter", detail=_set_options(options, request))
+    options = game.state.options()
+    resolution.state = game.state.encounter(resolution.context.step, name, [resolution.actor.id], options, apart)
+    resolution.ruled(Configured("began", _set_options(options, request)))
 
 
 def configure(resolution: Resolution, request: Configure) -> None:
@@ -66,9 +51,9 @@ def configure(resolution: Resolution, request: Configure) -> None:
         turns.restart_clock(resolution)
     if request.paused is False:
         encounter.moved_to = 0
-    resolution.ruled("changes the options", detail=changes)
+    resolution.ruled(Configured("changed", changes))
     if request.surprised and any(not who.lurking for who in encounter.combatants):
-        resolution.emit(Did("Those who have already rolled initiative keep their roll."))
+        resolution.emit(Notice("initiative_kept"))
 
 
 def relocate(resolution: Resolution, request: Relocate) -> None:
@@ -83,15 +68,15 @@ def end(resolution: Resolution, request: End) -> None:
     encounter = resolution.encounter
     if not request.sure:
         raise Question(f"End “{encounter.name}”? /undo can bring it back.", [Choice("End encounter", End(sure=True))])
-    resolution.game.encounter_ended(resolution)
-    resolution.ruled("ends the encounter", detail=f"{encounter.name}, after {counted(encounter.round, 'round')}")
+    resolution.game.turns.encounter_ended(resolution)
+    resolution.ruled(Ended(encounter.name, encounter.round))
     for who in encounter.combatants:
         turns.vacate(resolution, who)
         lasting.leave(resolution, who)
+        encounter.forget(who.id)
     if any(who.character and (who.harm.afflictions or who.harm.shots) for who in encounter.combatants):
-        resolution.emit(Did("Between fights, /condition remove ends a condition and /act do:reload reloads."))
+        resolution.emit(Notice("harm_carried"))
     encounter.phase, encounter.window, encounter.deadline = "ended", 0, 0
-    encounter.rolls, encounter.offers = [], []
 
 
 def reveal(resolution: Resolution, request: Reveal) -> None:
@@ -106,30 +91,22 @@ def reveal(resolution: Resolution, request: Reveal) -> None:
     changed = [who for who in chosen if getattr(who, field) != value]
     if not changed:
         raise Refusal("That is already so.")
-    deed = {"numbers": "reveals the numbers of", "veil": "hides the numbers of", "presence": "reveals"}
+
     if what == "presence":
         lurking.reveal(resolution, changed)
     for who in changed:
         if what == "conceal":
             lurking.conceal(resolution.encounter, who)
         setattr(who, field, value)
-        resolution.ruled(deed.get(what, "conceals"), who)
+        resolution.decided(what, who)
 
 
 def edit(resolution: Resolution, request: Edit) -> None:
     resolution.require_gm("edit the encounter")
     encounter = resolution.encounter
     if request.round is not None:
-        shift, encounter.round = request.round - encounter.round, request.round
-        for gear in (gear for who in encounter.combatants for gear in who.gear.values() if gear.ready_round):
-            gear.ready_round += shift
-        for who in encounter.combatants:
-            who.reactions = [round + shift for round in who.reactions]
-        for offer in encounter.offers:
-            offer.round += shift
-        for roll in encounter.rolls:
-            roll.last_round = roll.last_round and max(1, roll.last_round + shift)
-        resolution.ruled(f"sets the round to {request.round}")
+        encounter.set_round(request.round)
+        resolution.ruled(RoundSet(request.round))
     if replace(request, who="", round=None, fight=0) != Edit():
         _edit_combatant(resolution, request)
     elif request.round is None:
@@ -143,49 +120,34 @@ def _edit_combatant(resolution: Resolution, request: Edit) -> None:
     who.sheet = game.parser.typed_over(who.sheet, request.stats, lines, request.armor, resolution.context.library)
     if lines:
         who.held = game.parser.weapon(lines[0], resolution.context.library, {w.name: w for w in who.sheet.weapons}).name
-    changes = [text for text in (request.stats, request.weapon, request.armor) if text]
+    typed = [tidy(text, limit=2000) for text in (request.stats, request.weapon, request.armor) if text]
+    changes = Edited(typed, "", bool(request.player), request.cover, request.ammo)
     if request.name:
         name = clean_name(request.name)
         if any(fold(other.name) == fold(name) for other in encounter.combatants if other is not who):
             raise Refusal(f"{name} is already in this encounter.")
-        changes.append(f"was {who.name}")
+        changes.was = who.name
         who.sheet = replace(who.sheet, name=name)
         if who.unnumbered:
             who.group = name
+        encounter.turn_log = projection.with_current_names(encounter.turn_log, encounter)
     if request.player:
         if who.side != "player":
             raise Refusal("An adversary can't be given to a player. Add them again with the player option.")
         who.owner, who.delegate = request.player, 0
-        changes.append("new player")
-    if request.cover is not None:
-        who.cover = request.cover
-        changes.append(f"cover {request.cover}")
-    if request.ammo is not None:
-        changes.append(_set_ammo(resolution, who, request.ammo))
+    game.attacks.edit(who, request)
     if request.range or request.to:
         other = control.choose(
             resolution, "The range to whom?", "to", request.to, [c for c in encounter.combatants if c is not who]
         )
         if other is who or not request.range:
             raise Refusal("Give a range and someone else to measure it to.", "/init edit who:Rana range:long to:Guard")
-        position.place(resolution, who, other, game.read_range(request.range))
-        resolution.did(who, f"is now at {game.range_name(position.distance(encounter, who, other))} from", other)
-    resolution.ruled("edits", who)
-    if changes:
-        resolution.did(who, "changes", detail=tidy(", ".join(changes), limit=2000), private=who.side == "gm")
+        position.place(resolution, who, other, game.distance.read(request.range))
+        resolution.did(who, Placed(game.distance.name(position.distance(encounter, who, other))), other)
+    resolution.decided("edits", who)
+    if changes != Edited():
+        resolution.did(who, replace(changes, private=who.side == "gm"))
     harm.review(resolution, who)
-
-
-def _set_ammo(resolution: Resolution, who: Combatant, left: int) -> str:
-    capacity = resolution.game.magazine(who)
-    if not 0 <= left <= capacity or not capacity:
-        raise Refusal(
-            f"The weapon in hand holds {capacity} shots."
-            if capacity
-            else "No weapon with limited ammunition is in hand."
-        )
-    who.gear.setdefault(who.held, Gear()).shots = capacity - left
-    return f"ammunition {left}"
 
 
 def reorder(resolution: Resolution, request: Reorder) -> None:
@@ -204,9 +166,9 @@ def reorder(resolution: Resolution, request: Reorder) -> None:
     moved.rank = next((slot.rank for slot in after[max(0, place - 1) : place + 2] if slot is not moved), moved.rank)
     encounter.slots = slots
     if moved.rolled_by in lurkers:
-        resolution.ruled(f"moves to place {request.to} the slot of", encounter.combatant(moved.rolled_by))
+        resolution.ruled(Reordered(request.to), encounter.combatant(moved.rolled_by))
     else:
-        resolution.ruled(f"moves slot {before.index(moved) + 1} to place {place + 1}")
+        resolution.ruled(Reordered(place + 1, before.index(moved) + 1))
 
 
 def name_gm(resolution: Resolution, request: NameGm) -> None:
@@ -217,7 +179,7 @@ def name_gm(resolution: Resolution, request: NameGm) -> None:
     if len(gms) == (1 if request.remove else MAX_GMS):
         raise Refusal(f"An encounter has from 1 to {MAX_GMS} GMs.")
     (gms.remove if request.remove else gms.append)(request.user)
-    resolution.ruled("removes a GM" if request.remove else "names a co-GM", detail=request.name, named=request.user)
+    resolution.decided("removes_gm" if request.remove else "names_gm", text=request.name, named=request.user)
 
 
 def take_over(resolution: Resolution, request: TakeOver) -> None:
@@ -227,12 +189,7 @@ def take_over(resolution: Resolution, request: TakeOver) -> None:
     if resolution.is_gm:
         raise Refusal("You are already a GM here.")
     encounter.gms = [*encounter.gms[-MAX_GMS + 1 :], resolution.actor.id]
-    resolution.ruled("takes over as GM")
-
-
-def clock_words(seconds: int) -> str:
-    unit = next(unit for unit, size in _SECONDS.items() if seconds % size == 0 and (unit != "day" or seconds > size))
-    return counted(seconds // _SECONDS[unit], unit)
+    resolution.decided("takes_over")
 
 
 def _read_clock(text: str) -> int:
@@ -242,31 +199,19 @@ def _read_clock(text: str) -> int:
     part = r"([0-9]{1,6}(?:[.,][0-9]+)?) ?(d|days?|h|hrs?|hours?|m|mins?|minutes?)(?![a-z]),? ?"
     if not re.fullmatch(f"(?:{part})+", text):
         raise Refusal("Give the clock in days, hours or minutes, or “off”.", "clock:24h")
-    sizes = {unit[0]: size for unit, size in _SECONDS.items()}
-    seconds = sum(float(number.replace(",", ".")) * sizes[unit[0]] for number, unit in re.findall(part, text))
+    seconds = sum(float(number.replace(",", ".")) * _SECONDS[unit[0]] for number, unit in re.findall(part, text))
     if not SHORTEST_CLOCK <= seconds <= LONGEST_CLOCK:
         raise Refusal("A turn clock runs from 5 minutes to 30 days.")
     return round(seconds / 60) * 60
 
 
-def _set_options(options: Options, request: Configure) -> str:
-    changes = []
-    if request.pace:
-        options.pace = request.pace
-        changes.append(PACES[request.pace])
+def _set_options(options: Options, request: Configure) -> dict[str, str | int | bool]:
+    """An option that the game lacks can only be here as False, since any other value has been refused."""
+    stated = {name: value for name in _SETTINGS if (value := getattr(request, name)) is not None}
     if request.clock is not None:
-        options.clock = _read_clock(request.clock)
-        changes.append(f"turn clock {clock_words(options.clock) if options.clock else 'off'}")
-    if request.terrain is not None:
-        if not 0 <= request.terrain <= MAX_TERRAIN:
-            raise Refusal(f"Terrain runs from 0 to {MAX_TERRAIN}.")
-        options.terrain = request.terrain
-        changes.append(f"terrain adds {request.terrain} to each move")
-    if request.surprised:
-        options.surprised = request.surprised
-        changes.append(SURPRISES[request.surprised])
-    for option, words in _SWITCHES.items():
-        if (value := getattr(request, option)) is not None:
-            setattr(options, option, value)
-            changes.append(f"{words}: {'on' if value else 'off'}")
-    return "; ".join(changes)
+        stated["clock"] = _read_clock(request.clock)
+    if not 0 <= (request.terrain or 0) <= MAX_TERRAIN:
+        raise Refusal(f"Terrain runs from 0 to {MAX_TERRAIN}.")
+    for name in stated.keys() & options.__struct_fields__:
+        setattr(options, name, stated[name])
+    return stated

@@ -3,31 +3,32 @@
 from bot.rules.encounter import control
 from bot.rules.encounter.resolution import Resolution
 from bot.rules.errors import Refusal
-from bot.rules.model.events import Harmed, Term
-from bot.rules.model.requests import AddInjury, Adjust, RemoveInjury
+from bot.rules.model.events import Harmed, Reason, Term
+from bot.rules.model.outcomes import Happened
+from bot.rules.model.requests import Adjust, RemoveInjury
 from bot.rules.model.state import MAX_AMOUNT, Combatant
 from bot.rules.words import matches
 
 
 def wound(
-    resolution: Resolution, who: Combatant, amount: int, cause: str = "", working: list[Term] | None = None
+    resolution: Resolution, who: Combatant, amount: int, cause: Reason = "", working: list[Term] | None = None
 ) -> None:
     """Applies Wounds or lost hit points as given; a negative amount heals."""
     game = resolution.game
     healing = amount < 0
-    # How much less than asked a veiled adversary recovered would give its total away.
+    # A veiled adversary is shown to recover all that was asked, since a smaller amount would give its total away.
     amount = amount if who.ref.veiled else max(amount, -who.harm.wounds)
-    who.harm.wounds = game.limit_wounds(who, max(0, who.harm.wounds + amount))
-    gauge = game.gauges(who.sheet, who.harm)[0]
-    resolution.emit(Harmed(amount, game.wound_unit, cause, working or [], gauge, healing, who=who.ref))
+    who.harm.wounds = game.harm.limit(who, max(0, who.harm.wounds + amount))
+    gauge = game.harm.gauges(who.sheet, who.harm)[0]
+    resolution.emit(Harmed(amount, game.harm.track, cause, working or [], gauge, healing, who=who.ref))
     review(resolution, who)
 
 
 def review(resolution: Resolution, who: Combatant) -> None:
-    down = resolution.game.is_down(who)
+    down = resolution.game.harm.is_down(who)
     if down != who.down:
         who.down = down
-        resolution.did(who, f"is {resolution.game.down_word}" if down else "is back in the fight")
+        resolution.did(who, Happened("down" if down else "up"))
 
 
 def adjust(resolution: Resolution, request: Adjust) -> None:
@@ -36,17 +37,10 @@ def adjust(resolution: Resolution, request: Adjust) -> None:
     if not all(0 <= amount <= MAX_AMOUNT for amount in amounts):
         raise Refusal(f"Amounts run from 1 to {MAX_AMOUNT}.")
     if not any(amounts):
-        option = "wounds" if "hp" in resolution.game.foreign_options else "hp"
+        option = resolution.game.harm.track
         raise Refusal("Say how much.", f"/{'heal' if request.heal else 'damage'} target:{who.name} {option}:3")
-    resolution.ruled("heals" if request.heal else "damages", who)
-    resolution.game.adjust(resolution, who, request)
-
-
-def add_injury(resolution: Resolution, request: AddInjury) -> None:
-    who = control.controlled(resolution, request.target, "target")
-    resolution.allow_entered(request.result)
-    resolution.ruled("rolls a Critical Injury for", who)
-    resolution.game.injure(resolution, who, request.modifier, request.result)
+    resolution.decided("heals" if request.heal else "damages", who)
+    resolution.game.harm.adjust(resolution, who, request)
 
 
 def remove_injury(resolution: Resolution, request: RemoveInjury) -> None:
@@ -61,4 +55,4 @@ def remove_injury(resolution: Resolution, request: RemoveInjury) -> None:
     if len({(injury.name, injury.total) for injury in found}) > 1:
         raise resolution.question("Which injury?", "injury", [(f"{i.name} ({i.total})", f"#{i.id}") for i in found])
     injuries.remove(found[0])
-    resolution.ruled("removes a Critical Injury from", who, found[0].name)
+    resolution.decided("removes_injury", who, found[0].name)

@@ -36,9 +36,9 @@ def due(encounter: Encounter) -> dict[int, Claim]:
 
 
 def note_rises(before: Encounter, after: Encounter, step: int) -> None:
-    """Keeps what lowest_since needs. An earlier rise matters no more once one has started from as low."""
+    """Records each rise in a saved character's harm for lowest_since, dropping those that a lower one outdates."""
     for who in after.combatants:
-        if who.brought and (was := before.combatant(who.id)) and (was.harm, was.gear) != (who.harm, who.gear):
+        if who.brought and (was := before.combatant(who.id)) and was.harm != who.harm:
             earlier = _measures(was)
             for measure, level in _measures(who).items():
                 if was.brought and level > (low := earlier.get(measure, 0)):
@@ -56,7 +56,7 @@ def lowest_since(who: Combatant, step: int) -> Harm:
 
 
 def _measures(who: Combatant) -> dict[str, int]:
-    shots = {f"shots:{name}": gear.shots for name, gear in who.gear.items()}
+    shots = {f"shots:{name}": count for name, count in who.harm.shots.items()}
     return {"wounds": who.harm.wounds, "strain": who.harm.strain} | shots
 
 

@@ -5,9 +5,10 @@ from copy import deepcopy
 from bot.rules.content.universe import Universe
 from bot.rules.encounter import conditions, harm_writeback
 from bot.rules.encounter.resolution import Resolution
+from bot.rules.model.events import Reason
+from bot.rules.model.outcomes import Carried, EndedWithFight
 from bot.rules.model.sheet import Affliction, Harm
-from bot.rules.model.state import MAX_CONDITIONS, Combatant, Condition, Gear
-from bot.rules.words import counted, listed
+from bot.rules.model.state import MAX_CONDITIONS, Combatant, Condition
 
 
 def outlasts(universe: Universe, condition: Condition) -> bool:
@@ -30,8 +31,6 @@ def bring(universe: Universe, who: Combatant, saved: Harm) -> None:
             who.conditions.append(
                 Condition(name, 0, False, affliction.amount, affliction.at_end, affliction.difficulty)
             )
-    for name, count in brought.shots.items():
-        who.gear.setdefault(name, Gear()).shots += count
 
 
 def pack(universe: Universe, who: Combatant) -> None:
@@ -41,12 +40,6 @@ def pack(universe: Universe, who: Combatant) -> None:
         for c in who.conditions
         if outlasts(universe, c)
     ]
-    who.harm.shots = {name: gear.shots for name, gear in who.gear.items() if gear.shots}
-
-
-def describe(universe: Universe, harm: Harm) -> list[str]:
-    suffered = [conditions.describe(Condition(universe.current(a.name), amount=a.amount)) for a in harm.afflictions]
-    return suffered + [f"{counted(count, 'shot')} fired from {name}" for name, count in harm.shots.items()]
 
 
 def leave(resolution: Resolution, who: Combatant) -> None:
@@ -54,10 +47,11 @@ def leave(resolution: Resolution, who: Combatant) -> None:
     pack(resolution.universe, who)
     if who.side == "gm" and who.down:
         return
-    if kept := describe(resolution.universe, who.harm):
-        where = "it stays on their sheet" if who.character else "there is no saved sheet to keep it"
-        resolution.did(who, f"leaves the fight with {listed(kept, most=40)}", detail=where)
+    if who.harm.afflictions or who.harm.shots:
+        resolution.did(
+            who, Carried("out" if who.character else "out_unsaved", who.harm.afflictions, dict(who.harm.shots))
+        )
     ended = [c.name for c in who.conditions if (c.amount or not c.turns) and not outlasts(resolution.universe, c)]
-    ended += [f"jammed with {name}" for name, gear in who.gear.items() if gear.jammed]
-    if ended:
-        resolution.did(who, f"is no longer {listed(ended, 'or', most=40)}")
+    states: list[Reason] = [*ended, *resolution.game.attacks.ending_with_fight(who)]
+    if states:
+        resolution.did(who, EndedWithFight(states))

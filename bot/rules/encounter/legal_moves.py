@@ -8,90 +8,74 @@ from bot.rules.encounter import actions, attacks, conditions, control, order, po
 from bot.rules.encounter.game import Game
 from bot.rules.encounter.resolution import Resolution
 from bot.rules.model.questions import Choice, Question
-from bot.rules.model.requests import Act, Attack, Claim, End, EndTurn, Move, Overdue, Reserve, Spend
-from bot.rules.model.state import Combatant, Encounter, Turn
-from bot.rules.words import counted
+from bot.rules.model.reasons import Label, OverdueLabel
+from bot.rules.model.requests import Act, Attack, Claim, End, EndTurn, Move, Overdue, Reserve
+from bot.rules.model.state import Combatant, Encounter
 
 MAX_CLAIM_BUTTONS = 8
-MAX_SPEND_BUTTONS = 3
 
 
 def turn_choices(game: Game, encounter: Encounter) -> list[Choice]:
     encounter = projection.for_table(encounter)
     window, acting = encounter.window, encounter.acting
-    waiting = order.claimants(encounter, game.owned_slots)
+    waiting = order.claimants(encounter, game.turns.owned_slots)
     gm_side = order.open_side(encounter) == "gm"
     choices = [
         Choice(who.name, Claim(who=who.id, turn=window), major=index < MAX_CLAIM_BUTTONS)
         for index, who in enumerate(c for c in waiting if not c.concealed)
     ]
     if any(who.concealed for who in waiting) and not choices:
-        choices.append(Choice("Claim", Claim(turn=window), major=True))
+        choices.append(Choice(Label("claim"), Claim(turn=window), major=True))
     alone = len(acting) + len(waiting) == 1
-    # With one possible claimant, the first deed can claim the slot and save a tap.
+    # With one possible claimant, the first action can claim the slot and save a tap.
     for who in acting + waiting if alone else acting:
-        offered = _unseen_deeds(window) if who.concealed else deed_choices(game, encounter, who, alone)
+        offered = _unseen_actions(window) if who.concealed else action_choices(game, encounter, who, alone)
         choices += [choice for choice in offered if choice not in choices]
-    choices += _spends(game, encounter, acting + waiting)
+    choices += game.turns.choices(encounter, acting + waiting)
     if gm_side and _gm_run(game, encounter) > 1:
-        choices.append(Choice("All attack", Attack(who=attacks.EVERYONE, turn=window), major=True))
-        choices.append(Choice("Skip the rest", EndTurn(rest=True, turn=window), major=True))
+        choices.append(Choice(Label("all_attack"), Attack(who=attacks.EVERYONE, turn=window), major=True))
+        choices.append(Choice(Label("skip_rest"), EndTurn(rest=True, turn=window), major=True))
     elif gm_side and not acting and not alone:
-        choices.append(Choice("Attack & end", Attack(end=True, close=True, turn=window), major=True))
-    choices.append(Choice("End turn" if acting else "Skip", EndTurn(turn=window), major=True))
+        choices.append(Choice(Label("attack_and_end"), Attack(end=True, close=True, turn=window), major=True))
+    choices.append(Choice(Label("end_turn" if acting else "skip"), EndTurn(turn=window), major=True))
     if order.is_overdue(encounter):
-        choices += overdue_choices(window, "GM: ")
+        choices += overdue_choices(window, shared=True)
     if beaten_side(encounter):
-        choices.append(Choice("End encounter", End(turn=window), major=True))
-    if encounter.options.pace == "post" and not game.owned_slots:
+        choices.append(Choice(Label("end_encounter"), End(turn=window), major=True))
+    if encounter.options.pace == "post" and not game.turns.owned_slots:
         coming = [slot for slot in encounter.slots if slot.side == "player" and slot.status == "waiting"]
-        choices += [Choice("Reserve a later slot", Reserve(turn=window))] * any(not slot.taker for slot in coming)
-        choices += [Choice("Release my slot", Reserve(release=True, turn=window))] * any(slot.taker for slot in coming)
-    return choices + game.standing_choices(encounter)
+        choices += [Choice(Label("reserve"), Reserve(turn=window))] * any(not slot.taker for slot in coming)
+        choices += [Choice(Label("release"), Reserve(release=True, turn=window))] * any(slot.taker for slot in coming)
+    return choices + game.reactions.choices(encounter)
 
 
-def overdue_choices(window: int, prefix: str = "") -> list[Choice]:
-    ways: dict[str, Literal["skip", "act", "wait"]] = {"Skip": "skip", "Act for them": "act", "Wait": "wait"}
-    return [Choice(prefix + label, Overdue(do, turn=window), major=True) for label, do in ways.items()]
+def overdue_choices(window: int, shared: bool = False) -> list[Choice]:
+    ways: list[Literal["skip", "act", "wait"]] = ["skip", "act", "wait"]
+    return [Choice(OverdueLabel(do, shared), Overdue(do, turn=window), major=True) for do in ways]
 
 
-def _spends(game: Game, encounter: Encounter, up: list[Combatant]) -> list[Choice]:
-    """A button for the Boons that this turn would use up, and one way to every other open roll."""
-    ids = {who.id for who in up}
-    rolls = [roll for roll in encounter.rolls if not roll.secret and roll.balance]
-    lapsing = [roll for roll in rolls if roll.roller in ids and roll.boons][-MAX_SPEND_BUTTONS:]
-    boon = game.universe.symbol_name("boon")
-    choices = [
-        Choice(
-            f"Spend {counted(roll.boons, boon)} · #{roll.number}", Spend(roll=roll.number, turn=encounter.window), True
-        )
-        for roll in lapsing
-    ]
-    return choices + [Choice("Spend other symbols…", Spend(turn=encounter.window))] * (len(rolls) > len(lapsing))
-
-
-def _unseen_deeds(window: int) -> list[Choice]:
+def _unseen_actions(window: int) -> list[Choice]:
     """Always the same, since what it can and can't do would tell of its conditions and its weapon."""
     return [
-        Choice("Attack", Attack(turn=window), major=True),
-        Choice("Move", Move(turn=window), major=True),
-        Choice("Other deeds…", Act(turn=window), major=True),
+        Choice(Label("attack"), Attack(turn=window), major=True),
+        Choice(Label("move"), Move(turn=window), major=True),
+        Choice(Label("other_actions"), Act(turn=window), major=True),
     ]
 
 
 def unseen_choices(game: Game, encounter: Encounter) -> list[Choice]:
     """For the GM alone: the lurkers who could act now, and what the concealed may do out of turn."""
-    ready = [who for who in encounter.combatants if order.may_act_unseen(encounter, who, game.owned_slots)]
-    choices = [Choice(f"Act: {who.name}", Act(who.id, fight=encounter.id), major=True) for who in ready]
-    public = game.standing_choices(encounter)
-    return choices + [choice for choice in game.standing_choices(encounter, gm=True) if choice not in public]
+    ready = [who for who in encounter.combatants if order.may_act_unseen(encounter, who, game.turns.owned_slots)]
+    choices = [Choice(Label("act_unseen", who.name), Act(who.id, fight=encounter.id), major=True) for who in ready]
+    public = game.reactions.choices(encounter)
+    return choices + [choice for choice in game.reactions.choices(encounter, gm=True) if choice not in public]
 
 
 def act(resolution: Resolution, request: Act) -> None:
-    """With no deed named, asks privately which one."""
+    """With no action named, asks privately which one."""
     if not request.do.strip():
         who = control.controlled(resolution, request.who)
-        legal = deed_choices(resolution.game, resolution.encounter, who, alone=False)
+        legal = action_choices(resolution.game, resolution.encounter, who, alone=False)
         raise Question(f"What does {who.name} do?", [Choice(c.label, replace(c.request, who=who.id)) for c in legal])
     actions.act(resolution, request)
 
@@ -107,7 +91,7 @@ def _gm_run(game: Game, encounter: Encounter) -> int:
     ahead = [slot for slot in order.play_order(encounter) if slot.status != "done"]
     length = 0
     for slot in ahead:
-        usable = slot.status == "taken" or order.eligible(encounter, slot, game.owned_slots)
+        usable = slot.status == "taken" or order.eligible(encounter, slot, game.turns.owned_slots)
         if usable and slot.side != "gm":
             break
         length += bool(usable)
@@ -116,30 +100,32 @@ def _gm_run(game: Game, encounter: Encounter) -> int:
     return min(length, sum(c.side == "gm" and (order.yet_to_act(c) or bool(c.turn)) for c in encounter.combatants))
 
 
-def deed_choices(game: Game, encounter: Encounter, who: Combatant, alone: bool) -> list[Choice]:
+def action_choices(game: Game, encounter: Encounter, who: Combatant, alone: bool) -> list[Choice]:
     window, light = encounter.window, encounter.options.light
-    turn = who.turn or Turn(slot=0)
+    turn = game.turn_of(who)
     choices: list[Choice] = []
     weapon = attacks.in_hand(game, who)
-    can_act = light or not game.cost_obstacle(who, turn, "action")
-    can_move = not light and game.may_move(who, turn) and not conditions.movement_obstacle(game.universe, who)
-    armed = not game.weapon_obstacle(encounter, who, weapon)
+    can_act = light or not game.turns.obstacle(who, turn, "action")
+    can_move = not light and game.distance.may_move(who, turn) and not conditions.movement_obstacle(game.universe, who)
+    armed = not game.attacks.obstacle(encounter, who, weapon)
     if can_act and armed and attacks.enemies(encounter, who, gm=False):
-        choices.append(Choice("Attack", Attack(turn=window), major=True))
+        choices.append(Choice(Label("attack"), Attack(turn=window), major=True))
         if alone and (target := attacks.usual_target(encounter, who, gm=False)):
             distance = position.distance(encounter, who, target)
-            in_range = light or game.reaches(weapon, distance)
-            if in_range or (can_move and weapon.melee and game.may_close(encounter, who, turn, distance)):
+            in_range = light or game.distance.reaches(weapon, distance)
+            if in_range or (can_move and weapon.melee and game.distance.may_close(encounter, who, turn, distance)):
                 request = Attack(target=target.id, end=True, close=not in_range, turn=window)
-                choices.append(Choice(f"{'Attack' if in_range else 'Charge'} {target.name} & end", request, major=True))
+                choices.append(
+                    Choice(Label("attack_target" if in_range else "charge_target", target.name), request, major=True)
+                )
     if can_move:
-        choices.append(
-            Choice("Move", Move(pay="" if "pay" in game.foreign_options else "ask", turn=window), major=True)
-        )
-    for key, deed in game.deeds.items():
-        affordable = not light and not game.cost_obstacle(who, turn, deed.cost)
-        if deed.in_turn and affordable and not deed.obstacle(encounter, who):
+        choices.append(Choice(Label("move"), Move(pay="ask" if "pay" in game.options else "", turn=window), major=True))
+    for key, action in game.actions.items():
+        affordable = not light and not game.turns.obstacle(who, turn, action.cost)
+        if action.in_turn and affordable and not action.obstacle(encounter, who):
             choices.append(
-                Choice(deed.label, Act(do=key, pay="ask" if deed.cost == "maneuver" else "", turn=window), deed.major)
+                Choice(
+                    action.label, Act(do=key, pay="ask" if action.cost == "maneuver" else "", turn=window), action.major
+                )
             )
     return choices

@@ -3,6 +3,7 @@
 from msgspec.structs import replace
 
 from bot.rules.encounter.resolution import Resolution
+from bot.rules.model.outcomes import Renumbered
 from bot.rules.model.state import Combatant, Encounter
 from bot.rules.words import MAX_NAME, fold
 
@@ -52,7 +53,7 @@ def make_way(resolution: Resolution) -> None:
 
 def _rename(resolution: Resolution, who: Combatant, name: str) -> None:
     if name != who.name:
-        resolution.did(who, f"is now called {name}, so that the players see no gap in the numbers")
+        resolution.did(who, Renumbered(who.name, name))
         who.sheet = replace(who.sheet, name=name)
 
 

@@ -3,6 +3,9 @@
 from collections.abc import Callable
 
 from bot.rules.encounter.resolution import Resolution
+from bot.rules.model.events import Did, Reason
+from bot.rules.model.outcomes import Happened
+from bot.rules.model.reasons import Cause, Obstacle
 from bot.rules.model.state import Combatant, Encounter
 
 ENGAGED = -1.0
@@ -45,14 +48,14 @@ def correct(encounter: Encounter, one: Combatant, other: Combatant, stated: floa
 
 def for_attack(
     resolution: Resolution, who: Combatant, target: Combatant, stated: str, hardness: Callable[[float], tuple[int, ...]]
-) -> tuple[float, list[str]]:
+) -> tuple[float, list[Reason]]:
     """The distance to roll at, with a note if a player's word differs from the record."""
     game, encounter = resolution.game, resolution.encounter
     recorded = distance(encounter, who, target)
     if not stated:
         return recorded, []
-    given = game.read_range(stated)
-    if game.range_name(given) == game.range_name(recorded):
+    given = game.distance.read(stated)
+    if game.distance.name(given) == game.distance.name(recorded):
         return recorded, []
     if resolution.is_gm:
         correct(encounter, who, target, given)
@@ -60,15 +63,13 @@ def for_attack(
     if encounter.options.light:
         return given, []
     if hardness(given) < hardness(recorded):
-        resolution.forbid(
-            f"The tracker has {target.label} at {game.range_name(recorded)}; an easier range needs the GM."
-        )
-    return given, [f"Range as stated; the tracker has {game.range_name(recorded)}"]
+        resolution.forbid(Obstacle("easier_range", target.mention, game.distance.name(recorded)))
+    return given, [Cause("range_stated", game.distance.name(recorded))]
 
 
 def move(resolution: Resolution, who: Combatant, other: Combatant, gap: float, follow: Follow) -> None:
     """Places them, and then holds each other pair to what the game says that the move can buy."""
-    encounter, name = resolution.encounter, resolution.game.range_name
+    encounter, name = resolution.encounter, resolution.game.distance.name
     before = [(c, distance(encounter, who, c)) for c in encounter.combatants if c is not who and c is not other]
     place(resolution, who, other, gap)
     for third, was in before:
@@ -77,10 +78,11 @@ def move(resolution: Resolution, who: Combatant, other: Combatant, gap: float, f
             correct(encounter, who, third, allowed)
 
 
-def tell_move(resolution: Resolution, who: Combatant, deed: str, other: Combatant, detail: str) -> None:
-    resolution.did(who, deed, other, detail=detail)
+def tell_move(resolution: Resolution, who: Combatant, event: Did, other: Combatant) -> None:
+    resolution.did(who, event, other)
     if other.concealed and not who.concealed:
-        resolution.did(who, "moves")
+        # The table can't see the first event, which names the other.
+        resolution.did(who, Happened("moved"))
 
 
 def corrections(encounter: Encounter, who: Combatant, others: list[Combatant]) -> dict[int, float]:
@@ -94,8 +96,8 @@ def place(resolution: Resolution, who: Combatant, other: Combatant, gap: float) 
     leave(resolution.encounter, who)
     homeward = -1 if who.side == "player" else 1
     direction = homeward if who.place == other.place else (1 if who.place > other.place else -1)
-    who.place = round(other.place + direction * (resolution.game.engaged_gap if gap == ENGAGED else gap), 6)
-    who.cover = 0
+    who.place = round(other.place + direction * (resolution.game.distance.engaged_gap if gap == ENGAGED else gap), 6)
+    who.moved()
     if gap == ENGAGED:
         who.engagement = other.engagement = other.engagement or resolution.new_id()
 

@@ -1,15 +1,15 @@
 """What a viewer may see. Everything shown to anyone passes through here first."""
 
 from collections.abc import Iterable
-from typing import Literal
+from typing import Any, Literal
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from bot.rules.model.events import Alarm, Amended, Did, Event, Harmed, Ref, Rolled, Said, Undone
-from bot.rules.model.state import Combatant, Encounter, OpenRoll
+from bot.rules.model.state import Combatant, Encounter, Former
 
-UNSEEN = Ref(0, "Someone unseen", veiled=True)
+UNSEEN = Ref(0, "", veiled=True)
 
 
 class Viewer(Struct, frozen=True):
@@ -31,27 +31,12 @@ def visible(encounter: Encounter, gm: bool) -> list[Combatant]:
 
 def for_table(encounter: Encounter) -> Encounter:
     """The encounter as it would be without its lurkers. It shares its parts with the real one."""
-    if not (lurkers := encounter.lurkers):
-        return encounter
-    return replace(
-        encounter,
-        combatants=[who for who in encounter.combatants if not who.lurking],
-        slots=[slot for slot in encounter.slots if slot.rolled_by not in lurkers],
-        rolls=[roll for roll in encounter.rolls if roll.roller not in lurkers],
-    )
-
-
-def reads(roll: OpenRoll, viewer: Viewer) -> bool:
-    return not roll.secret or viewer.gm or viewer.user in roll.readers
+    return encounter.without(lurkers) if (lurkers := encounter.lurkers) else encounter
 
 
 def shows_result(roll: Rolled, user: int = 0) -> bool:
     seen = _project(roll, user)
     return isinstance(seen, Rolled) and seen.result is not None
-
-
-def name(who: Combatant, gm: bool) -> str:
-    return who.name if gm else who.label
 
 
 def shows_numbers(who: Combatant, gm: bool) -> bool:
@@ -64,6 +49,32 @@ def shows_defenses(who: Combatant, gm: bool) -> bool:
 
 def health(who: Combatant) -> Literal["unhurt", "hurt", "down"]:
     return "down" if who.down else "hurt" if who.harm.wounds or who.harm.strain else "unhurt"
+
+
+def with_current_names(events: list[Event], encounter: Encounter | None) -> list[Event]:
+    """The events with each combatant as it is called now, and named if it has been revealed since.
+
+    What the table never saw stays hidden. To be called before `project`.
+    """
+    if not encounter:
+        return events
+    everyone: list[Former | Combatant] = [*encounter.former, *encounter.combatants]
+    known = {who.id: who for who in everyone}
+
+    def renamed(value: Any) -> Any:
+        if isinstance(value, Ref):
+            who = known.get(value.id)
+            # While it is concealed, only a Ref that is the GM's alone may follow its name.
+            if not who or (who.concealed and not (value.concealed and value.name)):
+                return value
+            return replace(value, name=who.name, met=value.concealed and not who.concealed)
+        if isinstance(value, list | tuple):
+            return type(value)(map(renamed, value))
+        if isinstance(value, Struct):
+            return replace(value, **{name: renamed(getattr(value, name)) for name in value.__struct_fields__})
+        return value
+
+    return list(map(renamed, events))
 
 
 def project(events: Iterable[Event], viewer: Viewer) -> list[Event]:
@@ -88,7 +99,7 @@ def _withheld(roll: Rolled, user: int) -> bool:
 
 
 def _mask(ref: Ref | None) -> Ref | None:
-    return UNSEEN if ref and ref.concealed else ref
+    return UNSEEN if ref and ref.concealed and not ref.met else ref
 
 
 def _project(event: Event, user: int) -> Event | None:
@@ -103,15 +114,15 @@ def _project(event: Event, user: int) -> Event | None:
                 roller = "" if event.who else event.roller
                 return Rolled(event.number, event.user, None, event.purpose, label, secret=event.secret,
                               roller=roller, answers=event.answers, who=_mask(event.who))  # fmt: skip
-            if unseen:
+            if _mask(event.who) is UNSEEN:
                 # A weapon's name, such as Wyrm's Breath, can be as telling as its owner's.
-                return replace(event, who=UNSEEN, label="", range="", notes=[])
-            return replace(event, target=UNSEEN, range="") if event.target and not aimed_at_seen else event
+                return replace(event, who=UNSEEN, label="", range="", notes=[], goal=None)
+            return replace(event, target=UNSEEN, range="") if _mask(event.target) is UNSEEN else event
         case Did():
             others = [other for other in event.others if not other.concealed]
             if unseen or (event.private and user not in event.readers) or (event.others and not others):
                 return None
-            return event if len(others) == len(event.others) else replace(event, others=others, detail="")
+            return event if len(others) == len(event.others) else replace(event, others=others)
         case Alarm():
             return replace(event, awaited=[ref for ref in event.awaited if not ref.concealed])
         case Undone():
@@ -120,7 +131,7 @@ def _project(event: Event, user: int) -> Event | None:
         case Amended() if event.private:
             return None
         case Said() if unseen:
-            return Said(event.text, who=UNSEEN)
+            return Said(event.text, who=UNSEEN) if _mask(event.who) is UNSEEN else event
         case Harmed() if event.who and event.who.veiled and not unseen:
             return replace(event, gauge=None)
     return None if unseen else event

@@ -1,4 +1,4 @@
-"""The workbench for one request: the state being changed, who asked, the dice, and the events so far."""
+"""One request while it is resolved: the state being changed, who asked, the dice, and the events so far."""
 
 from __future__ import annotations
 
@@ -8,11 +8,15 @@ from typing import TYPE_CHECKING
 from msgspec import Struct, field
 from msgspec.structs import replace
 
+from bot.rules.dice.result import Result
 from bot.rules.dice.source import Dice
 from bot.rules.errors import Refusal
-from bot.rules.model.events import Did, Event, Ref, Ruled
+from bot.rules.facts import AnyOf, Fact
+from bot.rules.model.events import Did, Event, Purpose, Reason, Ref, Rolled, Ruled, Secrecy
 from bot.rules.model.questions import Choice, Objection, Question
+from bot.rules.model.reasons import Cause, Obstacle
 from bot.rules.model.requests import Request
+from bot.rules.model.rulings import Decided, Decision, Overruled
 from bot.rules.model.sheet import Character, Library, Sheet
 from bot.rules.model.state import Combatant, Encounter
 
@@ -30,7 +34,8 @@ class Waiver(Struct, frozen=True):
     """A GM's leave to go ahead despite these objections, and no others."""
 
     gm: Actor
-    reasons: list[str]
+    reasons: list[str | AnyOf[Fact]]
+    """Format 1 stored sentences, which can't be compared with facts, so each of those lifts any one objection."""
 
 
 class Tape(Struct, omit_defaults=True):
@@ -60,6 +65,7 @@ class Context(Struct):
     last_roll: int = 0
     waiver: Waiver | None = None
     retake: Tape | None = None
+    """Set when a step is played again: what it took the first time."""
     characters: list[Character] = []
     """The actor's saved characters for this game, the one they play here first."""
     library: Library = field(default_factory=Library)
@@ -99,11 +105,13 @@ class Resolution:
         self.unseen: Ref | None = None
         """A concealed combatant whom the request names or is about, so that its options must stay private."""
         self.about = 0
+        """The step whose roll is spent or whose request is answered, or the post that is rolled."""
         self.numbers_ahead = list(retake.numbers) if retake else []
         """The numbers, and so the dice, that the coming rolls had the first time."""
         self.rehearsing = context.unopposed
-        """Set when the resolution only asks what would happen, so that the rules object to nothing."""
-        self._objections: list[str] = []
+        """Set when the caller only asks what would happen, so that the rules object to nothing."""
+        self._objections: list[Fact] = []
+        self._waived: list[Fact] = []
         self._ways_round: list[Choice] = []
 
     def own_the_state(self) -> None:
@@ -136,33 +144,56 @@ class Resolution:
     def emit(self, event: Event) -> None:
         self.events.append(event)
 
-    def did(self, who: Combatant, deed: str, *others: Combatant, detail: str = "", private: bool = False) -> None:
-        self.emit(Did(deed, [other.ref for other in others], detail, private, who=who.ref))
+    def rolled(
+        self, result: Result, purpose: Purpose = "roll", who: Combatant | None = None, *, label: str = "",
+        roller: str = "", target: Combatant | None = None, range: str = "", notes: Iterable[Reason] = (),
+        secret: Secrecy = "",
+    ) -> Rolled:  # fmt: skip
+        """Tells of the roll that next_roll began. The roller is a sheet's name, for when there is no combatant."""
+        event = Rolled(
+            self.last_roll, self.actor.id, result, purpose, label=label, target=target.ref if target else None,
+            range=range, notes=list(notes), secret=secret, roller="" if who else roller or self.actor.name,
+            who=who.ref if who else None,
+        )  # fmt: skip
+        self.emit(event)
+        return event
 
-    def ruled(self, deed: str, who: Combatant | None = None, detail: str = "", named: int = 0) -> None:
-        self.emit(Ruled(self.actor.id, self.actor.name, deed, detail, named, who=who.ref if who else None))
+    def did(self, who: Combatant, event: Did, *others: Combatant) -> None:
+        event.who, event.others = who.ref, [other.ref for other in others]
+        self.emit(event)
 
-    def question(self, message: str, option: str, answers: Iterable[tuple[str, object]]) -> Question:
-        return Question(message, [Choice(label, replace(self.request, **{option: value})) for label, value in answers])
+    def ruled(self, event: Ruled, who: Combatant | None = None) -> None:
+        event.user, event.by, event.who = self.actor.id, self.actor.name, who.ref if who else None
+        self.emit(event)
 
-    def forbid(self, reason: str, way_round: Choice | None = None) -> None:
+    def decided(self, kind: Decision, who: Combatant | None = None, text: str = "", named: int = 0) -> None:
+        self.ruled(Decided(kind, text, named=named), who)
+
+    def question(self, message: str, option: str, answers: Iterable[tuple[str | Fact, object]]) -> Question:
+        return Question(
+            message, [Choice(label, replace(self.request, **{option: value})) for label, value in answers], option
+        )
+
+    def forbid(self, reason: Fact | None, way_round: Choice | None = None) -> None:
         """Notes that the rules forbid this, and carries on so that the GM hears every objection at once."""
         waiver = self.context.waiver
-        if not reason or reason in self._objections:
+        if not reason or reason in self._objections or reason in self._waived:
             return
-        if waiver and reason in waiver.reasons:
-            overruled = Ruled(waiver.gm.id, waiver.gm.name, "overrules the rules", reason)
-            if overruled not in self.events:
-                self.emit(overruled)
+        if waiver and (reason in waiver.reasons or self._has_spare(waiver)):
+            self._waived.append(reason)
+            self.emit(Overruled(reason, user=waiver.gm.id, by=waiver.gm.name))
         elif not self.rehearsing:
             self._objections.append(reason)
             if way_round:
                 self._ways_round.append(way_round)
 
+    def _has_spare(self, waiver: Waiver) -> bool:
+        unnamed = sum(isinstance(reason, str) for reason in waiver.reasons)
+        return unnamed > sum(reason not in waiver.reasons for reason in self._waived)
+
     def raise_objections(self) -> None:
         if self._objections:
-            waived = self.context.waiver.reasons if self.context.waiver else []
-            raise Objection([*waived, *self._objections], self._ways_round)
+            raise Objection([*self._waived, *self._objections], self._ways_round)
 
     def sheet_of(self, character: Character) -> Sheet:
         """A saved character's sheet, in this Universe's words."""
@@ -179,15 +210,15 @@ class Resolution:
         return self.last_roll
 
     @property
-    def forgotten_dice(self) -> list[tuple[str, str]]:
+    def forgotten_dice(self) -> list[tuple[Reason, str]]:
         """The reason and text of what has since been added to the current roll."""
         if not self.context.retake:
             return []
-        added = {"added by the GM": self.tape.extras, "added by the roller": self.tape.own_extras}
+        added = {Cause("amended_by_gm"): self.tape.extras, Cause("amended_by_roller"): self.tape.own_extras}
         return [(reason, extras[self.last_roll]) for reason, extras in added.items() if self.last_roll in extras]
 
     def roll(self, count: int, sides: int, kind: str) -> list[int]:
-        """The Dice of this request, which never roll for one that is going to be refused."""
+        """Makes this the request's Dice. It records each face, and never rolls for a request that will be refused."""
         self.raise_objections()
         key = f"{self.last_roll}:{kind}"
         drawn = self.tape.draws.setdefault(key, [])
@@ -200,4 +231,4 @@ class Resolution:
     def allow_entered(self, result: object) -> None:
         fight = self.fight
         if result and fight and not self.is_gm and not fight.options.player_results:
-            self.forbid("Only the GM may enter real dice in this encounter.")
+            self.forbid(Obstacle("entered_dice"))

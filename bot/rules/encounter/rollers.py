@@ -4,11 +4,12 @@ from typing import NamedTuple
 
 from bot.rules.encounter import actions, control
 from bot.rules.encounter.resolution import OtherGame, Resolution
-from bot.rules.model.events import Did, Said
+from bot.rules.model.events import Said
+from bot.rules.model.outcomes import Ignored
 from bot.rules.model.requests import Who
 from bot.rules.model.sheet import Character, Sheet
 from bot.rules.model.state import Combatant
-from bot.rules.words import listed, matches, pick, tidy
+from bot.rules.words import matches, pick, tidy
 
 
 class Roller(NamedTuple):
@@ -35,7 +36,7 @@ def saved(resolution: Resolution, named: Who) -> Roller:
     character = by_name[pick(str(named), by_name, "character of yours")] if named else resolution.context.characters[0]
     sheet = resolution.sheet_of(character)
     if lost := [word for word in resolution.game.parser.inert_words(sheet) if word in sheet.stats]:
-        resolution.emit(Did(f"This Universe has no {listed(lost, 'or')}, so that has no effect on {sheet.name}."))
+        resolution.emit(Ignored(lost, sheet.name))
     return Roller(None, sheet, afflictions(resolution, character))
 
 

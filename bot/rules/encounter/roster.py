@@ -7,11 +7,13 @@ from bot.rules.encounter import control, harm, lasting, naming, order, position,
 from bot.rules.encounter.resolution import OtherGame, Resolution
 from bot.rules.errors import Refusal
 from bot.rules.model.events import Side
+from bot.rules.model.outcomes import Assumed, Carried, Happened, Ignored
 from bot.rules.model.questions import Choice, Question
+from bot.rules.model.reasons import Obstacle
 from bot.rules.model.requests import Add, Entering, Join, Remove
 from bot.rules.model.sheet import Character, Sheet
-from bot.rules.model.state import MAX_COMBATANTS, Combatant, Slot
-from bot.rules.words import MAX_NAME, fold, listed, matches, pick, resembling
+from bot.rules.model.state import MAX_COMBATANTS, Combatant, Former, Slot
+from bot.rules.words import MAX_NAME, fold, matches, pick, resembling
 
 MAX_SLOTS = 3 * MAX_COMBATANTS
 
@@ -30,13 +32,13 @@ def join(resolution: Resolution, request: Join) -> None:
             hint = " The GM can change stats with /init edit." if other in mine else " Choose another name."
             raise Refusal(f"{other.name} is already in this encounter.{hint}")
     if mine and not resolution.is_gm:
-        resolution.forbid(f"You already play {mine[0].name} in this encounter.")
-    who = Combatant(resolution.new_id(), sheet, "player", owner=resolution.actor.id)
+        resolution.forbid(Obstacle("already_playing", mine[0].mention))
+    who = resolution.game.state.combatant(resolution.new_id(), sheet, "player", owner=resolution.actor.id)
     if character:
         _link(resolution, who, character)
     _enter(resolution, [who], request)
     if character and (request.stats or request.weapon or request.armor):
-        resolution.did(who, "follows their saved sheet; what was typed here holds for this fight only")
+        resolution.did(who, Happened("sheet_overridden"))
 
 
 def _link(resolution: Resolution, who: Combatant, character: Character) -> None:
@@ -48,7 +50,7 @@ def _bring_sheet(resolution: Resolution, who: Combatant, character: Character, s
     """The GM added them by name. Only their player can let a fight touch the saved sheet."""
     who.sheet, who.held = sheet, sheet.weapons[0].name if sheet.weapons else ""
     _link(resolution, who, character)
-    resolution.did(who, "now follows their saved sheet")
+    resolution.did(who, Happened("sheet_linked"))
     harm.review(resolution, who)
 
 
@@ -66,7 +68,7 @@ def add(resolution: Resolution, request: Add) -> None:
         resolution.encounter, sheet.name, request.count
     )
     group = [
-        Combatant(
+        resolution.game.state.combatant(
             resolution.new_id(),
             replace(sheet, name=name),
             side,
@@ -80,11 +82,9 @@ def add(resolution: Resolution, request: Add) -> None:
     ]
     _enter(resolution, group, request)
     if hidden:
-        resolution.did(
-            group[0], "lurks: play never waits for it. Once its place has come, name it in any command to act"
-        )
+        resolution.did(group[0], Happened("lurks"))
     if request.player and not request.stats:
-        resolution.did(group[0], "has no saved sheet here until their player uses /init join")
+        resolution.did(group[0], Happened("sheet_missing"))
 
 
 def remove(resolution: Resolution, request: Remove) -> None:
@@ -96,13 +96,13 @@ def remove(resolution: Resolution, request: Remove) -> None:
     if who.character:
         lasting.leave(resolution, who)
     encounter.combatants.remove(who)
-    encounter.rolls = [roll for roll in encounter.rolls if roll.roller != who.id]
-    encounter.offers = [offer for offer in encounter.offers if who.id not in (offer.reactor, offer.target)]
+    encounter.forget(who.id)
+    encounter.former = [*encounter.former[1 - MAX_SLOTS :], Former(who.id, who.name, who.concealed, who.owner)]
     if encounter.phase == "gathering" or who.lurking:
         encounter.slots = [slot for slot in encounter.slots if slot.rolled_by != who.id]
     if who.character:
         encounter.departed.append(who)
-    resolution.ruled("removes", who)
+    resolution.decided("removes", who)
 
 
 def _require_room(resolution: Resolution, count: int) -> None:
@@ -185,21 +185,19 @@ def _enter(resolution: Resolution, group: list[Combatant], request: Entering) ->
     for who in group:
         who.place = 0 if who.side == "player" else encounter.apart
         who.held = who.sheet.weapons[0].name if who.sheet.weapons else ""
-        who.down = game.is_down(who)
-    ranks = game.initiative(resolution, group, request)
+        who.down = game.harm.is_down(who)
+    ranks = game.checks.initiative(resolution, group, request)
     for who, rank in zip(group, ranks, strict=True):
         encounter.combatants.append(who)
         slot = Slot(resolution.new_id(), who.side, rank, who.id)
         if not order.insert(encounter, slot):
             slot.status, who.late = "done", True
-            resolution.did(who, "first acts next round")
+            resolution.did(who, Happened("late"))
     first, private = group[0], group[0].side == "gm"
-    if assumed := game.assumptions(first.sheet):
-        resolution.did(first, assumed, private=private)
+    if assumed := game.harm.assumptions(first.sheet):
+        resolution.did(first, Assumed(assumed, private=private))
     if foreign := game.parser.inert_words(first.sheet):
-        resolution.did(
-            first, f"has {listed(foreign)}, of no effect since this Universe has no such thing", private=private
-        )
-    if still := lasting.describe(resolution.universe, first.harm):
-        resolution.did(first, f"enters with {listed(still, most=40)}")
+        resolution.did(first, Ignored(foreign, private=private))
+    if first.harm.afflictions or first.harm.shots:
+        resolution.did(first, Carried("in", first.harm.afflictions, dict(first.harm.shots)))
     naming.make_way(resolution)

@@ -1,7 +1,9 @@
 """Taking up an exported encounter. The file may have been edited, so nothing in it is trusted."""
 
+from __future__ import annotations
+
 import math
-from collections.abc import Iterator, Sized
+from collections.abc import Callable, Iterator, Sized
 from copy import deepcopy
 from typing import Any
 
@@ -12,11 +14,15 @@ from bot.rules.content.sheet_parser import clean_name, portrait
 from bot.rules.content.statline import MAX_STATS
 from bot.rules.content.universe import MAX_LINE, MAX_WEAPONS
 from bot.rules.encounter import gm_commands, harm_writeback, lasting, naming, turns
-from bot.rules.encounter.conditions import MAX_GRANTS
+from bot.rules.encounter.effects import MAX_HELD
 from bot.rules.encounter.game import Game
 from bot.rules.encounter.resolution import Resolution
 from bot.rules.encounter.roster import MAX_SLOTS
 from bot.rules.errors import Problems, Refusal
+from bot.rules.facts import AnyOf
+from bot.rules.model.effects import Effect
+from bot.rules.model.outcomes import Happened
+from bot.rules.model.reasons import Granted
 from bot.rules.model.requests import Request
 from bot.rules.model.sheet import MAX_INJURIES
 from bot.rules.model.state import MAX_COMBATANTS, MAX_CONDITIONS, Combatant, Encounter, Stretch
@@ -31,8 +37,8 @@ _MOST_KEYS = {"ranges": MAX_COMBATANTS**2 // 2, "numbered": naming.MAX_NAMES}
 
 
 class Resume(Request, kw_only=True, tag="Resume"):
-    state: Encounter
-    original: Encounter | None = None
+    state: AnyOf[Encounter]
+    original: AnyOf[Encounter] | None = None
     """As the bot holds it, if the importer is its GM. A file alone must not be able to harm a saved character."""
     users: list[int] = []
     """The file's user ids, from where it has them as text."""
@@ -41,7 +47,7 @@ class Resume(Request, kw_only=True, tag="Resume"):
 def users_of(state: Encounter) -> list[int]:
     """Each place where the state names a user, in order."""
     players = [user for who in state.combatants for user in (who.owner, who.delegate) if user]
-    return [*state.gms, *players, *(user for roll in state.rolls for user in roll.readers)]
+    return [*state.gms, *players, *(user for users in state.user_lists() for user in users)]
 
 
 def is_copy(state: Encounter, original: Encounter) -> bool:
@@ -56,7 +62,9 @@ def resume(resolution: Resolution, request: Resume) -> None:
     combatants = [
         replace(who, earlier=[], brought=None, rises={}, lowest=None, later_id=0) for who in request.state.combatants
     ]
-    state = replace(request.state, combatants=combatants, turn_log=[], departed=[], skips=0, moved_to=0)
+    state = replace(request.state, combatants=combatants, turn_log=[], departed=[], former=[], skips=0, moved_to=0)
+    if type(state) is not resolution.game.state.encounter:
+        raise Problems(["state.kind: this is the state of another game than the file's Universe."])
     if state.phase == "ended":
         raise Refusal("That encounter had ended. Undo its end, then export it again.")
     if problems := [*_out_of_bounds(to_builtins(state), "state", ""), *_contradictions(resolution.game, state)]:
@@ -68,12 +76,12 @@ def resume(resolution: Resolution, request: Resume) -> None:
     state.gms = list(dict.fromkeys([resolution.actor.id, *filter(None, (original or state).gms)]))[
         : gm_commands.MAX_GMS
     ]
-    resolution.ruled("takes up the encounter", detail=state.name)
+    resolution.decided("takes_up", text=state.name)
     known = {who.id: who for who in original.departed + original.combatants} if original else {}
     originals = [known.get(who.id) for who in state.combatants]
     _renumber(resolution, state)
     for who, as_known in zip(state.combatants, originals, strict=True):
-        who.down = resolution.game.is_down(who)
+        who.down = resolution.game.harm.is_down(who)
         _relink(resolution, who, as_known)
     turns.restart_clock(resolution)
 
@@ -91,8 +99,8 @@ def _restore_users(state: Encounter, users: list[int]) -> None:
     state.gms = [restored(user) for user in state.gms]
     for who in state.combatants:
         who.owner, who.delegate = restored(who.owner), restored(who.delegate)
-    for roll in state.rolls:
-        roll.readers = [restored(user) for user in roll.readers]
+    for named in state.user_lists():
+        named[:] = map(restored, named)
 
 
 def _relink(resolution: Resolution, who: Combatant, known: Combatant | None) -> None:
@@ -103,7 +111,7 @@ def _relink(resolution: Resolution, who: Combatant, known: Combatant | None) -> 
         who.character, who.keeper, who.brought = known.character, known.keeper, deepcopy(who.harm)
         return
     if who.character:
-        resolution.did(who, "is not linked to a saved character here, so this fight's harm will reach no sheet")
+        resolution.did(who, Happened("sheet_unlinked"))
     who.character = who.keeper = 0
 
 
@@ -121,24 +129,20 @@ def _renumber(resolution: Resolution, state: Encounter) -> None:
     for who in state.combatants:
         if who.turn:
             who.turn.slot = new(who.turn.slot)
-        for grant in who.grants:
-            grant.source, grant.against = replace(grant.source, id=new(grant.source.id)), new(grant.against)
+        who.effects = [_renumbered(effect, new) for effect in who.effects]
     for slot in state.slots:
         slot.id, slot.rolled_by, slot.taker = new(slot.id), new(slot.rolled_by), new(slot.taker)
-    for roll in state.rolls:
-        roll.number, roll.step, roll.roller, roll.target = (
-            resolution.next_roll(),
-            state.id,
-            new(roll.roller),
-            new(roll.target),
-        )
-        if roll.hit:
-            roll.hit.caught = [new(id) for id in roll.hit.caught]
-    for offer in state.offers:
-        offer.id, offer.reactor, offer.target = new(offer.id), new(offer.reactor), new(offer.target)
+    state.renumber(new, resolution.next_roll)
     pairs = {tuple(sorted(new(int(id)) for id in pair.split(":"))): gap for pair, gap in state.ranges.items()}
     state.ranges = {f"{low}:{high}": gap for (low, high), gap in pairs.items()}
     state.window = resolution.new_id() if any(slot.status in ("open", "taken") for slot in state.slots) else 0
+
+
+def _renumbered(effect: Effect, new: Callable[[int], int]) -> Effect:
+    source = effect.source
+    if isinstance(source, Granted):
+        source = Granted(replace(source.who, id=new(source.who.id)))
+    return replace(effect, source=source, only=replace(effect.only, against=new(effect.only.against)))
 
 
 def _out_of_bounds(value: Any, where: str, field: str) -> Iterator[str]:
@@ -189,10 +193,11 @@ def _contradictions(game: Game, state: Encounter) -> Iterator[str]:
         try:
             if not any((slot.rolled_by, slot.side) == (who.id, who.side) for slot in state.slots):
                 raise Refusal("no slot was rolled by this combatant.")
+            held = who.effects + (who.turn.effects if who.turn else [])
             lists: dict[str, tuple[Sized, int]] = {
                 "conditions": (who.conditions, MAX_CONDITIONS),
                 "weapons": (who.sheet.weapons, MAX_WEAPONS),
-                "grants": (who.grants, MAX_GRANTS),
+                "effects": (held, MAX_HELD + 1),
                 "injuries": (who.harm.injuries, MAX_INJURIES),
                 "stats": (who.sheet.stats, MAX_STATS),
             }
@@ -208,7 +213,7 @@ def _contradictions(game: Game, state: Encounter) -> Iterator[str]:
             portrait(who.sheet.portrait)
             for weapon in who.sheet.weapons:
                 game.parser.check_weapon(weapon)
-            for text in [*(grant.modifiers for grant in who.grants), *(c.difficulty for c in who.conditions)]:
-                game.check_dice_text(text)
+            for text in [*(effect.dice for effect in held), *(c.difficulty for c in who.conditions)]:
+                game.checks.validate_dice(text)
         except Refusal as refusal:
             yield f"state.combatants[{index}]: {refusal.message}"

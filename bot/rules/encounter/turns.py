@@ -3,17 +3,19 @@
 from collections.abc import Iterator
 from itertools import repeat
 
-from bot.rules.encounter import conditions, control, order
+from bot.rules.encounter import conditions, control, effects, order
 from bot.rules.encounter.resolution import Resolution
 from bot.rules.errors import Refusal
-from bot.rules.model.events import Did, RoundBegan, TurnBegan, TurnEnded
+from bot.rules.model.events import RoundBegan, TurnBegan, TurnEnded
+from bot.rules.model.outcomes import Notice
+from bot.rules.model.questions import Blocked
+from bot.rules.model.reasons import Obstacle
 from bot.rules.model.requests import Claim, EndTurn, Start
 from bot.rules.model.state import Combatant, Encounter, Slot, Turn
-from bot.rules.words import listed
 
 
 def bounded(encounter: Encounter) -> Iterator[None]:
-    """Passes for a loop that uses up a slot or a round in each. No sound encounter needs them all."""
+    """Caps a loop that uses up a slot or a round in each pass, so that a damaged order can't hang the bot."""
     yield from repeat(None, 2 * len(encounter.slots) + 8)
     raise Refusal("The order of turns is stuck, so nothing has changed. The GM can undo, or remove someone.")
 
@@ -36,7 +38,7 @@ def claim(resolution: Resolution, request: Claim) -> None:
         raise Refusal(f"{who.label} is already acting.")
     control.note_stand_in(resolution, who)
     encounter = resolution.encounter
-    if slot := order.slot_for(encounter, who, resolution.game.owned_slots):
+    if slot := order.slot_for(encounter, who, resolution.game.turns.owned_slots):
         begin(resolution, who, slot)
     elif not who.down and (
         slot := order.own_slot(encounter, who) if who.lurking else next(iter(encounter.open_slots), None)
@@ -44,7 +46,7 @@ def claim(resolution: Resolution, request: Claim) -> None:
         resolution.forbid(_why_not(resolution, who))
         begin(resolution, who, slot)
     else:
-        raise Refusal(_why_not(resolution, who))
+        raise Blocked(_why_not(resolution, who))
 
 
 def take(resolution: Resolution, who: Combatant) -> Turn | None:
@@ -52,14 +54,14 @@ def take(resolution: Resolution, who: Combatant) -> Turn | None:
     control.note_stand_in(resolution, who)
     if who.turn:
         return who.turn
-    if slot := order.slot_for(resolution.encounter, who, resolution.game.owned_slots):
+    if slot := order.slot_for(resolution.encounter, who, resolution.game.turns.owned_slots):
         begin(resolution, who, slot)
         return None if who.down else who.turn
-    if who.down or not resolution.game.acts_out_of_turn(resolution, who):
+    if who.down or not resolution.game.reactions.use_action(resolution, who):
         if resolution.request.turn:
-            raise Refusal(_why_not(resolution, who))
+            raise Blocked(_why_not(resolution, who))
         resolution.forbid(_why_not(resolution, who))
-    return Turn(slot=0)
+    return resolution.game.state.turn(slot=0)
 
 
 def end_turn(resolution: Resolution, request: EndTurn) -> None:
@@ -73,25 +75,25 @@ def end_turn(resolution: Resolution, request: EndTurn) -> None:
         for _ in bounded(encounter):
             if order.open_side(encounter) != side or encounter.round != round:
                 return
-            for who in order.awaited(encounter, resolution.game.owned_slots)[:1]:
+            for who in order.awaited(encounter, resolution.game.turns.owned_slots)[:1]:
                 pass_turn(resolution, who)
             settle(resolution)
-    awaited = order.awaited(encounter, resolution.game.owned_slots)
+    awaited = order.awaited(encounter, resolution.game.turns.owned_slots)
     if not awaited:
         raise Refusal("Nobody is able to act. The GM can heal or add someone, or end the encounter.")
     if resolution.is_gm and not request.who and not encounter.acting:
         who = awaited[0]
     else:
         who = control.controlled(resolution, request.who)
-    if not who.turn and not order.slot_for(encounter, who, resolution.game.owned_slots):
-        raise Refusal(_why_not(resolution, who))
+    if not who.turn and not order.slot_for(encounter, who, resolution.game.turns.owned_slots):
+        raise Blocked(_why_not(resolution, who))
     control.note_stand_in(resolution, who)
     pass_turn(resolution, who)
 
 
 def pass_turn(resolution: Resolution, who: Combatant) -> None:
     """Ends their turn, giving them an empty one first if they hadn't claimed it."""
-    if not who.turn and (slot := order.slot_for(resolution.encounter, who, resolution.game.owned_slots)):
+    if not who.turn and (slot := order.slot_for(resolution.encounter, who, resolution.game.turns.owned_slots)):
         begin(resolution, who, slot)
     end(resolution, who)
 
@@ -102,10 +104,10 @@ def begin(resolution: Resolution, who: Combatant, slot: Slot) -> None:
             other.taker = 0
     # A lurker's turn runs beside the others and holds nobody up.
     slot.status, slot.taker = "done" if who.lurking else "taken", who.id
-    who.turn, who.acted, who.delayed = Turn(slot.id), True, False
+    who.turn, who.acted, who.delayed = resolution.game.state.turn(slot.id), True, False
     resolution.emit(TurnBegan(who=who.ref))
-    resolution.game.turn_began(resolution, who)
-    conditions.strike(resolution, who, at_end=False)
+    resolution.game.turns.began(resolution, who)
+    conditions.deal_harm(resolution, who, at_end=False)
 
 
 def end(resolution: Resolution, who: Combatant) -> None:
@@ -114,10 +116,15 @@ def end(resolution: Resolution, who: Combatant) -> None:
     resolution.emit(TurnEnded(who=who.ref))
     if who.side == "player" and resolution.actor.id:
         resolution.encounter.skips = 0
-    resolution.game.turn_ended(resolution, who)
-    conditions.strike(resolution, who, at_end=True)
-    conditions.count_down(resolution, who)
+    resolution.game.turns.ended(resolution, who)
+    _pass_time(resolution, who)
     vacate(resolution, who)
+
+
+def _pass_time(resolution: Resolution, who: Combatant) -> None:
+    conditions.deal_harm(resolution, who, at_end=True)
+    conditions.count_down(resolution, who)
+    effects.count_down(who)
 
 
 def vacate(resolution: Resolution, who: Combatant) -> None:
@@ -129,7 +136,7 @@ def vacate(resolution: Resolution, who: Combatant) -> None:
 
 def settle(resolution: Resolution) -> None:
     """Moves play on until somebody can act, or nobody at all is able to."""
-    encounter, owned = resolution.fight, resolution.game.owned_slots
+    encounter, owned = resolution.fight, resolution.game.turns.owned_slots
     if not encounter or encounter.phase != "running":
         return
     for _ in bounded(encounter):
@@ -145,7 +152,7 @@ def settle(resolution: Resolution) -> None:
             return
         if all(who.down or who.lurking for who in encounter.combatants):
             if encounter.window:
-                resolution.emit(Did("Nobody is able to act. The encounter waits for the GM."))
+                resolution.emit(Notice("nobody_able"))
             encounter.window, encounter.deadline = 0, 0
             return
         if not _open_next(resolution):
@@ -166,7 +173,7 @@ def restart_clock(resolution: Resolution) -> None:
 
 
 def _open_next(resolution: Resolution) -> bool:
-    encounter, owned = resolution.encounter, resolution.game.owned_slots
+    encounter, owned = resolution.encounter, resolution.game.turns.owned_slots
     together = encounter.options.pace != "live"
     opened: list[Slot] = []
     lurkers = {who.id: who for who in encounter.combatants if who.lurking}
@@ -197,11 +204,10 @@ def _end_round(resolution: Resolution) -> None:
     for who in resolution.encounter.combatants:
         end(resolution, who)
         if (who.down or who.lurking) and not who.acted:
-            resolution.game.turn_missed(resolution, who)
-            conditions.strike(resolution, who, at_end=False)
-            conditions.strike(resolution, who, at_end=True)
-            conditions.count_down(resolution, who)
-    resolution.game.round_ended(resolution)
+            resolution.game.turns.missed(resolution, who)
+            conditions.deal_harm(resolution, who, at_end=False)
+            _pass_time(resolution, who)
+    resolution.game.turns.round_ended(resolution)
 
 
 def _begin_round(resolution: Resolution) -> None:
@@ -220,20 +226,16 @@ def _require_running(resolution: Resolution) -> None:
         raise Refusal("The fight hasn't started. The GM starts it with:", "/init start")
 
 
-def _why_not(resolution: Resolution, who: Combatant) -> str:
+def _why_not(resolution: Resolution, who: Combatant) -> Obstacle:
     encounter = resolution.encounter
     if encounter.phase != "running":
-        return "The fight hasn't started."
-    if who.down:
-        return f"{who.label} is {resolution.game.down_word}."
-    if who.acted:
-        return f"{who.label} has already had a turn this round."
-    if who.late:
-        return f"{who.label} joined after their place had passed, and first acts next round."
-    if who.lurking:
-        return f"{who.label}'s place in the order has not come yet."
+        return Obstacle("not_started")
+    if who.down or who.acted or who.late or who.lurking:
+        return Obstacle(
+            "down" if who.down else "acted" if who.acted else "late" if who.late else "too_early", who.mention
+        )
     if acting := encounter.acting:
-        return f"It is {listed(other.label for other in acting)}'s turn, not {who.label}'s."
+        return Obstacle("others_turn", who.mention, others=tuple(other.mention for other in acting))
     if order.open_side(encounter) == who.side:
-        return "Someone else has reserved the open slot."
-    return f"The open slot is the {'GM' if who.side == 'player' else 'players'}'s.".replace("s's", "s'")
+        return Obstacle("slot_reserved")
+    return Obstacle("gm_slot" if who.side == "player" else "player_slot")

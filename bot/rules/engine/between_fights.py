@@ -8,11 +8,11 @@ from bot.rules.encounter.game import Game
 from bot.rules.encounter.resolution import Context
 from bot.rules.engine import resolver
 from bot.rules.errors import Refusal
-from bot.rules.model.events import Did, Event, Rolled
+from bot.rules.model.events import Event, Rolled
 from bot.rules.model.requests import Act, AddInjury, Adjust, RemoveCondition, RemoveInjury, Request, Who
 from bot.rules.model.sheet import Change, Character
-from bot.rules.model.state import Combatant, Encounter, Options
-from bot.rules.words import listed, matches, pick
+from bot.rules.narrative.facts import WeaponChanged
+from bot.rules.words import matches, pick
 
 BetweenFights = Adjust | AddInjury | RemoveInjury | RemoveCondition | Act
 
@@ -42,17 +42,17 @@ def recovery(roll: Rolled, characters: list[Character]) -> Adjust:
 def resolve(game: Game, character: Character, request: BetweenFights, context: Context) -> tuple[list[Event], Change]:
     """Plays the request in an encounter of one that is never stored."""
     user = context.actor.id
-    alone = Combatant(1, character.sheet, "player", owner=user)
+    alone = game.state.combatant(1, character.sheet, "player", owner=user)
     lasting.bring(game.universe, alone, character.harm)
-    alone.down = game.is_down(alone)
+    alone.down = game.harm.is_down(alone)
     assert alone.brought
     if isinstance(request, Act):
         if not character.harm.shots:
             raise Refusal(f"{alone.name} has nothing to reload.")
         change = harm_writeback.difference(character.harm, replace(character.harm, shots={}))
-        return [Did(f"reloads {listed(character.harm.shots)}", who=alone.ref)], change
-    stage = Encounter(0, "", [user], Options(), 0, combatants=[alone])
-    outcome = resolver.resolve(game, stage, replace(request, target=alone.id), context)
+        return [WeaponChanged("reloaded", list(character.harm.shots), who=alone.ref)], change
+    encounter = game.state.encounter(0, "", [user], game.state.options(), 0, combatants=[alone])
+    outcome = resolver.resolve(game, encounter, replace(request, target=alone.id), context)
     assert outcome.state
     (after,) = outcome.state.combatants
     lasting.pack(game.universe, after)

@@ -41,8 +41,8 @@ def with_rolls(game: Game, sheet: Sheet, rolls: dict[str, str]) -> Sheet:
     skills = [*game.universe.characteristics, *game.universe.skills, *sheet.links]
     for name, dice in tidied.items():
         try:
-            if typed := game.typed_check(dice.partition("#")[0], skills):
-                game.check_dice_text(typed[1])
+            if typed := game.checks.typed(dice.partition("#")[0], skills):
+                game.checks.validate_dice(typed[1])
             else:
                 read_dice(dice, game.for_pools.vocabulary.with_skills({skill: skill for skill in sheet.links}))
         except Refusal as refusal:

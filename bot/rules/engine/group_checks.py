@@ -6,8 +6,8 @@ from msgspec.structs import replace
 
 from bot.rules.encounter import actions
 from bot.rules.encounter.clock import REMINDER_SHARE
-from bot.rules.encounter.game import Trial
 from bot.rules.encounter.order import MOST_PINGS
+from bot.rules.encounter.parts import Attempt
 from bot.rules.encounter.resolution import Resolution
 from bot.rules.errors import Refusal
 from bot.rules.model.events import CallClosed, Called, Did, Event, Rolled
@@ -24,14 +24,18 @@ def call_for_check(resolution: Resolution, request: CallForCheck) -> None:
     game, fight = resolution.game, resolution.fight
     if fight:
         resolution.require_gm("ask for a check")
-    game.refuse_foreign(request.skill)
+    game.refuse_foreign_word(request.skill)
     sheets = [who.sheet for who in fight.combatants] if fight else []
     known = dict.fromkeys(name for sheet in [Sheet(""), *sheets] for name in actions.skill_names(game.universe, sheet))
     skill = pick(game.universe.current(tidy(request.skill).title()), known, "skill")
     difficulty, modifiers = tidy(request.difficulty, "difficulty", 100), tidy(request.modifiers, "modifier", 100)
-    # A trial run, so that a mistake comes back to the GM and not to each player.
-    trial_run = Resolution(game, None, request, replace(resolution.context, characters=[], other_characters=[]))
-    game.check(trial_run, Trial(Sheet(""), None, game.universe.characteristics[0], "", difficulty, [("", modifiers)]))
+    # Rolled once for nobody, so that a mistake comes back to the GM and not to each player.
+    rehearsal = Resolution(game, None, request, replace(resolution.context, characters=[], other_characters=[]))
+    anything = game.universe.characteristics[0]
+    game.checks.roll(
+        rehearsal,
+        Attempt(sheet=Sheet(""), who=None, skill=anything, difficulty=difficulty, modifiers=[("", modifiers)]),
+    )
     players = [int(user) for user in re.findall(r"<@!?([0-9]{1,19})>", tidy(request.players, limit=2000))]
     if request.players and not players:
         raise Refusal("Mention each player with @, so that Discord tells the bot who they are.")
@@ -41,9 +45,11 @@ def call_for_check(resolution: Resolution, request: CallForCheck) -> None:
     label = tidy(request.label, "label")
     characters = {who.owner: who.id for who in reversed(fight.combatants) if who.owner in players} if fight else {}
     actor = resolution.actor
-    resolution.emit(
-        Called(actor.id, actor.name, skill, difficulty, modifiers, label, request.secret, players, characters)
-    )
+    called = Called(
+        actor.id, actor.name, skill, difficulty=difficulty, modifiers=modifiers, label=label, secret=request.secret,
+        players=players, characters=characters,
+    )  # fmt: skip
+    resolution.emit(called)
 
 
 def remind_at(state: Encounter | None, now: float) -> float:
@@ -68,7 +74,7 @@ def missing(events: list[Event]) -> list[int]:
     return [player for player in called.players if player not in answered]
 
 
-def casting(state: Encounter | None) -> object:
+def who_plays_whom(state: Encounter | None) -> object:
     """All that decides who answers for whom."""
     return state and (state.moved_to, [(who.id, who.owner, who.delegate) for who in state.combatants if who.owner])
 

@@ -12,8 +12,10 @@ from bot.rules.encounter.resolution import Actor, Context, Tape, Waiver
 from bot.rules.engine.resolver import Outcome, resolve
 from bot.rules.errors import Refusal
 from bot.rules.model.events import Alarm, Amended, Did, Event, Harmed, Injured, Rolled, TurnEnded, Undone
+from bot.rules.model.outcomes import StepLost
 from bot.rules.model.requests import Spend, decode_request
 from bot.rules.model.state import Encounter
+from bot.rules.narrative.state import open_rolls_of
 from bot.rules.words import tidy
 
 SOMEONE_ELSES = "That step was someone else's, so only the GM can take it back or redo it."
@@ -118,7 +120,7 @@ def amend(
         if r.now is not None
     ]
     tellers = {number: replay.told_by for replay in kept for number in replay.tape.numbers}
-    for roll in state.rolls if state else ():
+    for roll in open_rolls_of(state):
         roll.step = tellers.get(roll.number, roll.step)
     heading = Amended(actor.id, actor.name, correction.number, modifiers, replaces, unseen)
     return Amendment(state, [heading, *told], replace(kept[0], then=kept[1:]), context.highest_roll, replaces)
@@ -149,7 +151,7 @@ def _rejoining(replay: Replay, as_it_was: Encounter | None, state: Encounter | N
 
 def show(state: Encounter | None, numbers: Collection[int]) -> None:
     """Opens the spends of revealed rolls to the table."""
-    for roll in state.rolls if state else ():
+    for roll in open_rolls_of(state):
         roll.secret &= roll.number not in numbers
 
 
@@ -165,14 +167,16 @@ def _changed_steps(retakes: list[_Retake], number: int) -> list[int]:
     steps = {
         retake.replay.told_by
         for retake in retakes
-        if number in retake.replay.tape.numbers or retake.now is None or _gist(retake.was) != _gist(retake.now)
+        if number in retake.replay.tape.numbers
+        or retake.now is None
+        or _without_totals(retake.was) != _without_totals(retake.now)
     }
     rolls = {number for retake in retakes if retake.replay.told_by in steps for number in retake.replay.tape.numbers}
     return sorted(steps | {retake.replay.told_by for retake in retakes if retake.spends in rolls})
 
 
-def _gist(events: list[Event]) -> list[Event]:
-    """Without running totals, which any earlier change of harm shifts."""
+def _without_totals(events: list[Event]) -> list[Event]:
+    """Any earlier change of harm shifts the running totals, which is no reason to tell a step again."""
     return [replace(event, gauge=None) if isinstance(event, Harmed) else event for event in events]
 
 
@@ -188,7 +192,7 @@ def _told(retakes: list[_Retake], actor: Actor) -> list[Event]:
         elif purchase := [event for event in retake.was if retake.spends and isinstance(event, Did)]:
             unpaid.events.append(purchase[0])
         else:
-            unfit.events += retake.was or [Did(f"A step by {retake.replay.actor.name}", private=True)]
+            unfit.events += retake.was or [StepLost(retake.replay.actor.id, retake.replay.actor.name, private=True)]
     return [*told, *(taken_back for taken_back in (unpaid, unfit) if taken_back.events)]
 
 

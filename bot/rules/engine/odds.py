@@ -1,18 +1,17 @@
-"""Odds before the roll. The real rules build the roll, on a resolution that is thrown away."""
+"""Odds before the roll. The real rules build the roll, on a copy of the state that is thrown away."""
 
 from copy import deepcopy
 
 from msgspec.structs import replace
 
 from bot.rules.encounter import attacks, control, position, projection
-from bot.rules.encounter.game import AttackOdds
+from bot.rules.encounter.parts import AttackOdds, Strike
 from bot.rules.encounter.resolution import Resolution
 from bot.rules.engine import rolling
 from bot.rules.errors import Refusal
 from bot.rules.model.events import Rolled
 from bot.rules.model.requests import Attack, Roll, Who
 from bot.rules.model.sheet import Sheet
-from bot.rules.model.state import Turn
 
 
 def rehearsed_roll(resolution: Resolution, dice: str, who: Who = "") -> Rolled:
@@ -31,9 +30,10 @@ def attack_odds(resolution: Resolution, request: Attack) -> tuple[Rolled, Attack
     before = deepcopy(target)
     if weapon.melee and not request.range:
         position.correct(resolution.encounter, who, target, position.ENGAGED)
-    game.attack(resolution, who, Turn(slot=0), target, weapon, request)
+    strike = Strike(who, game.state.turn(slot=0), target, weapon)
+    game.attacks.resolve(resolution, strike, request)
     rolled = _first_roll(resolution)
-    odds = game.attack_odds(rolled, who, before, weapon, defended)
+    odds = game.attacks.odds(rolled, replace(strike, target=before), defended)
     return rolled, odds if projection.shows_numbers(before, gm) and not before.down else replace(odds, drop=None)
 
 

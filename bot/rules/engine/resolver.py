@@ -34,6 +34,16 @@ TURN_LOG = 14
 _HAND_OVER = (r.Away, r.Edit, r.NameGm, r.Add, r.Adjust, r.Reserve, r.Remove)
 """What can change who holds a turn that is already open."""
 
+
+def _elsewhere(what: str) -> Callable[[Resolution, r.Request], None]:
+    """For a request that only some games have, each with a handler of its own."""
+
+    def refuse(resolution: Resolution, request: r.Request) -> None:
+        raise resolution.game.foreign(what, (game for game in resolution.game.others if type(request) in game.handlers))
+
+    return refuse
+
+
 HANDLERS: dict[type[r.Request], Callable[[Resolution, Any], None]] = {
     r.Roll: rolling.roll,
     r.Check: rolling.check,
@@ -62,9 +72,9 @@ HANDLERS: dict[type[r.Request], Callable[[Resolution, Any], None]] = {
     r.Attack: attacks.attack,
     r.Move: actions.move,
     r.Act: legal_moves.act,
-    r.Spend: lambda resolution, request: resolution.game.spend(resolution, request),
+    r.Spend: _elsewhere("Spending symbols"),
     r.Adjust: harm.adjust,
-    r.AddInjury: harm.add_injury,
+    r.AddInjury: _elsewhere("A Critical Injury"),
     r.RemoveInjury: harm.remove_injury,
     r.AddCondition: conditions.add,
     r.RemoveCondition: conditions.remove,
@@ -97,15 +107,13 @@ def require_current(state: Encounter | None, request: r.Request) -> None:
 def resolve(game: Game, state: Encounter | None, request: r.Request, context: Context) -> Outcome:
     """Raises a Refusal, or returns what follows. The state passed in is never changed."""
     require_current(state, request)
-    for option in game.foreign_options:
-        if getattr(request, option, None):
-            raise game.foreign(f"The “{option}” option")
+    game.refuse_foreign_options(request)
     resolution = Resolution(game, state, request, context)
     # Most rolls only read the encounter. One that uses a combatant's sheet asks for its own copy.
     if not isinstance(request, r.Roll):
         resolution.own_the_state()
     try:
-        HANDLERS[type(request)](resolution, request)
+        (game.handlers.get(type(request)) or HANDLERS[type(request)])(resolution, request)
     except Refusal as refusal:
         raise game.explained(refusal) from None
     changed = False
@@ -130,15 +138,9 @@ def resolve(game: Game, state: Encounter | None, request: r.Request, context: Co
     if isinstance(request, r.Entering | r.Edit | r.Attack) and (request.weapon or isinstance(request, r.Entering)):
         resolution.tape.library = _library_used(resolution)
     return Outcome(
-        resolution.state,
-        resolution.events,
-        resolution.last_roll,
-        resolution.tape,
-        resolution.request,
-        changed,
-        resolution.about,
-        bool(resolution.unseen),
-    )
+        state=resolution.state, events=resolution.events, last_roll=resolution.last_roll, tape=resolution.tape,
+        request=resolution.request, changed=changed, about=resolution.about, discreet=bool(resolution.unseen),
+    )  # fmt: skip
 
 
 def _library_used(resolution: Resolution) -> Library:

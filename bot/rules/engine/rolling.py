@@ -8,13 +8,14 @@ from bot.rules.dice.numeric_notation import NumericText
 from bot.rules.dice.pool import Part
 from bot.rules.dice.pool_notation import PoolText
 from bot.rules.encounter import actions, conditions, control, rollers
-from bot.rules.encounter.game import Trial
+from bot.rules.encounter.parts import Attempt
 from bot.rules.encounter.resolution import OtherGame, Resolution
 from bot.rules.errors import Refusal, Unclear
-from bot.rules.exodus import checks
-from bot.rules.model.events import Did, Rolled, Totals
-from bot.rules.model.questions import Question
+from bot.rules.model.events import Did, Reason, Ref, Rolled, Totals
+from bot.rules.model.questions import Objection, Question
+from bot.rules.model.reasons import LeftOut
 from bot.rules.model.requests import Check, Roll, RollPost
+from bot.rules.narrative import pools
 from bot.rules.words import leading, tidy
 
 MAX_ROLLS_IN_POST = 10
@@ -26,7 +27,7 @@ def roll(resolution: Resolution, request: Roll) -> None:
     resolution.allow_entered(request.result)
     game = resolution.game
     dice, _, typed_label = text.partition("#")
-    if typed := game.typed_check(
+    if typed := game.checks.typed(
         dice, [*game.universe.characteristics, *game.universe.skills, *_added_skills(resolution)]
     ):
         _roll_skill(resolution, request, label or tidy(typed_label), typed[0], modifiers=typed[1])
@@ -40,7 +41,7 @@ def roll(resolution: Resolution, request: Roll) -> None:
         _roll_skill(resolution, request, label, read.skill, parts=read.parts)
         return
     else:
-        checks.roll_parts(resolution, read.parts, request.result, label=label, secret=request.secret)
+        resolution.rolled(pools.roll(resolution, read.parts, request.result), label=label, secret=request.secret)
     # Conditions add the dice of the game being played, so they mean nothing to any other kind.
     if isinstance(read, NumericText) != (game is game.for_pools):
         for event in resolution.events[first:]:
@@ -48,17 +49,20 @@ def roll(resolution: Resolution, request: Roll) -> None:
                 event.notes = _left_out(resolution)
 
 
-def _left_out(resolution: Resolution) -> list[str]:
+def _left_out(resolution: Resolution) -> list[Reason]:
     """Dice typed bare roll as typed, so the roller is told of the conditions that a check would have counted."""
     if not (fight := resolution.fight):
-        suffering = [(c.sheet.name, rollers.afflictions(resolution, c)) for c in resolution.context.characters[:1]]
+        suffering = [
+            (Ref(0, c.sheet.name), rollers.afflictions(resolution, c)) for c in resolution.context.characters[:1]
+        ]
     else:
         mine = control.own(resolution) or [who for who in fight.acting if resolution.is_gm and not who.concealed]
-        suffering = [(who.name, [condition.name for condition in who.conditions]) for who in mine]
+        suffering = [(who.mention, [condition.name for condition in who.conditions]) for who in mine]
     return [
-        f"Rolled as typed: {name}'s {condition} ({dice}) is left out. /check counts it."
-        for name, suffered in suffering
-        for condition, dice in conditions.check_modifiers(resolution.universe, suffered)
+        LeftOut(who, name, dice)
+        for who, suffered in suffering
+        for name in suffered
+        if (dice := conditions.rule(resolution.universe, name).checks)
     ]
 
 
@@ -76,11 +80,11 @@ def _roll_skill(
     resolution: Resolution, request: Roll, label: str, skill: str, modifiers: str = "", parts: list[Part] | None = None
 ) -> None:
     who, sheet, afflictions = rollers.find(resolution, request.who)
-    trial = Trial(
-        sheet, who, skill, "", "", [("", modifiers)], request.result, label, request.secret, parts=parts or [],
-        free=True, afflictions=afflictions,
+    attempt = Attempt(
+        sheet=sheet, who=who, skill=skill, modifiers=[("", modifiers)], result=request.result, label=label,
+        secret=request.secret, parts=parts or [], free=True, afflictions=afflictions,
     )  # fmt: skip
-    resolution.game.check(resolution, trial)
+    resolution.game.checks.roll(resolution, attempt)
 
 
 def roll_post(resolution: Resolution, request: RollPost) -> None:
@@ -91,18 +95,13 @@ def roll_post(resolution: Resolution, request: RollPost) -> None:
         try:
             roll(resolution, Roll(dice, who=request.who))
         except Refusal as refusal:
-            if isinstance(refusal, OtherGame) or _asks_for_whom(refusal):
+            # Who rolls is the one question that a tap can answer without changing the post's dice.
+            asks_who = isinstance(refusal, Question) and refusal.option == "who"
+            if asks_who or isinstance(refusal, OtherGame | Objection):
                 raise
             raise Refusal(
                 f"Nothing was rolled. In [[{dice[:60]}]]: {refusal.message} Edit your post and try again."
             ) from None
-
-
-def _asks_for_whom(refusal: Refusal) -> bool:
-    """The one question that a tap can answer without changing the post's dice."""
-    return isinstance(refusal, Question) and all(
-        isinstance(getattr(c.request, "dice", 0), list) for c in refusal.choices
-    )
 
 
 def check(resolution: Resolution, request: Check) -> None:
@@ -115,11 +114,12 @@ def check(resolution: Resolution, request: Check) -> None:
         actions.narrate(resolution, who, request.say)
     else:
         rollers.narrate(resolution, sheet, request.say)
-    trial = Trial(
-        sheet, who, request.skill, request.characteristic, request.difficulty, [("", request.modifiers)],
-        request.result, secret=request.secret, free=True, afflictions=afflictions,
+    attempt = Attempt(
+        sheet=sheet, who=who, skill=request.skill, characteristic=request.characteristic,
+        difficulty=request.difficulty, modifiers=[("", request.modifiers)], result=request.result,
+        secret=request.secret, free=True, afflictions=afflictions,
     )  # fmt: skip
-    resolution.game.check(resolution, trial)
+    resolution.game.checks.roll(resolution, attempt)
     for event in resolution.events:
         if isinstance(event, Rolled):
             event.asker = request.asker
@@ -167,13 +167,11 @@ class _RealDice:
 
 
 def _roll_numbers(resolution: Resolution, read: NumericText, request: Roll, label: str) -> None:
-    number = resolution.next_roll()
+    resolution.next_roll()
     if resolution.forgotten_dice:
         raise Refusal("Dice can be added to a pool, a check or an attack, but not to plain numeric dice.")
     real = _RealDice(request.result) if request.result else None
     totals = Totals([roll_numeric(read.tree, real or resolution) for _ in range(read.repeat)], entered=bool(real))
     if real and real.faces:
         raise Refusal("That result has more numbers than the roll has dice.")
-    resolution.emit(
-        Rolled(number, resolution.actor.id, totals, label=label, secret=request.secret, roller=resolution.actor.name)
-    )
+    resolution.rolled(totals, label=label, secret=request.secret)

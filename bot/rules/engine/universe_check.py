@@ -6,6 +6,7 @@ from functools import partial
 from bot.rules.content.statline import tokens
 from bot.rules.content.universe import Universe
 from bot.rules.dice.pool import DIFFICULTIES
+from bot.rules.encounter.game import Game
 from bot.rules.engine import characters
 from bot.rules.errors import Refusal
 from bot.rules.games import GAMES
@@ -20,14 +21,15 @@ _RESERVED = {
 
 def problems(universe: Universe) -> list[str]:
     found = [*_names(universe), *_references(universe)]
-    if universe.extends == "exodus" and (broken := list(_tables(universe))):
+    if broken := GAMES[universe.extends].table_problems(universe):
         return found + broken
     game = GAMES[universe.extends](universe)
     bare = GAMES[universe.extends](universe.model_copy(update={"actions": {}}))
-    found += [f"actions.{key}: the game itself uses this name." for key in universe.actions if key in bare.deeds]
+    found += [f"actions.{key}: the game itself uses this name." for key in universe.actions if key in bare.actions]
+    found += _costs(game)
     parser = game.parser
     checks: dict[str, Callable[[], object]] = {"unarmed": lambda: parser.unarmed}
-    checks |= {key: partial(game.check_dice_text, text) for key, text in _dice(universe) if text}
+    checks |= {key: partial(game.checks.validate_dice, text) for key, text in _dice(universe) if text}
     checks |= {f"weapons.{name}": partial(parser.read_weapon, name, line) for name, line in universe.weapons.items()}
     checks |= {f"armor.{name}": partial(parser.read_armor, name, line) for name, line in universe.armor.items()}
     for section, entries in (("adversaries", universe.adversaries), ("characters", universe.characters)):
@@ -97,21 +99,14 @@ def _references(universe: Universe) -> Iterator[str]:
     for name, action in universe.actions.items():
         if action.dice and not (action.skill or action.characteristic):
             yield f"actions.{name}.dice: a check needs a skill or a characteristic."
-        if action.cost == ("bonus" if universe.extends == "exodus" else "maneuver"):
-            yield f"actions.{name}.cost: “{action.cost}” belongs to the other game."
-        if action.strain and universe.extends != "exodus":
-            yield f"actions.{name}.strain: Strain belongs to the other game."
 
 
-def _tables(universe: Universe) -> Iterator[str]:
-    if len(universe.bands) < 2:
-        yield "bands: there must be at least two, the first being the reach of melee."
-    for number, band in enumerate(universe.bands[1:], 2):
-        if not band.cost:
-            yield f"bands[{number}].cost: crossing a band costs at least 1."
-    starts = [row.lowest for row in universe.injuries]
-    if min(starts, default=0) != 1 or len(set(starts)) < len(starts):
-        yield "injuries: one row must be from 1, and no two rows from the same number."
+def _costs(game: Game) -> Iterator[str]:
+    for name, action in game.universe.actions.items():
+        if action.cost not in game.turns.costs:
+            yield f"actions.{name}.cost: “{action.cost}” belongs to another game."
+        if action.strain and "strain" not in game.options:
+            yield f"actions.{name}.strain: Strain belongs to another game."
 
 
 def _dice(universe: Universe) -> Iterator[tuple[str, str]]:

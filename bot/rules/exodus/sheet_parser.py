@@ -11,9 +11,10 @@ from bot.rules.content.universe import Universe
 from bot.rules.dice.pool import DIFFICULTIES
 from bot.rules.errors import Refusal
 from bot.rules.model.sheet import Armor, Sheet, Weapon
+from bot.rules.narrative.checks import DEFAULT_CHARACTERISTIC
 
 LESSER_FOES = ("Minion", "Elite")
-DEFAULT_CHARACTERISTIC = 2
+
 _DEFENSES = {"defense": (0, 20), "melee defense": (0, 20), "ranged defense": (0, 20)}
 _DEFENCE_SPELLINGS = {name.replace("defense", "defence"): name for name in _DEFENSES} | {"def": "defense"}
 _WEAPON_ALIASES = {"dmg": "damage", "critical": "crit", "critical rating": "crit", "crit rating": "crit"}

@@ -1,16 +1,25 @@
-"""What happened, as data. Replies, cards, recaps and logs are all drawn from these, and they are stored."""
+"""What happened, as data: ids, numbers, enum values, a Universe's names and the text that a person typed.
+
+Replies, cards, recaps and logs are all drawn from these, and they are stored. A combatant is only ever held as a Ref,
+so that a rename, a reveal or an erasure can find every mention.
+"""
+
+from __future__ import annotations
 
 from typing import Literal
 
 from msgspec import Struct
 
 from bot.rules.dice.numeric import NumericRoll
-from bot.rules.dice.pool import PoolRoll
-from bot.rules.dice.tree import Roll
+from bot.rules.dice.result import Result
+from bot.rules.dice.tree import Node
+from bot.rules.facts import AnyOf, Fact
 
 Side = Literal["player", "gm"]
 Secrecy = Literal["", "gm", "blind"]
 Purpose = Literal["roll", "initiative", "check", "attack"]
+Reason = str | Fact
+"""Text is a name from the Universe or a sheet, such as a condition's, or a phrase that format 1 stored."""
 
 
 class Ref(Struct, frozen=True, omit_defaults=True):
@@ -18,69 +27,84 @@ class Ref(Struct, frozen=True, omit_defaults=True):
 
     id: int
     name: str
+    """Empty where the reader may not know it."""
     veiled: bool = False
+    """Its numbers are hidden from the players."""
     concealed: bool = False
+    met: bool = False
+    """It was concealed, and has been revealed since. Set for display, and never stored."""
 
 
 class Term(Struct, frozen=True, array_like=True):
     amount: int
-    reason: str = ""
+    reason: str | AnyOf[Fact] = ""
 
 
 class Gauge(Struct, frozen=True, array_like=True):
-    name: str
+    track: str
+    """The game's key for what is counted, such as wounds or hp."""
     value: int
     limit: int | None
 
 
-class Totals(Struct, frozen=True, tag="numbers"):
+class Totals(Result, frozen=True, tag="numbers"):
     rolls: list[NumericRoll]
     entered: bool = False
 
-
-def edge_of(edges: list[Term]) -> int:
-    """Several of a kind count once, and the two kinds cancel."""
-    return sum({term.amount for term in edges})
-
-
-class D20Roll(Struct, frozen=True, omit_defaults=True, tag="d20"):
-    faces: list[int]
-    natural: int
-    terms: list[Term] = []
-    edges: list[Term] = []
-    """Each source of advantage (1) or disadvantage (-1)."""
-    target: int | None = None
-    succeeded: bool | None = None
-    entered: bool = False
-    damage: list[NumericRoll] = []
-
     @property
-    def edge(self) -> int:
-        return edge_of(self.edges)
-
-    @property
-    def die(self) -> Roll:
-        return Roll(2 if self.edge else 1, 20, drop_lowest=int(self.edge > 0), drop_highest=int(self.edge < 0))
-
-    @property
-    def total(self) -> int:
-        return self.natural + sum([term.amount for term in self.terms])
+    def tree(self) -> Node:
+        return self.rolls[0].tree
 
 
-class Fact(Struct, omit_defaults=True, kw_only=True, tag="Fact", tag_field="event"):
+class Event(Struct, omit_defaults=True, kw_only=True, tag="Event", tag_field="event"):
     who: Ref | None = None
 
 
-class Rolled(Fact, tag="Rolled"):
+class Did(Event, kw_only=True, tag="AnyDid"):
+    """The base of what a combatant does or undergoes, other than a roll or harm, and of notices."""
+
+    others: list[Ref] = []
+    paid: AnyOf[Fact] | None = None
+    """How it was paid for, if not in the usual way."""
+    private: bool = False
+    readers: list[int] = []
+    """Who may see it although it is private, besides the GMs."""
+    answers: int = 0
+    """As for a roll: a check that fails unrolled is an answer too."""
+
+
+class Ruled(Event, kw_only=True, tag="AnyRuled"):
+    """The base of what a person, rather than a character, does to the encounter."""
+
+    user: int = 0
+    by: str = ""
+    named: int = 0
+    """Another user whose name it holds."""
+
+
+class OldDid(Did, tag="Did"):
+    """A sentence that format 1 stored."""
+
+    deed: str
+    detail: str = ""
+
+
+class OldRuled(Ruled, tag="Ruled"):
+    deed: str
+    detail: str = ""
+
+
+class Rolled(Event, tag="Rolled"):
     number: int
     user: int
-    result: PoolRoll | Totals | D20Roll | None
-    """None only in a projection, for a viewer who may not see it."""
+    result: AnyOf[Result] | None
+    """None in a projection for a viewer who may not see it, and once it is erased."""
     purpose: Purpose = "roll"
     label: str = ""
+    """The skill or weapon, or what the roller typed."""
     target: Ref | None = None
     range: str = ""
-    notes: list[str] = []
+    notes: list[str | AnyOf[Fact]] = []
     secret: Secrecy = ""
     roller: str = ""
     asker: int = 0
@@ -91,79 +115,64 @@ class Rolled(Fact, tag="Rolled"):
     """The saved character whose Strain its Boons could recover, outside a fight."""
     follows: bool = False
     """Caused by the roll before it."""
+    goal: AnyOf[Fact] | None = None
     revealed: bool = False
 
 
-class Harmed(Fact, tag="Harmed"):
+class Harmed(Event, tag="Harmed"):
     amount: int
     """Negative for recovery."""
-    unit: str
-    cause: str = ""
+    track: str
+    cause: str | AnyOf[Fact] = ""
     working: list[Term] = []
     gauge: Gauge | None = None
     healing: bool = False
 
 
-class Injured(Fact, tag="Injured"):
+class Injured(Event, tag="Injured"):
     name: str
     severity: str
     working: list[Term]
     text: str = ""
 
 
-class Did(Fact, tag="Did"):
-    """Anything that needs no more than a clause: who, what they did, to whom, and at what cost."""
-
-    deed: str
-    others: list[Ref] = []
-    detail: str = ""
-    private: bool = False
-    readers: list[int] = []
-    """Who may see it although it is private, besides the GMs."""
-    answers: int = 0
-    """As for a roll: a check that fails unrolled is an answer too."""
-
-
-class Said(Fact, tag="Said"):
+class Said(Event, tag="Said"):
     text: str
     portrait: str = ""
     speaker: str = ""
 
 
-class TurnBegan(Fact, tag="TurnBegan"):
+class TurnBegan(Event, tag="TurnBegan"):
     pass
 
 
-class TurnEnded(Fact, tag="TurnEnded"):
+class TurnEnded(Event, tag="TurnEnded"):
     pass
 
 
-class RoundBegan(Fact, tag="RoundBegan"):
+class RoundBegan(Event, tag="RoundBegan"):
     round: int
 
 
-class Ruled(Fact, tag="Ruled"):
-    """A person, rather than a character, did something to the encounter."""
+class Argument(Struct, frozen=True, omit_defaults=True):
+    """One option of a command."""
 
-    user: int
-    by: str
-    deed: str
-    detail: str = ""
-    named: int = 0
-    """The user whose name is in the detail."""
+    name: str
+    value: str | int | bool | Ref
 
 
-class Asked(Fact, tag="Asked"):
+class Asked(Event, tag="Asked"):
     """A player passes a refusal on to the GM."""
 
     user: int
     by: str
     prompt: int
-    wanted: str
-    reasons: list[str]
+    command: str
+    arguments: list[Argument] = []
+    reasons: list[str | AnyOf[Fact]] = []
 
 
-class Alarm(Fact, tag="Alarm"):
+class Alarm(Event, tag="Alarm"):
     kind: Literal["reminder", "expired", "paused", "handed", "answered", "reaction"]
     users: list[int]
     awaited: list[Ref]
@@ -171,7 +180,7 @@ class Alarm(Fact, tag="Alarm"):
     deadline: float
 
 
-class Nudged(Fact, tag="Nudged"):
+class Nudged(Event, tag="Nudged"):
     """A call to those whose answer to a roll request is missing."""
 
     call: int
@@ -179,24 +188,26 @@ class Nudged(Fact, tag="Nudged"):
     users: list[int]
 
 
-class CallClosed(Fact, tag="CallClosed"):
+class CallClosed(Event, tag="CallClosed"):
     user: int
     by: str
     skill: str
 
 
-class Triggered(Fact, tag="Triggered"):
+class Triggered(Event, tag="Triggered"):
     """The trigger of a readied action is called."""
 
     readied: str
     users: list[int]
 
 
-class Moved(Fact, tag="Moved"):
+class Moved(Event, tag="Moved"):
+    """The encounter goes on in another channel."""
+
     channel: int
 
 
-class Amended(Fact, tag="Amended"):
+class Amended(Event, tag="Amended"):
     user: int
     by: str
     number: int
@@ -206,7 +217,7 @@ class Amended(Fact, tag="Amended"):
     private: bool = False
 
 
-class Called(Fact, tag="Called"):
+class Called(Event, tag="Called"):
     """The GM asks players for a check."""
 
     user: int
@@ -221,33 +232,11 @@ class Called(Fact, tag="Called"):
     """The combatant that each of them had, whose player may change."""
 
 
-class Undone(Fact, tag="Undone"):
+class Undone(Event, tag="Undone"):
     user: int
     by: str
-    events: "list[Event]"
+    events: list[AnyOf[Event]]
     redone: bool = False
     why: Literal["", "unpaid", "unfit", "restored"] = ""
     """Around an amendment: a spend or a step that it takes back, or what stands again once it is undone."""
     step: int = 0
-
-
-Event = (
-    Rolled
-    | Harmed
-    | Injured
-    | Did
-    | Said
-    | TurnBegan
-    | TurnEnded
-    | RoundBegan
-    | Ruled
-    | Asked
-    | Alarm
-    | Nudged
-    | CallClosed
-    | Triggered
-    | Moved
-    | Amended
-    | Called
-    | Undone
-)

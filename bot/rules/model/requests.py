@@ -6,6 +6,7 @@ from typing import Literal
 
 from msgspec import Struct, json
 
+from bot.rules.facts import kinds_of
 from bot.rules.model.events import Secrecy
 
 Who = str | int
@@ -27,12 +28,8 @@ def encode_request(request: Request) -> str:
 
 
 def decode_request(text: str) -> Request:
-    return _decoder((Request, *_kinds(Request))).decode(text)
-
-
-def _kinds(base: type[Request]) -> list[type[Request]]:
-    """Cogs add requests of their own. One with no tag of its own has its parent's, which the decoder refuses."""
-    return [kind for child in base.__subclasses__() for kind in (child, *_kinds(child))]
+    # Modules outside the rules add requests of their own, such as for showing a sheet.
+    return _decoder((Request, *kinds_of(Request))).decode(text)
 
 
 @cache

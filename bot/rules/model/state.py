@@ -1,30 +1,28 @@
 """An encounter's whole state. One encoded copy is stored for each step, so every field is part of the format.
 
-It is a tree, with no cycles, so the garbage collector is spared from tracking it.
+A game keeps its own fields in subclasses. The state is a tree, so the garbage collector need not track it.
 """
 
-from typing import Literal
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import cache
+from typing import Any, Generic, Literal, Self
 
 from msgspec import Struct, field, msgpack
+from msgspec.structs import replace
+from typing_extensions import TypeVar
 
-from bot.rules.content.universe import Symbol, Universe
+from bot.rules.facts import AnyOf
+from bot.rules.model.effects import Effect
 from bot.rules.model.events import Event, Ref, Side
-from bot.rules.model.requests import Pace, Surprise
+from bot.rules.model.requests import Pace
 from bot.rules.model.sheet import Change, Harm, Sheet, Weapon
-from bot.rules.words import counted
 
 MAX_COMBATANTS = 100
 MAX_CONDITIONS = 20
 MAX_AMOUNT = 9999
 IDS_PER_STEP = 1024
-
-Currency = Literal["boons", "banes", "breakthroughs", "calamities"]
-SYMBOL: dict[Currency, Symbol] = {
-    "boons": "boon",
-    "banes": "bane",
-    "breakthroughs": "breakthrough",
-    "calamities": "calamity",
-}
 
 
 class Condition(Struct, omit_defaults=True, gc=False):
@@ -38,33 +36,18 @@ class Condition(Struct, omit_defaults=True, gc=False):
     difficulty: str = ""
     """The check that the GM asks for to end it."""
     used: bool = False
-
-
-class Grant(Struct, omit_defaults=True, gc=False):
-    """Dice for the receiver's next check."""
-
-    modifiers: str
-    source: Ref
-    fresh: bool = False
-    against: int = 0
-    """The only combatant against whom they count, if there is one."""
-
-
-class Gear(Struct, omit_defaults=True, gc=False):
-    shots: int = 0
-    jammed: bool = False
-    ready_round: int = 0
-    readying: int = 0
+    """Its effect that works once has done so."""
 
 
 class Turn(Struct, omit_defaults=True, gc=False):
     slot: int
     action: bool = False
-    maneuvers: int = 0
-    aims: int = 0
-    bonus: bool = False
-    metres: float = 0
-    dashed: bool = False
+    """The Action is spent."""
+    effects: list[Effect] = []
+    """Those that end with the turn."""
+
+
+TurnKind = TypeVar("TurnKind", bound=Turn, default=Turn, covariant=True)
 
 
 class Stretch(Struct, omit_defaults=True, gc=False):
@@ -74,7 +57,7 @@ class Stretch(Struct, omit_defaults=True, gc=False):
     change: Change
 
 
-class Combatant(Struct, omit_defaults=True, gc=False):
+class Combatant(Struct, Generic[TurnKind], omit_defaults=True, gc=False):
     id: int
     sheet: Sheet
     side: Side
@@ -95,23 +78,16 @@ class Combatant(Struct, omit_defaults=True, gc=False):
     """The id under which the rest of their harm reaches the sheet."""
     group: str = ""
     conditions: list[Condition] = []
-    grants: list[Grant] = []
+    effects: list[Effect] = []
     place: float = 0
     engagement: int = 0
-    cover: int = 0
     held: str = ""
-    gear: dict[str, Gear] = {}
     target: int = 0
-    turn: Turn | None = None
+    turn: TurnKind | None = None
     acted: bool = False
     late: bool = False
     """Joined after their place in this round had passed."""
     down: bool = False
-    reactions: list[int] = []
-    """The rounds whose reaction is used, for as long as that can matter."""
-    readied: str = ""
-    triggered: bool = False
-    """The readied action's trigger has been called, so it has to happen."""
     concealed: bool = False
     noticed: bool = False
     """Concealed, but the table has seen what it did."""
@@ -140,11 +116,28 @@ class Combatant(Struct, omit_defaults=True, gc=False):
         return Ref(self.id, self.sheet.name, self.side == "gm" and not self.revealed, self.concealed)
 
     @property
+    def mention(self) -> Ref:
+        """The Ref for a fact, which anyone may come to read."""
+        return Ref(self.id, "", concealed=True) if self.concealed else Ref(self.id, self.sheet.name)
+
+    @property
     def weapon(self) -> Weapon | None:
         return next((weapon for weapon in self.sheet.weapons if weapon.name == self.held), None)
 
     def condition(self, name: str) -> Condition | None:
         return next((condition for condition in self.conditions if condition.name == name), None)
+
+    def moved(self) -> None:
+        """Drops whatever a game ties to their place."""
+
+
+class Former(Struct, omit_defaults=True, gc=False):
+    """A combatant who has been removed, and whom the log still mentions."""
+
+    id: int
+    name: str
+    concealed: bool = False
+    owner: int = 0
 
 
 class Slot(Struct, omit_defaults=True, gc=False):
@@ -157,56 +150,6 @@ class Slot(Struct, omit_defaults=True, gc=False):
     """Who has claimed it this round or, while it waits, reserved it."""
 
 
-class Hit(Struct, omit_defaults=True, gc=False):
-    weapon: Weapon
-    wounds: int
-    triggered: list[str] = []
-    caught: list[int] = []
-    """Who was Engaged with the target, for a Blast."""
-
-
-class OpenRoll(Struct, omit_defaults=True, gc=False):
-    """A roll with symbols left to spend."""
-
-    number: int
-    step: int
-    roller: int
-    boons: int = 0
-    banes: int = 0
-    breakthroughs: int = 0
-    calamities: int = 0
-    target: int = 0
-    hit: Hit | None = None
-    spends: int = 0
-    free: bool = False
-    """A check that cost no Action."""
-    held: bool = False
-    """Its Boons have outlasted the roller's turn, and lapse when their next one begins."""
-    last_round: int = 0
-    """For initiative: the round with which its Boons and Banes lapse."""
-    secret: bool = False
-    readers: list[int] = []
-    """Who may see a secret roll, besides the GMs."""
-
-    @property
-    def balance(self) -> int:
-        return self.boons + self.banes + self.breakthroughs + self.calamities
-
-    def balance_words(self, universe: Universe) -> str:
-        counts = [(getattr(self, currency), symbol) for currency, symbol in SYMBOL.items()]
-        return ", ".join(counted(count, universe.symbol_name(symbol)) for count, symbol in counts if count)
-
-
-class Offer(Struct, omit_defaults=True, gc=False):
-    """An Attack of Opportunity that is waiting for its reactor."""
-
-    id: int
-    reactor: int
-    target: int
-    round: int
-    fresh: bool = False
-
-
 class Options(Struct, omit_defaults=True, gc=False):
     light: bool = False
     pace: Pace = "live"
@@ -214,29 +157,32 @@ class Options(Struct, omit_defaults=True, gc=False):
     auto_skip: bool = False
     paused: bool = False
     player_results: bool = False
-    convert: bool = False
     terrain: int = 0
-    surprised: Surprise = "nobody"
 
 
-class Encounter(Struct, omit_defaults=True, gc=False):
+CombatantKind = TypeVar("CombatantKind", bound=Combatant, default=Combatant, covariant=True)
+OptionsKind = TypeVar("OptionsKind", bound=Options, default=Options, covariant=True)
+
+
+class Encounter(
+    Struct, Generic[CombatantKind, OptionsKind], omit_defaults=True, gc=False, tag="encounter", tag_field="kind"
+):
     id: int
     name: str
     gms: list[int]
-    options: Options
+    options: OptionsKind
     apart: float
     """Where the GM's side starts on the line; the players start at 0."""
     phase: Literal["gathering", "running", "ended"] = "gathering"
     round: int = 0
-    combatants: list[Combatant] = []
-    departed: list[Combatant] = []
+    combatants: list[CombatantKind] = []
+    departed: list[CombatantKind] = []
     """Removed combatants whose saved characters have taken their harm."""
+    former: list[Former] = []
     slots: list[Slot] = []
     window: int = 0
     """The id of the current opening of slots, which has one turn card; 0 while nobody can act."""
-    turn_log: list[Event] = []
-    rolls: list[OpenRoll] = []
-    offers: list[Offer] = []
+    turn_log: list[AnyOf[Event]] = []
     ranges: dict[str, float] = {}
     numbered: dict[str, int] = {}
     deadline: float = 0
@@ -248,15 +194,16 @@ class Encounter(Struct, omit_defaults=True, gc=False):
     moved_to: int = 0
     """The channel where an export of it has been taken up."""
 
-    def copy(self) -> "Encounter":
-        return _decode(msgpack.encode(self))
+    def copy(self) -> Self:
+        copied: Self = _decoder(type(self)).decode(msgpack.encode(self))
+        return copied
 
     def issue_id(self, step: int) -> int:
         """An id that undo can never cause to be issued twice, since steps only count up."""
         self.last_id = max(self.last_id, step * IDS_PER_STEP) + 1
         return self.last_id
 
-    def combatant(self, id: int) -> Combatant | None:
+    def combatant(self, id: int) -> CombatantKind | None:
         return next((combatant for combatant in self.combatants if combatant.id == id), None)
 
     def allies(self, who: Combatant) -> list[Combatant]:
@@ -281,5 +228,31 @@ class Encounter(Struct, omit_defaults=True, gc=False):
     def open_slots(self) -> list[Slot]:
         return [slot for slot in self.slots if slot.status == "open"]
 
+    # A game whose own fields hold ids, rounds or users extends the methods below.
 
-_decode = msgpack.Decoder(Encounter).decode
+    def without(self, ids: set[int]) -> Self:
+        """As if these combatants were not there. It shares its parts with this one."""
+        combatants = [who for who in self.combatants if who.id not in ids]
+        return replace(self, combatants=combatants, slots=[slot for slot in self.slots if slot.rolled_by not in ids])
+
+    def forget(self, id: int) -> None:
+        """Drops what was waiting on a combatant who leaves."""
+
+    def set_round(self, round: int) -> None:
+        self.round = round
+
+    def renumber(self, new_id: Callable[[int], int], new_roll: Callable[[], int]) -> None:
+        """Gives the game's own fields the ids and roll numbers of the channel that has imported it."""
+
+    def user_lists(self) -> list[list[int]]:
+        """The lists of Discord ids among the game's own fields."""
+        return []
+
+
+class PlainEncounter(Encounter[Combatant[Turn], Options], tag="plain"):
+    """For a game that needs no fields of its own."""
+
+
+@cache
+def _decoder(kind: type) -> msgpack.Decoder[Any]:
+    return msgpack.Decoder(kind)

@@ -1,7 +1,7 @@
 import pytest
 
 from bot.rules.dice.notation import read_dice
-from bot.rules.dice.pool import Part, build, difficulty, trained
+from bot.rules.dice.pool import Part, Ratings, build, difficulty, trained
 from bot.rules.dice.pool_notation import PoolText, parse_modifiers, parse_symbols
 from bot.rules.dice.vocabulary import Vocabulary
 from bot.rules.errors import Refusal, Unclear
@@ -58,7 +58,7 @@ def test_pools(text, dice):
 
 
 def test_each_cause_is_a_part_and_the_label_follows_a_hash():
-    parts = [trained(3, 2, "characteristic 3, skill 2"), Part(add={"boon": 1}), difficulty("Hard")]
+    parts = [trained(3, 2, Ratings(3, 2)), Part(add={"boon": 1}), difficulty("Hard")]
     assert read_dice("3/2 hard b # climb the\nwall #2", WORDS) == PoolText(parts, None, "climb the wall #2")
 
 

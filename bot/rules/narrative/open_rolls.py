@@ -3,9 +3,11 @@
 from bot.rules.dice.pool import PoolRoll
 from bot.rules.encounter import projection
 from bot.rules.encounter.resolution import Resolution
-from bot.rules.model.events import Did, Rolled
+from bot.rules.model.events import Rolled
 from bot.rules.model.requests import Check
-from bot.rules.model.state import Combatant, Hit, OpenRoll
+from bot.rules.model.state import Combatant
+from bot.rules.narrative.facts import RollClosed
+from bot.rules.narrative.state import Hit, OpenRoll, own
 
 MAX_OPEN_ROLLS = 300
 MAX_BANE_ROLLS = 50
@@ -21,13 +23,14 @@ def keep(
     free: bool = False,
 ) -> None:
     """Records the symbols of the roll that has just been made."""
-    net, encounter = result.net, resolution.encounter
+    net, encounter = result.net, own(resolution.encounter)
     if not (net.boons or net.breakthroughs or net.calamities):
         return
     rolled = next(event for event in reversed(resolution.events) if isinstance(event, Rolled))
     roll = OpenRoll(
-        rolled.number, resolution.context.step, who.id, max(0, net.boons), max(0, -net.boons), net.breakthroughs,
-        net.calamities, target, hit, free=free, secret=not projection.shows_result(rolled),
+        rolled.number, resolution.context.step, who.id, boons=max(0, net.boons), banes=max(0, -net.boons),
+        breakthroughs=net.breakthroughs, calamities=net.calamities, target=target, hit=hit, free=free,
+        secret=not projection.shows_result(rolled),
     )  # fmt: skip
     if roll.secret:
         asker = resolution.request.asker if isinstance(resolution.request, Check) else 0
@@ -40,12 +43,10 @@ def keep(
 
 
 def _make_room(resolution: Resolution) -> None:
-    encounter = resolution.encounter
+    encounter = own(resolution.encounter)
     bane_rolls = [roll.number for roll in encounter.rolls if roll.balance == roll.banes and not roll.secret]
     dropped = set(bane_rolls[:-MAX_BANE_ROLLS])
     encounter.rolls = [roll for roll in encounter.rolls if roll.number not in dropped]
     if len(encounter.rolls) > MAX_OPEN_ROLLS:
         oldest = encounter.rolls.pop(0)
-        resolution.emit(
-            Did(f"Only {MAX_OPEN_ROLLS} rolls stay open, so #{oldest.number} closes.", private=oldest.secret)
-        )
+        resolution.emit(RollClosed(oldest.number, MAX_OPEN_ROLLS, private=oldest.secret))

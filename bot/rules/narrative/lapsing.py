@@ -1,22 +1,23 @@
 """When unspent symbols lapse. Nobody loses one that they had no chance to spend."""
 
 from bot.rules.encounter.resolution import Resolution
-from bot.rules.exodus import health, weapons
-from bot.rules.exodus.attack import CRITICAL
 from bot.rules.model.events import Rolled
 from bot.rules.model.requests import Attack
 from bot.rules.model.sheet import Weapon
-from bot.rules.model.state import Combatant, Hit, OpenRoll
+from bot.rules.model.state import Combatant
+from bot.rules.narrative import weapons
+from bot.rules.narrative.facts import Source
+from bot.rules.narrative.state import CRITICAL, Hit, OpenRoll, own
 
 
 def turn_began(resolution: Resolution, who: Combatant) -> None:
-    if held := [roll for roll in resolution.encounter.rolls if roll.roller == who.id and roll.held]:
+    if held := [roll for roll in own(resolution.encounter).rolls if roll.roller == who.id and roll.held]:
         _close_boons(resolution, who, held)
         _tidy(resolution)
 
 
 def turn_ended(resolution: Resolution, who: Combatant) -> None:
-    rolls = resolution.encounter.rolls
+    rolls = own(resolution.encounter).rolls
     just_rolled = {event.number for event in resolution.events if isinstance(event, Rolled)}
     theirs = [roll for roll in rolls if roll.roller == who.id]
     if isinstance(resolution.request, Attack) and not who.down:
@@ -33,7 +34,7 @@ def turn_ended(resolution: Resolution, who: Combatant) -> None:
 
 def round_ended(resolution: Resolution) -> None:
     """Initiative's symbols are for its roller's first round."""
-    encounter = resolution.encounter
+    encounter = own(resolution.encounter)
     for roll in [roll for roll in encounter.rolls if 0 < roll.last_round <= encounter.round]:
         if (who := encounter.combatant(roll.roller)) and not who.late:
             _close_boons(resolution, who, [roll])
@@ -43,7 +44,7 @@ def round_ended(resolution: Resolution) -> None:
 
 def encounter_ended(resolution: Resolution) -> None:
     for who in resolution.encounter.combatants:
-        _close_boons(resolution, who, [roll for roll in resolution.encounter.rolls if roll.roller == who.id])
+        _close_boons(resolution, who, [roll for roll in own(resolution.encounter).rolls if roll.roller == who.id])
 
 
 def _close_boons(resolution: Resolution, who: Combatant, rolls: list[OpenRoll]) -> None:
@@ -52,7 +53,7 @@ def _close_boons(resolution: Resolution, who: Combatant, rolls: list[OpenRoll]) 
     for roll in [roll for roll in rolls if roll.boons]:
         key = f"{roll.number}:boons"
         lapsed, useful = _first_time(resolution, key, roll.boons)
-        # An amendment has left more than the roller chose to let go. Those that recovered Strain still do.
+        # If an amendment has added Boons, the roller never chose to let those go, so they stay open.
         roll.held = roll.boons > lapsed and not who.down
         closing = useful if roll.held else roll.boons
         useful = min(closing, strain - recovered)
@@ -60,9 +61,7 @@ def _close_boons(resolution: Resolution, who: Combatant, rolls: list[OpenRoll]) 
         roll.boons, recovered = roll.boons - closing, recovered + useful
     if recovered:
         secret = any(roll.secret for roll in rolls)
-        health.strain(
-            resolution, who, -recovered, "" if secret else f"unspent {resolution.universe.symbol_name('boon')}s"
-        )
+        resolution.game.harm.strain(resolution, who, -recovered, "" if secret else Source("unspent_boons"))
 
 
 def _close_banes(resolution: Resolution, roll: OpenRoll) -> None:
@@ -80,7 +79,7 @@ def _first_time(resolution: Resolution, key: str, count: int) -> tuple[int, int]
 
 
 def _tidy(resolution: Resolution) -> None:
-    encounter = resolution.encounter
+    encounter = own(resolution.encounter)
     encounter.rolls = [roll for roll in encounter.rolls if roll.balance]
     for roll in encounter.rolls:
         if roll.hit and not roll.boons and roll.hit.weapon.name:

@@ -1,35 +1,61 @@
 """Spending a roll's symbols: which roll and purchase are meant, and paying."""
 
+from typing import TYPE_CHECKING, cast
+
 from msgspec.structs import replace
 
 from bot.rules.encounter import control, projection
 from bot.rules.encounter.game import Game
 from bot.rules.encounter.resolution import Resolution
 from bot.rules.errors import Refusal
-from bot.rules.exodus.attack import CRITICAL
-from bot.rules.exodus.purchases import GM_ONLY, NAMES, QUALITY_EFFECTS, Purchase, Sale, narrate, purchases
 from bot.rules.model.questions import Choice, Question
 from bot.rules.model.requests import Spend
-from bot.rules.model.state import SYMBOL, Encounter, OpenRoll
-from bot.rules.words import counted, fold, matches, pick
+from bot.rules.model.state import Encounter
+from bot.rules.narrative.facts import Balance, Hindrance, Price
+from bot.rules.narrative.sale import GM_ONLY, Purchase, Sale, narrate
+from bot.rules.narrative.state import CRITICAL, SYMBOL, OpenRoll, own
+from bot.rules.words import fold, matches, pick
+
+if TYPE_CHECKING:
+    from bot.rules.narrative.game import NarrativeGame
+
+TRIGGERED_QUALITIES = ("blast", "burn", "burst", "stun")
+_LONGEST_IN_A_BUTTON = 19
 
 
-def choices(game: Game, encounter: Encounter, roll: OpenRoll) -> list[Choice]:
+def choices(game: Game, encounter: Encounter, roll: OpenRoll, gm: bool = True) -> list[Choice]:
     """What is affordable and legal."""
     return [
         Choice(
-            p.label if p.key in ("breakthrough", "calamity") else f"{p.label} · {_price(game, p)}",
-            Spend(p.once if p.key in QUALITY_EFFECTS and len(p.once) < 20 and p.once.isascii() else p.key, roll.number,
-                  breakthrough=p.key == CRITICAL and p.currency == "breakthroughs", nth=roll.spends),
+            p.label if p.buy is narrate and not p.any_amount else Price(p.label, p.currency, p.cost),
+            Spend(
+                _name(p), roll.number, breakthrough=p.key == CRITICAL and p.currency == "breakthroughs", nth=roll.spends
+            ),
             p.major,
         )
-        for p in purchases(game, encounter, roll)
-        if not p.obstacle and p.cost <= getattr(roll, p.currency)
-    ]  # fmt: skip
+        for p in _purchases(game, encounter, roll)
+        if _usable(roll, p, gm)
+    ]
 
 
-def _price(game: Game, purchase: Purchase) -> str:
-    return game.universe.symbol_name("breakthrough") if purchase.currency == "breakthroughs" else str(purchase.cost)
+def balance(roll: OpenRoll, name: str = "") -> Balance:
+    symbols = tuple((currency, count) for currency in SYMBOL if (count := getattr(roll, currency)))
+    return Balance("named" if name else "bare", roll.number, symbols, name)
+
+
+def _purchases(game: Game, encounter: Encounter, roll: OpenRoll) -> list[Purchase]:
+    return cast("NarrativeGame", game).purchases(encounter, roll)
+
+
+def _usable(roll: OpenRoll, purchase: Purchase, gm: bool) -> bool:
+    affordable: bool = purchase.cost <= getattr(roll, purchase.currency)
+    return affordable and not purchase.obstacle and (gm or purchase.currency not in GM_ONLY)
+
+
+def _name(purchase: Purchase) -> str:
+    """A quality goes by its own name, if a button's id has room for that."""
+    fits = 0 < len(purchase.once) <= _LONGEST_IN_A_BUTTON and purchase.once.isascii()
+    return purchase.once if fits else purchase.key
 
 
 def spend(resolution: Resolution, request: Spend) -> None:
@@ -41,9 +67,7 @@ def spend(resolution: Resolution, request: Spend) -> None:
                 "Which roll?", "roll", [(_described(resolution, roll), roll.number) for roll in rolls]
             )
         seen = encounter if resolution.is_gm else projection.for_table(encounter)
-        offered = [
-            c for c in choices(resolution.game, seen, rolls[0]) if resolution.is_gm or not c.label.startswith("GM")
-        ]
+        offered = choices(resolution.game, seen, rolls[0], resolution.is_gm)
         raise (
             Question(f"Spend roll #{rolls[0].number} on what?", offered)
             if offered
@@ -61,21 +85,21 @@ def spend(resolution: Resolution, request: Spend) -> None:
         raise Refusal("That roll has been spent on since this button was drawn, so nothing has changed. Tap again.")
     # A follow-up question must come back to this roll, and buy only once.
     resolution.request = request = replace(request, roll=roll.number, nth=roll.spends)
-    balance: int = getattr(roll, purchase.currency)
+    left: int = getattr(roll, purchase.currency)
     amount = request.amount if request.amount and purchase.any_amount else purchase.cost
-    if purchase.buy is narrate and not request.amount and balance > 1 and purchase.any_amount and not request.detail:
-        raise resolution.question("How many?", "amount", [(str(n), n) for n in range(1, balance + 1)])
+    if purchase.buy is narrate and not request.amount and left > 1 and purchase.any_amount and not request.detail:
+        raise resolution.question("How many?", "amount", [(str(n), n) for n in range(1, left + 1)])
     resolution.forbid(purchase.obstacle)
-    if amount > balance:
+    if amount > left:
         unit = resolution.universe.symbol_name(SYMBOL[purchase.currency])
-        resolution.forbid(f"That costs {counted(amount, unit)}, and the roll has {balance} left.")
-    amount = min(amount, balance)
-    setattr(roll, purchase.currency, balance - amount)
+        resolution.forbid(Hindrance("unaffordable", name=unit, amount=amount, left=left))
+    amount = min(amount, left)
+    setattr(roll, purchase.currency, left - amount)
     roll.spends += 1
     resolution.about = roll.step
     if purchase.once and roll.hit:
         roll.hit.triggered.append(purchase.once)
-    purchase.buy(Sale(resolution, roll, who, encounter.combatant(roll.target), request, purchase, amount))
+    purchase.buy(Sale(resolution, roll, who, request, purchase, amount))
 
 
 def _spendable_rolls(resolution: Resolution, request: Spend) -> list[OpenRoll]:
@@ -85,10 +109,8 @@ def _spendable_rolls(resolution: Resolution, request: Spend) -> list[OpenRoll]:
     # To someone who may not see it, a secret roll is like one with no symbols.
     rolls = [
         roll
-        for roll in reversed(encounter.rolls)
-        if request.roll in (0, roll.number)
-        and roll.balance
-        and (projection.reads(roll, seer) or resolution.context.retake)
+        for roll in reversed(own(encounter).rolls)
+        if request.roll in (0, roll.number) and roll.balance and (roll.is_open_to(seer) or resolution.context.retake)
     ]
     if request.roll and rolls and (who := encounter.combatant(rolls[0].roller)):
         control.require_control(resolution, who)
@@ -102,30 +124,28 @@ def _spendable_rolls(resolution: Resolution, request: Spend) -> list[OpenRoll]:
 
 
 def _wanted(resolution: Resolution, rolls: list[OpenRoll], request: Spend) -> tuple[OpenRoll, Purchase]:
-    qualities = [name for name, quality in resolution.universe.qualities.items() if quality.effect in QUALITY_EFFECTS]
-    known = {fold(name): name for name in [*qualities, *NAMES]}
+    qualities = [
+        name for name, quality in resolution.universe.qualities.items() if quality.effect in TRIGGERED_QUALITIES
+    ]
+    known = {fold(name): name for name in [*qualities, *resolution.game.spend_names]}
     key = fold(pick(request.on, known.values(), "spend"))
     found = [
         (roll, purchase)
         for roll in rolls
-        for purchase in purchases(resolution.game, resolution.encounter, roll)
+        for purchase in _purchases(resolution.game, resolution.encounter, roll)
         if key in (purchase.key, fold(purchase.once))
         and (not request.breakthrough or purchase.currency == "breakthroughs")
     ]
     if not found:
         needs = (
             "a hit, with a weapon that can do it, and "
-            if key == CRITICAL or matches(key, [*qualities, *QUALITY_EFFECTS])
+            if key == CRITICAL or matches(key, [*qualities, *TRIGGERED_QUALITIES])
             else ""
         )
         raise Refusal(f"“{known[key]}” needs {needs}the right symbols unspent on the roll.")
-    usable = [
-        (roll, p) for roll, p in found
-        if not p.obstacle and p.cost <= getattr(roll, p.currency) and (resolution.is_gm or p.currency not in GM_ONLY)
-    ]  # fmt: skip
-    return (usable or found)[0]
+    return next((pair for pair in found if _usable(*pair, resolution.is_gm)), found[0])
 
 
-def _described(resolution: Resolution, roll: OpenRoll) -> str:
+def _described(resolution: Resolution, roll: OpenRoll) -> Balance:
     who = resolution.encounter.combatant(roll.roller)
-    return f"#{roll.number} {who.name if who else ''}: {roll.balance_words(resolution.universe)}"
+    return balance(roll, who.name if who else "")

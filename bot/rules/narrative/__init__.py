@@ -1,0 +1,1 @@
+"""What games with symbol dice share: pools, spends, Maneuvers, range bands and weapon qualities."""
