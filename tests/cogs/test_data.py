@@ -4,12 +4,7 @@ from contextlib import suppress
 import discord
 import pytest
 
-from tests.support.table import RANA
-
-
-def everything(db):
-    tables = db.execute("SELECT name FROM sqlite_master WHERE type = 'table'").fetchall()
-    return "\n".join(repr(row) for (name,) in tables for row in db.execute(f"SELECT * FROM {name}"))
+from tests.support.table import RANA, everything
 
 
 async def play_a_little(table):

@@ -1,9 +1,12 @@
 """Fights go on across the upgrade from format 1. The numbers follow from formats/running/script.txt and the rules."""
 
+import re
+
 import pytest
 
 from bot.playground.server import new_bot
 from tests.store.upgraded import FOLDER, POSTED, UpgradedServer, at_the_same_instant, copy_database
+from tests.support.table import everything
 
 HOUR = 3600
 DEPOT_WOUNDS = {"Rana": 6, "Kael": 0, "Mira": 0, "Ssek": 0, "Raider 1": 10, "Raider 2": 14}
@@ -245,3 +248,12 @@ async def test_old_steps_can_still_be_read(server):
     assert "Pike" in (await server.enter("bar").download("Rana: /init story")).decode()
     await table.play("GM: /undo")
     assert (await table.export())["phase"] == "running"
+
+
+@pytest.mark.parametrize(("user", "character"), [("Mira", "Orn"), ("Ssek", "Pike"), ("Rana", "Vex")])
+async def test_an_erased_name_leaves_the_steps_of_format_1_too(server, user, character):
+    table = server.enter("table")
+    await table(f"{user}: /data erase")
+    await table(f"{user}: [Erase]")
+    stored = await table.server.bot.store._database.run(everything)
+    assert not re.findall(rf".{{,80}}\b(?:{user}|{character})\b.{{,30}}", stored)
