@@ -27,32 +27,11 @@ from bot.play.erase import Eraser
 from bot.play.saved_data import Origin, SavedData
 from bot.play.service import PlayService
 from bot.play.turn_timers import TurnTimers
+from bot.render.help import PERMISSIONS
 from bot.rules.dice.source import Dice
 from bot.rules.model.requests import Request
 from bot.store.store import Store
 
-EXTENSIONS = (
-    "cogs.rolls",
-    "cogs.initiative",
-    "cogs.turns",
-    "cogs.harm",
-    "cogs.history",
-    "cogs.post",
-    "cogs.characters",
-    "cogs.library",
-    "cogs.universes",
-    "cogs.data",
-    "cogs.help",
-)
-PERMISSIONS = {
-    "view_channel": "to reach the channel at all",
-    "send_messages": "to post the tracker, reminders and late replies",
-    "send_messages_in_threads": "to post the tracker, reminders and late replies",
-    "embed_links": "to show rolls and the tracker",
-    "attach_files": "to send charts and exports",
-    "read_message_history": "to find and pin the tracker",
-    "pin_messages": "to pin the tracker",
-}
 STOP_SECONDS = 5
 _TAPS = (discord.InteractionType.component, discord.InteractionType.modal_submit)
 log = logging.getLogger(__name__)
@@ -126,7 +105,7 @@ class Boonbane(commands.AutoShardedBot):
         await self.replier.give(await self.service.apply(origin, request), None)
 
     async def add_commands(self) -> None:
-        await import_module("cogs.base").add_topics(self, EXTENSIONS)
+        await import_module("cogs.base").add_topics(self)
 
     async def on_interaction(self, interaction: discord.Interaction) -> None:
         if interaction.type in _TAPS:

@@ -1,14 +1,16 @@
 """What every cog shares."""
 
 import asyncio
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from importlib import import_module
+from pkgutil import iter_modules
 from typing import TypeVar
 
 import discord
 from discord import app_commands
 from discord.ext import commands
 
+import cogs
 from bot.client import Boonbane
 from bot.delivery.responder import SEND_ERRORS, Responder
 from bot.files.text import check_size, decode_text
@@ -86,9 +88,9 @@ class Topic(commands.Cog):
         await self.bot.dispatcher.handle(interaction, work)
 
 
-async def add_topics(bot: Boonbane, modules: Iterable[str]) -> None:
-    """Adds every Topic that these modules define."""
-    for module in modules:
-        import_module(module)
+async def add_topics(bot: Boonbane) -> None:
+    """Adds every Topic in this package."""
+    for module in iter_modules(cogs.__path__, "cogs."):
+        import_module(module.name)
     for topic in Topic.__subclasses__():
         await bot.add_cog(topic(bot))

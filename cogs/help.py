@@ -3,7 +3,6 @@
 import discord
 from discord import app_commands
 
-from bot.client import PERMISSIONS
 from bot.render.help import topics
 from bot.rules.model.table_requests import CheckPermissions, ShowHelp
 from cogs.base import Topic, anywhere, describe
@@ -21,4 +20,4 @@ class Help(Topic):
     @app_commands.command()
     async def doctor(self, interaction: discord.Interaction) -> None:
         """Name any permission that the bot lacks in this channel"""
-        await self.run(interaction, CheckPermissions(PERMISSIONS))
+        await self.run(interaction, CheckPermissions())

@@ -4,9 +4,8 @@ import discord
 from discord import app_commands
 from discord.app_commands import Range
 
-from bot.render.tracker import ViewRecap
 from bot.rules.model.requests import Amend, RevealRoll, Undo
-from bot.rules.model.table_requests import ViewLog, ViewWaiting
+from bot.rules.model.table_requests import ViewLog, ViewRecap, ViewWaiting
 from cogs.base import Topic, describe
 
 

@@ -11,9 +11,7 @@ from bot.play.turn_timers import TurnTimers
 from bot.render import card
 from bot.render.pools import Emojis
 from bot.rules.encounter.clock import due_at
-from bot.rules.model.requests import (
-    RollPost,
-)
+from bot.rules.model.requests import RollPost
 from bot.store.errors import StoreError
 from bot.store.store import Store
 

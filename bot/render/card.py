@@ -12,6 +12,7 @@ from bot.rules.encounter.projection import TABLE, for_table, project
 from bot.rules.model.events import Event, RoundBegan, Said, Triggered, TurnBegan, TurnEnded
 from bot.rules.model.reasons import Label
 from bot.rules.model.state import Combatant, Encounter
+from bot.rules.model.table_requests import ViewRecap
 from bot.rules.words import listed
 
 _ACTORS_SHOWN = 4
@@ -45,7 +46,7 @@ def card(game: Game, encounter: Encounter) -> Message:
         for choice, item in zip(choices, buttons(game.universe, choices), strict=True)
     ]
     if encounter.options.pace != "live":
-        offered.append(button("Recap", tracker.ViewRecap(fight=encounter.id)))
+        offered.append(button("Recap", ViewRecap(fight=encounter.id)))
     message = Message(embeds=[embed(_title(encounter), text, tracker.colour(encounter))], buttons=offered)
     message.ping(order.awaited_users(encounter, game.turns.owned_slots))
     return message

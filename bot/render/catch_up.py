@@ -11,7 +11,6 @@ from bot.render.message import Button, Message, button, buttons, embed
 from bot.render.phrases import joined
 from bot.render.replies import prompt_button
 from bot.render.text import DESCRIPTION_LIMIT, FIELD_LIMIT, escape, fit, pages, shorten
-from bot.render.tracker import ViewRecap
 from bot.rules.content.universe import Universe
 from bot.rules.encounter import legal_moves, order
 from bot.rules.encounter.game import Game
@@ -19,7 +18,7 @@ from bot.rules.encounter.projection import Viewer
 from bot.rules.model.events import Called, Reason
 from bot.rules.model.requests import Spend
 from bot.rules.model.state import Encounter
-from bot.rules.model.table_requests import ViewLog
+from bot.rules.model.table_requests import ViewLog, ViewRecap
 from bot.rules.narrative.state import open_rolls_of
 from bot.rules.words import counted
 

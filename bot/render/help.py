@@ -7,6 +7,16 @@ from importlib.resources import files
 from bot.render.message import Message, button, embed
 from bot.rules.model.table_requests import ShowHelp
 
+PERMISSIONS = {
+    "view_channel": "to reach the channel at all",
+    "send_messages": "to post the tracker, reminders and late replies",
+    "send_messages_in_threads": "to post the tracker, reminders and late replies",
+    "embed_links": "to show rolls and the tracker",
+    "attach_files": "to send charts and exports",
+    "read_message_history": "to find and pin the tracker",
+    "pin_messages": "to pin the tracker",
+}
+
 
 @cache
 def topics() -> dict[str, str]:
@@ -19,10 +29,8 @@ def help_page(topic: str) -> Message:
     return Message(embeds=[embed(name, [topics()[name].strip()])], buttons=others)
 
 
-def diagnosis(missing: dict[str, str], *, locked: bool) -> Message:
-    lines = [
-        f"The bot lacks **{name.replace('_', ' ').title()}**, which it needs {to}." for name, to in missing.items()
-    ]
+def diagnosis(missing: list[str], *, locked: bool) -> Message:
+    lines = [f"The bot lacks **{n.replace('_', ' ').title()}**, which it needs {PERMISSIONS[n]}." for n in missing]
     if locked:
         lines.append("This thread is locked, so the bot can't post or edit here.")
     if lines:

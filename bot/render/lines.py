@@ -6,29 +6,8 @@ from bot.render import rolls
 from bot.render.phrases import joined, name, sum_of, words
 from bot.render.text import escape, shorten
 from bot.rules.content.universe import Universe
-from bot.rules.model.events import (
-    Alarm,
-    Amended,
-    Asked,
-    CallClosed,
-    Called,
-    Did,
-    Event,
-    Gauge,
-    Harmed,
-    Injured,
-    Moved,
-    Nudged,
-    Ref,
-    Rolled,
-    RoundBegan,
-    Ruled,
-    Said,
-    Triggered,
-    TurnBegan,
-    TurnEnded,
-    Undone,
-)
+from bot.rules.model import events
+from bot.rules.model.events import Event, Gauge, Harmed, Injured, Ref, Rolled
 from bot.rules.model.outcomes import Renumbered
 from bot.rules.words import counted, listed
 
@@ -86,25 +65,25 @@ def line(universe: Universe, event: Event) -> str:
                 f"{sum_of(universe, event.working)} = **{total}**",
                 escape(event.text),
             )
-        case Did():
+        case events.Did():
             deed, _, detail = words(universe, event).partition("\n")
             others = listed([bold(other) for other in event.others])
             who = f"**{escape(event.was)}**" if isinstance(event, Renumbered) else who
             return _join(
                 " ".join(filter(None, [who, escape(deed), others])), escape(detail or words(universe, event.paid))
             )
-        case Said():
+        case events.Said():
             return f"{who or f'**{escape(event.speaker)}**'}: *{escape(event.text)}*"
-        case TurnBegan():
+        case events.TurnBegan():
             return f"{who} takes the turn"
-        case TurnEnded():
+        case events.TurnEnded():
             return f"{who} ends the turn"
-        case RoundBegan():
+        case events.RoundBegan():
             return f"**Round {event.round}** begins"
-        case Ruled():
+        case events.Ruled():
             deed, _, detail = words(universe, event).partition("\n")
             return _join(f"{escape(event.by)} {escape(deed)} {who}".rstrip(), escape(detail))
-        case Asked():
+        case events.Asked():
             wanted = (
                 shorten(f"/{joined(universe, [event.command, *event.arguments])}", 600)
                 if event.command
@@ -112,19 +91,19 @@ def line(universe: Universe, event: Event) -> str:
             )
             reasons = joined(universe, event.reasons)
             return f"{escape(event.by)} asks the GM to allow: {escape(wanted)}\n> {escape(reasons)}"
-        case Called():
+        case events.Called():
             return f"{escape(event.by)} asks for {escape(' '.join(filter(None, [event.skill, event.difficulty])))}"
-        case Nudged():
+        case events.Nudged():
             return f"The request for **{escape(event.skill)}** is still waiting for your roll."
-        case CallClosed():
+        case events.CallClosed():
             return f"{escape(event.by)} closes the request for {escape(event.skill)}"
-        case Triggered():
+        case events.Triggered():
             return f"The trigger is called, so {who} must take the readied action: {escape(event.readied)}"
-        case Moved():
+        case events.Moved():
             return f"This fight has moved to <#{event.channel}>, and its clock here has stopped."
-        case Amended():
+        case events.Amended():
             return _join(f"{escape(event.by)} amends roll #{event.number}", escape(event.modifiers))
-        case Alarm():
+        case events.Alarm():
             names = listed([bold(ref) for ref in event.awaited], most=6) or "the GM"
             return {
                 "reminder": f"Still waiting for {names}. Time is up <t:{int(event.deadline)}:R>.",
@@ -134,7 +113,7 @@ def line(universe: Universe, event: Event) -> str:
                 "expired": f"Time is up for {names}. Skip, act for them, or wait?",
                 "paused": "After a round of skips the clock is paused. `/init options paused:False` restarts it.",
             }[event.kind]
-        case Undone():
+        case events.Undone():
             told = [shorten(line(universe, undone), 300) for undone in event.events] or ["a step with nothing to tell"]
             if len(told) > _UNDONE_LINES and event.why not in ("unpaid", "unfit"):
                 told[_UNDONE_LINES - 1 :] = [f"and {len(told) - _UNDONE_LINES + 1} more"]

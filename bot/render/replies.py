@@ -13,14 +13,11 @@ from bot.rules.encounter import legal_moves
 from bot.rules.encounter.game import Game
 from bot.rules.encounter.projection import TABLE, Viewer, for_table, project
 from bot.rules.model.events import Alarm, Asked, Called, Event, Nudged, Rolled, Triggered
-from bot.rules.model.requests import EndTurn, Recover, Request, Undo
+from bot.rules.model.requests import EndTurn, Recover, Undo
 from bot.rules.model.state import Encounter
+from bot.rules.model.table_requests import ViewStep
 
 PROMPT = "p"
-
-
-class ViewStep(Request, tag="ViewStep"):
-    step: int
 
 
 def prompt_button(label: str, prompt: int, answer: object, style: ButtonStyle = ButtonStyle.secondary) -> Button:

@@ -9,20 +9,12 @@ from bot.render.text import DESCRIPTION_LIMIT, FIELD_LIMIT, escape, fit, length,
 from bot.render.wording import PACES, clock_words
 from bot.rules.encounter import legal_moves, order, position, projection
 from bot.rules.encounter.game import Game
-from bot.rules.model.requests import Join, Request, Start
+from bot.rules.model.requests import Join, Start
 from bot.rules.model.state import Combatant, Encounter
+from bot.rules.model.table_requests import ViewRecap, ViewTracker
 
 _VIEWPOINTS = 6
 _ALL_SLOTS = 60
-
-
-class ViewTracker(Request, tag="ViewTracker"):
-    as_gm: bool = False
-    page: int = 0
-
-
-class ViewRecap(Request, tag="ViewRecap"):
-    page: int = 0
 
 
 def tracker(game: Game, encounter: Encounter) -> Message:

@@ -116,21 +116,12 @@ def played_since(db: Connection, record: Record, number: int) -> tuple[int, Enco
 
 
 def save(db: Connection, record: Record, step_id: int, ended: bool, due_at: float | None) -> None:
+    row = (record.id, record.guild_id, record.channel_id, record.universe, record.depth, record.top)
     db.execute(
         "INSERT INTO encounters (id, guild_id, channel_id, universe, depth, top, ended, due_at, unshown, board)"
         " VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, '{}')"
         " ON CONFLICT (id) DO UPDATE SET depth = ?5, top = ?6, ended = ?7, due_at = ?8, unshown = ?9",
-        (
-            record.id,
-            record.guild_id,
-            record.channel_id,
-            record.universe,
-            record.depth,
-            record.top,
-            ended,
-            due_at,
-            step_id,
-        ),
+        (*row, ended, due_at, step_id),
     )
     save_snapshot(db, record)
 

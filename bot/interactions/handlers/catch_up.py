@@ -9,13 +9,12 @@ from bot.play.channels import PAST_FIGHTS
 from bot.render import catch_up as render
 from bot.render import record, replies
 from bot.render.message import Message, Upload, button
-from bot.render.tracker import ViewRecap
 from bot.rules.encounter.projection import TABLE, project, viewer, with_current_names
 from bot.rules.engine.resolver import require_current
 from bot.rules.errors import Refusal
 from bot.rules.model.events import Rolled
 from bot.rules.model.requests import RevealRoll
-from bot.rules.model.table_requests import TellStory, ViewLog, ViewWaiting
+from bot.rules.model.table_requests import TellStory, ViewLog, ViewRecap, ViewStep, ViewWaiting
 from bot.rules.words import matches
 
 LOG_STEPS = 12
@@ -62,7 +61,7 @@ async def log(app: App, responder: Responder, request: ViewLog) -> None:
     await responder.tell(render.log_page(lines, request, found[-1].id if len(found) == LOG_STEPS else 0))
 
 
-async def view_step(app: App, responder: Responder, request: replies.ViewStep) -> None:
+async def view_step(app: App, responder: Responder, request: ViewStep) -> None:
     origin, channels = responder.origin, app.channels
     if not (found := await app.store.steps.with_spends(origin.channel_id, request.step)):
         raise Refusal("There is no such roll in this channel.")

@@ -17,7 +17,6 @@ from bot.render import tracker
 from bot.render.conditions import condition_list
 from bot.render.message import Message, Upload
 from bot.render.sheets import sheet_embed
-from bot.render.tracker import ViewTracker
 from bot.rules.encounter import control
 from bot.rules.encounter.transfer import Resume, is_copy
 from bot.rules.engine import resolver
@@ -25,6 +24,7 @@ from bot.rules.errors import Refusal
 from bot.rules.model import table_requests as r
 from bot.rules.model.requests import Relocate
 from bot.rules.model.state import Encounter
+from bot.rules.model.table_requests import ViewTracker
 
 A_WEEK_IN_MINUTES: Final = 10080
 

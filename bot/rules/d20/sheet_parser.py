@@ -23,17 +23,16 @@ class D20SheetParser(SheetParser):
     def __init__(self, universe: Universe) -> None:
         super().__init__(universe)
         tags = universe.availability + universe.armor_qualities
+        modifiers = dict.fromkeys([*universe.characteristics, *universe.skills], MODIFIER)
+        plurals = {f"{species}s": species for species in universe.speeds}
         self.stats = Grammar(
             "erpon strength +1 dexterity +3 ac 14 hp 20",
-            dict.fromkeys([*universe.characteristics, *universe.skills], MODIFIER) | {"ac": (0, 99), "hp": (1, 9999)},
-            {"hit points": "hp"}
-            | _AC
-            | {f"{species}s": species for species in universe.speeds}
-            | universe.former_skills,
-            list(universe.speeds),
-            tags,
-            universe.characteristics,
-            MODIFIER,
+            numbers=modifiers | {"ac": (0, 99), "hp": (1, 9999)},
+            aliases={"hit points": "hp"} | _AC | plurals | universe.former_skills,
+            kinds=list(universe.speeds),
+            tags=tags,
+            characteristics=universe.characteristics,
+            skill_range=MODIFIER,
             has_speed=True,
             scores_look_like_modifiers=True,
         )

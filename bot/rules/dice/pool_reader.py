@@ -166,10 +166,7 @@ class PoolReader:
 
     def _read_difficulty(self, name: str) -> None:
         if self._difficulty:
-            raise Refusal(
-                f"“{self._difficulty}” and “{name}” are two difficulties; a check has one.",
-                self._example,
-            )
+            raise Refusal(f"“{self._difficulty}” and “{name}” are two difficulties; a check has one.", self._example)
         self._difficulty = name
 
     def _read_skill(self, term: Term, skill: str) -> None:

@@ -10,13 +10,7 @@ from bot.rules.errors import Refusal, Unclear
 
 EXAMPLE = "yyg hard +1 boon"
 
-_PREFIXES: dict[Kind, str] = {
-    "plus": "sign",
-    "minus": "sign",
-    "remove": "sign",
-    "auto": "auto",
-    "number": "number",
-}
+_PREFIXES: dict[Kind, str] = {"plus": "sign", "minus": "sign", "remove": "sign", "auto": "auto", "number": "number"}
 _SHIFT_TARGETS: dict[tuple[str, Die | None], str] = {
     ("upgrade", "ability"): "upgrade",
     ("upgrade", "trial"): "upgrade difficulty",

@@ -5,14 +5,7 @@ A face, or any heap of symbols, is a string with one letter for each symbol; a b
 
 from msgspec import Struct
 
-SYMBOLS = {
-    "success": "S",
-    "boon": "B",
-    "breakthrough": "T",
-    "failure": "F",
-    "bane": "N",
-    "calamity": "C",
-}
+SYMBOLS = {"success": "S", "boon": "B", "breakthrough": "T", "failure": "F", "bane": "N", "calamity": "C"}
 
 
 class Net(Struct, frozen=True):
@@ -27,9 +20,4 @@ class Net(Struct, frozen=True):
 def cancel(symbols: str) -> Net:
     count = symbols.count
     breakthroughs, calamities = count("T"), count("C")
-    return Net(
-        count("S") + breakthroughs - count("F") - calamities,
-        count("B") - count("N"),
-        breakthroughs,
-        calamities,
-    )
+    return Net(count("S") + breakthroughs - count("F") - calamities, count("B") - count("N"), breakthroughs, calamities)

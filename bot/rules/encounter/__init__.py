@@ -1,1 +1,1 @@
-"""What both games share: combatants, turns, conditions and distances."""
+"""What every game shares: combatants, turns, conditions and distances."""

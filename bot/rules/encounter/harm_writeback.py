@@ -70,13 +70,13 @@ def difference(before: Harm, after: Harm) -> Change:
     had, has = set(before.injuries), set(after.injuries)
     fired = {name: after.shots.get(name, 0) - before.shots.get(name, 0) for name in before.shots | after.shots}
     return Change(
-        after.wounds - before.wounds,
-        after.strain - before.strain,
-        [injury for injury in after.injuries if injury not in had],
-        [injury for injury in before.injuries if injury not in has],
-        [affliction for affliction in after.afflictions if affliction not in before.afflictions],
-        [affliction.name for affliction in before.afflictions if affliction not in after.afflictions],
-        {name: count for name, count in fired.items() if count},
+        wounds=after.wounds - before.wounds,
+        strain=after.strain - before.strain,
+        gained=[injury for injury in after.injuries if injury not in had],
+        lost=[injury for injury in before.injuries if injury not in has],
+        afflicted=[affliction for affliction in after.afflictions if affliction not in before.afflictions],
+        cured=[affliction.name for affliction in before.afflictions if affliction not in after.afflictions],
+        shots={name: count for name, count in fired.items() if count},
     )
 
 

@@ -51,7 +51,7 @@ def with_servers(incoming: list[Character], saved: list[Character], here: Collec
 
 def moved(character: Character, universe: Universe, server: int) -> Character:
     if universe.extends != character.game:
-        raise Refusal(f"{character.sheet.name} belongs to the other game, so needs a new sheet for {universe.name}.")
+        raise Refusal(f"{character.sheet.name} belongs to another game, so needs a new sheet for {universe.name}.")
     return replace(character, universe=universe.name, server=server)
 
 

@@ -48,18 +48,9 @@ class QualityOffered(Fact, frozen=True, tag="exodus.quality_offered"):
 
 class Bought(Fact, frozen=True, tag="exodus.bought"):
     kind: Literal[
-        "critical",
-        "die",
-        "die_on_target",
-        "recover",
-        "tire",
-        "uncover",
-        "condition",
-        "position",
-        "detail",
-        "quality",
-        "quality_on",
-    ]
+        "critical", "die", "die_on_target", "recover", "tire", "uncover", "condition", "position", "detail",
+        "quality", "quality_on",
+    ]  # fmt: skip
     name: str = ""
     rating: int = 0
 

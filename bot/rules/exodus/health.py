@@ -32,10 +32,8 @@ class ExodusHarm(NarrativeHarm):
         found: list[Fact] = []
         if unstated := tuple(name for name in self.universe.characteristics if name not in sheet.stats):
             found.append(Assumption("characteristics", checks.DEFAULT_CHARACTERISTIC, unstated))
-        no_wounds, no_strain = (
-            "wounds" not in sheet.stats,
-            "strain" not in sheet.stats and sheet.kind not in LESSER_FOES,
-        )
+        no_wounds = "wounds" not in sheet.stats
+        no_strain = "strain" not in sheet.stats and sheet.kind not in LESSER_FOES
         if no_wounds or no_strain:
             found.append(
                 Assumption("no_strain_limit" if not no_wounds else "no_limits" if no_strain else "no_wound_limit")

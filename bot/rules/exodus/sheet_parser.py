@@ -17,6 +17,8 @@ LESSER_FOES = ("Minion", "Elite")
 
 _DEFENSES = {"defense": (0, 20), "melee defense": (0, 20), "ranged defense": (0, 20)}
 _DEFENCE_SPELLINGS = {name.replace("defense", "defence"): name for name in _DEFENSES} | {"def": "defense"}
+_DERIVED = {"wounds": (1, 999), "strain": (1, 999), "armor": (0, 99), "resistance": (0, 99)} | _DEFENSES
+_STAT_ALIASES = {"armour": "armor", "wound points": "wounds", "strain points": "strain", "wp": "wounds", "sp": "strain"}
 _WEAPON_ALIASES = {"dmg": "damage", "critical": "crit", "critical rating": "crit", "crit rating": "crit"}
 _DIFFICULTIES = phrases(DIFFICULTIES)
 _TO, _ONLY, _AND = phrases(["to"]), phrases(["only"]), phrases(["and", "or"])
@@ -30,17 +32,12 @@ class ExodusSheetParser(SheetParser):
         tags = universe.availability + universe.armor_qualities
         self.stats = Grammar(
             "might 3 agility 3 ranged 2 wounds 12 strain 10 defense 1",
-            dict.fromkeys(universe.characteristics, (1, 5))
-            | dict.fromkeys(universe.skills, (0, 5))
-            | {"wounds": (1, 999), "strain": (1, 999), "armor": (0, 99), "resistance": (0, 99)}
-            | _DEFENSES,
-            {"armour": "armor", "wound points": "wounds", "strain points": "strain", "wp": "wounds", "sp": "strain"}
-            | _DEFENCE_SPELLINGS
-            | universe.former_skills,
-            list(LESSER_FOES),
-            tags,
-            universe.characteristics,
-            (0, 5),
+            numbers=dict.fromkeys(universe.characteristics, (1, 5)) | dict.fromkeys(universe.skills, (0, 5)) | _DERIVED,
+            aliases=_STAT_ALIASES | _DEFENCE_SPELLINGS | universe.former_skills,
+            kinds=list(LESSER_FOES),
+            tags=tags,
+            characteristics=universe.characteristics,
+            skill_range=(0, 5),
         )
         self.armor_stats = Grammar(
             "Flak Vest resistance 1 ranged defense 1 bulky",
@@ -117,14 +114,14 @@ class ExodusSheetParser(SheetParser):
         return Weapon(
             name,
             stated["damage"],
-            melee,
-            stated.get("crit", 0),
-            bands,
-            stated.get("skill", ""),
-            stated.get("difficulty", ""),
-            {word: rating for word, rating in stated.items() if word in self.universe.qualities},
-            "instead" in stated,
-            [word for word in stated if word in self.universe.availability],
+            melee=melee,
+            crit=stated.get("crit", 0),
+            bands=bands,
+            skill=stated.get("skill", ""),
+            difficulty=stated.get("difficulty", ""),
+            qualities={word: rating for word, rating in stated.items() if word in self.universe.qualities},
+            stun_instead="instead" in stated,
+            tags=[word for word in stated if word in self.universe.availability],
         )
 
     def check_weapon(self, weapon: Weapon) -> None:

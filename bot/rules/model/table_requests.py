@@ -15,6 +15,19 @@ class SpendOrRecover(Request, tag="SpendOrRecover"):
 class ShowTracker(Request, tag="ShowTracker"): ...
 
 
+class ViewTracker(Request, tag="ViewTracker"):
+    as_gm: bool = False
+    page: int = 0
+
+
+class ViewRecap(Request, tag="ViewRecap"):
+    page: int = 0
+
+
+class ViewStep(Request, tag="ViewStep"):
+    step: int
+
+
 class ViewSheet(Request, tag="ViewSheet"):
     who: Who = ""
 
@@ -60,6 +73,4 @@ class ShowHelp(Request, tag="ShowHelp"):
     topic: str = ""
 
 
-class CheckPermissions(Request, tag="CheckPermissions"):
-    needed: dict[str, str]
-    """Each permission's name in discord.py, and what the bot needs it for."""
+class CheckPermissions(Request, tag="CheckPermissions"): ...

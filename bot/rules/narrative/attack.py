@@ -99,13 +99,8 @@ class NarrativeAttacks(Attacks):
 
     def _band(self, resolution: Resolution, strike: Strike, request: Attack) -> tuple[int, list[Reason]]:
         """The band to roll at, after closing in if that was asked, and any note on it."""
-        who, target, weapon, bands, encounter = (
-            strike.who,
-            strike.target,
-            strike.weapon,
-            self.bands,
-            resolution.encounter,
-        )
+        who, target, weapon = strike.who, strike.target, strike.weapon
+        bands, encounter = self.bands, resolution.encounter
 
         def hardness(distance: float) -> tuple[int, ...]:
             band = bands.at(distance)
