@@ -3,8 +3,9 @@
 import pytest
 
 from bot.play.universes import built_in
+from bot.rules.dice.pool import Difficulty
 from bot.rules.encounter import legal_moves, position
-from bot.rules.encounter.resolution import Actor, Context, Waiver
+from bot.rules.encounter.resolution import Actor, Context, Resolution, Waiver
 from bot.rules.engine.resolver import resolve
 from bot.rules.errors import Refusal
 from bot.rules.model import requests as r
@@ -38,6 +39,12 @@ class Events(list):
     @property
     def pool(self):
         return self.roll.result.pool.dice
+
+    @property
+    def added(self):
+        """Each reason and its dice, in order, after the roller's own and any named difficulty."""
+        parts = self.roll.result.pool.parts[1:]
+        return [(part.reason, part.add) for part in parts if not isinstance(part.reason, Difficulty)]
 
 
 class Fight:
@@ -82,6 +89,14 @@ class Fight:
         """The requests that the rules offer in answer to one that lacks something."""
         return [choice.request for choice in self.refused(actor, request, Question).choices]
 
+    def rehearsal(self, actor, request):
+        """A resolution in which nothing is kept or objected to, as /odds uses."""
+        characters = self.characters.get(actor.id, [])
+        context = Context(actor, LoadedDice(), self.step + 1, characters=characters, library=self.library)
+        resolution = Resolution(self.game, self.state and self.state.copy(), request, context)
+        resolution.rehearsing = True
+        return resolution
+
     @property
     def offered(self):
         """The requests behind the turn card's buttons."""
@@ -112,3 +127,8 @@ def exodus(*, rana=RANA_STATS, weapon=PISTOL, raider=RAIDER_STATS, gun=RIFLE, un
         r.Start(),
     )
     return fight
+
+
+def shot(result="blank", **more):
+    """Rana's attack on Raider 1 with entered symbols, which the GM must make."""
+    return r.Attack("Rana", target="Raider 1", result=result, **more)
