@@ -24,10 +24,11 @@ def ask(
     among: Iterable[Combatant],
     label: Callable[[Combatant], str] = lambda combatant: combatant.name + " (concealed)" * combatant.concealed,
 ) -> Refusal:
-    answers = [(label(combatant), combatant.id) for combatant in among]
-    return (
-        resolution.question(message, option, answers) if answers else Refusal(f"{message} There is nobody to choose.")
-    )
+    if answers := [(label(combatant), combatant.id) for combatant in among]:
+        return resolution.question(message, option, answers)
+    # An objection that is already noted says why there is nobody.
+    resolution.raise_objections()
+    return Refusal(f"{message} There is nobody to choose.")
 
 
 def choose(resolution: Resolution, message: str, option: str, typed: Who, among: list[Combatant]) -> Combatant:

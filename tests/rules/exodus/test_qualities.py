@@ -62,7 +62,8 @@ def test_burst_hits_one_more_target_with_the_weapons_pierce():
 def test_burst_needs_its_target_within_range():
     fight = exodus(weapon=f"{PISTOL} burst 3")
     fight.do(GM, shot("1 success 2 boons"), r.Edit("Raider 2", range="long", to="Rana"))
-    assert Unbuyable("nobody_in_range") in fight.objections(RANA, r.Spend("burst", target="Raider 2"))
+    for target in ("Raider 2", ""):
+        assert Unbuyable("nobody_in_range") in fight.objections(RANA, r.Spend("burst", target=target))
 
 
 def test_burn_strikes_at_the_start_of_the_targets_turn():
