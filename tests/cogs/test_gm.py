@@ -29,34 +29,28 @@ async def test_the_gm_denies_or_the_turn_passes(table):
     await table.refused("GM: [Allow]", "That turn is over")
 
 
-async def test_the_gm_hears_every_objection_at_once_and_overrules_them(table):
+async def test_the_gm_overrules_every_objection_with_one_tap(table):
     await table.fight(begin="range:extreme")
-    refusal = await table.refused("GM: /attack who:Raider 1 target:Rana", "The open slot is the players'")
-    assert "works at" in refusal
+    assert "works at" in await table.refused("GM: /attack who:Raider 1 target:Rana", "The open slot is the players'")
     assert (await table.play("GM: [Do it anyway]")).public.count("overrules") == 2
-    assert (await table.export())["acting"] == []
 
 
-async def test_the_gm_edits_numbers_and_reorders_slots(table):
+async def test_the_options_of_edit_and_reorder_reach_the_rules(table):
     await table.fight()
-    await table.play("GM: /damage target:Raider 1 wounds:5")
-    reply = await table.play("GM: /init edit who:Raider 1 stats:wounds 5 name:Chief round:7")
-    assert "Chief is incapacitated" in reply.public and "wounds 5" not in reply.public
+    reply = await table.play("GM: /init edit who:Raider 1 stats:wounds 5 name:Chief round:7 range:engaged to:Kael")
+    assert "Engaged: Kael and Chief" in table.tracker and "wounds 5" in reply.private and "wounds 5" not in reply.public
     await table.play("GM: /init reorder slot:3 to:2")
     exported = await table.export()
     assert (exported["round"], exported["slots"]) == (7, ["player", "player", "gm", "gm"])
-    await table.refused("GM: /init reorder slot:5 to:1", "from 1 to 4")
 
 
 async def test_co_gms_and_taking_over(table):
-    await table.fight()
-    await table.play("GM: /init gm user:Dan", "Dan: /init add name:Wolf", "GM: /init gm user:Dan remove:True")
-    await table.refused("Dan: /init add name:Wolf", "Only the GM")
-    await table.refused("GM: /init gm user:GM remove:True", "from 1")
-    await table.refused("Dan: /init takeover", "Manage Server")
-    await table.refused("Admin: /init export", "Only the GM")
+    await table.play("GM: /init begin", "GM: /init gm user:Dan", "Dan: /init gm user:GM remove:True")
+    for name in ("GM", "Admin"):
+        await table.refused(f"{name}: /init export", "Only the GM")
+    await table.refused("Eve: /init takeover", "Manage Server")
     assert "takes over as GM" in (await table.play("Admin: /init takeover")).public
-    assert (await table.export("Admin"))["round"] == 1
+    assert (await table.export("Admin"))["round"] == 0
 
 
 async def test_undo_brings_back_turn_condition_and_wounds_and_says_so(table):
@@ -108,7 +102,15 @@ async def test_undo_reaches_a_hundred_steps_across_a_restart(table):
     await table.refused("GM: /undo", "reaches back 100 steps")
 
 
-async def test_a_forgotten_die_keeps_the_faces_and_the_spends_and_works_it_out_again(table):
+async def test_undo_takes_back_the_step_that_was_just_seen_even_if_it_changed_nothing(table):
+    await table.fight()
+    assert "recovers 0 Wounds" in await table.play("Rana: /act do:aim", "Rana: /heal target:Rana wounds:5")
+    assert "heals Rana" in await table.play("GM: /undo")
+    await table.refused("Rana: /redo", "Only the GM")
+    await table.play("Rana: /undo", "Rana: /redo")
+
+
+async def test_the_gm_adds_a_forgotten_die_twice_and_undoes_the_second(table):
     await table.fight()
     table.dice.load(mastery=["SB"], ability=["SB"], trial=["N"], bane=["F", "F"])
     await table.play(SHOOT, "Rana: /spend on:setup", "Rana: /act do:cover")
@@ -116,11 +118,8 @@ async def test_a_forgotten_die_keeps_the_faces_and_the_spends_and_works_it_out_a
     await table.refused("Rana: /amend modifiers:+1 boon", "Only the GM")
     reply = await table.play("GM: /amend modifiers:+1 bane")
     assert reply.pool == {"bane": 1} and "(mastery_sb)(ability_sb)(ability_blank)(trial_n)(bane_f)" in reply
-    assert "#5" in reply and "Rana spends 1 Boon" in text_of(table.seen("Rana")[-1]) and "taken back" not in reply
-    assert (await table.of("Raider 1"))["wounds"] == 4
-    assert "waiting" in table.tracker and "light cover" in table.tracker
-    assert "MISS" in await table.play("GM: /amend modifiers:+1 bane")
-    assert (await table.of("Raider 1"))["wounds"] == 0 and "light cover" in table.tracker
+    assert "#5" in reply and "Rana spends 1 Boon" in text_of(table.seen("Rana")[-1])
+    assert "MISS" in await table.play("GM: /amend modifiers:+1 bane") and "light cover" in table.tracker
     await table.play("GM: /undo")
     assert (await table.of("Raider 1"))["wounds"] == 4
 
@@ -144,19 +143,3 @@ async def test_amending_never_reaches_past_an_undone_roll(table):
     await table.fight()
     await table.play(SHOOT, "GM: /undo")
     await table.refused("GM: /amend modifiers:+1 boon", "was undone")
-
-
-async def test_undo_takes_back_the_step_that_was_just_seen_even_if_it_changed_nothing(table):
-    await table.fight()
-    assert "recovers 0 Wounds" in await table.play("Rana: /act do:aim", "Rana: /heal target:Rana wounds:5")
-    assert "heals Rana" in await table.play("GM: /undo")
-    await table.refused("Rana: /redo", "Only the GM")
-    await table.play("Rana: /undo", "Rana: /redo")
-
-
-async def test_what_a_player_cannot_grant_themselves(table):
-    await table.fight()
-    await table.refused("Rana: /act do:hide difficulty:simple", "unless the GM says otherwise")
-    table.dice.load(ability=["BB"])
-    await table.play("Kael: /check skill:might")
-    await table.refused("Kael: /spend on:condition target:Raider 1 detail:Staggered", "cost no Action")

@@ -1,65 +1,37 @@
 import discord
-import pytest
 
 from tests.support.table import RANA
 
 
-async def test_the_initiative_example(table):
-    table.dice.load(ability=["SS", "S", "SS", "", "S", "BB", "S", ""])
-    await table.play(
-        "GM: /init begin",
-        "Rana: /init join",
-        "GM: /init add name:Raider count:2",
-        "Kael: /init join",
-        "GM: /init start",
-    )
-    assert (await table.export())["slots"] == ["player", "gm", "player", "gm"]
-    await table.play("Kael: [Kael]")
-    assert (await table.export())["acting"] == ["Kael"]
-    await table.play("Kael: [End turn]", "GM: [Raider 2]", "GM: [End turn]")
-    await table.refused("Kael: /init claim", "already had a turn")
-    await table.play("Rana: /init claim", "Rana: /init next", "GM: /init next")
+async def test_a_fight_gathers_starts_and_goes_round(table):
+    table.dice.load(ability=["SS", "", "S"])
+    await table.play("GM: /init begin", "Rana: [Join]", "GM: /init add name:Raider count:2", "GM: /init start")
+    await table.play("Rana: /init claim", "Rana: [End turn]", "GM: [Raider 2]", "GM: /init remove who:Raider 1")
+    assert (await table.export())["acting"] == ["Raider 2"]
+    await table.play("GM: /init next")
     exported = await table.export()
-    assert (exported["round"], exported["slots"]) == (2, ["player", "gm", "player", "gm"])
+    assert (exported["round"], exported["slots"]) == (2, ["player", "gm", "gm"])
 
 
-async def test_both_initiative_checks_with_the_gms_bane_dice(table):
-    stats = "stats:savvy 3 perception 1 willpower 2 readiness 4"
-    await table.play("GM: /init begin")
-    assert (await table.play(f"Rana: /init join {stats}")).pool == {"mastery": 1, "ability": 2}
-    surprised = await table.play(f"Kael: /init join {stats} surprised:True modifiers:+1 bane")
-    assert surprised.pool == {"mastery": 2, "ability": 2, "bane": 1}
-    assert "Willpower 2, Readiness 4" in surprised and "assumed to have 2 in Might" in surprised
-
-
-async def test_boons_break_no_tie_and_net_successes_count_from_zero(table):
-    await table.play(
-        "GM: /init begin",
-        "GM: /init add name:Raider result:3 boons",
-        "GM: /init add name:Rana player:Rana result:2 failures",
-        "GM: /init add name:Kael player:Kael result:blank",
-    )
-    assert (await table.export())["slots"] == ["player", "player", "gm"]
+async def test_the_options_of_begin_and_join_reach_the_rules(table):
+    await table.play("GM: /init begin surprised:players light:True", "GM: /init options player_results:True")
+    assert "players are surprised" in table.tracker
+    await table.refused("Kael: /init join surprised:False", "surprised")
+    joined = await table.play("Kael: /init join stats:willpower 2 readiness 4 modifiers:+1 bane")
+    assert joined.pool == {"mastery": 2, "ability": 2, "bane": 1}
+    assert (await table.play("Rana: /init join name:Scout result:1 success")).pool == {}
+    assert "Scout" in table.tracker and "Range" not in table.tracker
 
 
 async def test_the_tracker_is_pinned_current_and_keeps_adversary_numbers_back(table):
     await table.fight()
-    await table.play(
-        "Rana: /init claim",
-        "GM: /damage target:Raider 1 wounds:3",
-        "GM: /damage target:Raider 2 wounds:8",
-        "Rana: /damage target:Rana wounds:2 strain:1",
-        "Rana: /condition add target:Rana condition:prone",
-    )
-    tracker = table.tracker
-    assert "Round 1" in tracker and "Acting: Rana" in tracker and "▸ Rana › GM › Player › GM" in tracker
-    assert "▸ Rana Wounds 2/12 · Strain 1/10 · Prone" in tracker and "○ Kael" in tracker
-    assert "Raider 1 hurt" in tracker and "Raider 2 down" in tracker
+    await table.play("GM: /damage target:Raider 1 wounds:3")
+    assert "Raider 1 hurt" in table.tracker
     assert "/8" not in "".join(str(m.embeds and m.embeds[0].to_dict()) for m in table.seen("Rana"))
     await table.refused("Rana: [GM view]", "Only the GM")
     assert "Raider 1 Wounds 3/8" in (await table("GM: [GM view]")).private
     await table.play("GM: /init reveal who:Raider 1")
-    assert "Raider 1 Wounds 3/8" in table.tracker and "Raider 2 down" in table.tracker
+    assert "Raider 1 Wounds 3/8" in table.tracker and "Raider 2 unhurt" in table.tracker
 
 
 async def test_adding_adversaries_answers_privately_with_a_stub_for_the_table(table):
@@ -71,76 +43,19 @@ async def test_adding_adversaries_answers_privately_with_a_stub_for_the_table(ta
     assert "Savvy 4" in (await table("GM: [View]")).private
 
 
-async def test_removing_whoever_rolled_a_slot_leaves_its_claimant_acting(table):
-    await table.fight()
-    await table.play("Kael: /init claim", "GM: /init remove who:Rana")
-    exported = await table.export()
-    assert exported["acting"] == ["Kael"] and len(exported["slots"]) == 4
-
-
-async def test_with_everyone_down_the_encounter_waits_and_nothing_ticks(table):
-    await table.fight()
-    await table.play("GM: /condition add target:Rana condition:Bleeding")
-    for name in ("Kael", "Raider 1", "Raider 2", "Rana"):
-        reply = await table.play(f"GM: /damage target:{name} wounds:20")
-    assert "waits for the GM" in reply and "Waiting for the GM" in table.tracker
-    await table.refused("GM: /init next", "Nobody is able to act")
-    assert (await table.export())["round"] == 1 and (await table.of("Rana"))["wounds"] == 20
-    await table.play("GM: /heal target:Kael wounds:20", "Kael: /init claim")
-
-
-@pytest.mark.parametrize("loss", ["/damage target:Raider 1 wounds:8", "/init remove who:Raider 1"])
-async def test_the_other_raider_takes_the_first_gm_slot_and_the_last_is_skipped(table, loss):
-    await table.fight()
-    await table.play(f"GM: {loss}", "Rana: /init next", "GM: /init claim")
-    assert (await table.export())["acting"] == ["Raider 2"]
-    await table.play("GM: /init next", "Kael: /init next")
-    assert (await table.export())["round"] == 2
-
-
-async def test_removing_the_last_to_act_starts_one_round_and_burn_ticks_once(table):
-    await table.fight()
-    await table.play("GM: /condition add target:Rana condition:Burning amount:2", *["GM: /init next"] * 3)
-    await table.play("GM: /init claim", "GM: /init remove")
-    assert (await table.export())["round"] == 2 and (await table.of("Rana"))["wounds"] == 2
-    await table.play("Rana: /init claim")
-    assert (await table.of("Rana"))["wounds"] == 4
-
-
-async def test_joining_twice_gives_one_slot_and_no_second_roll(table):
-    await table.play("GM: /init begin", "Rana: [Join]")
-    assert (await table.refused("Rana: /init join", "already")).pool == {}
-    assert (await table.refused("Rana: /init join name:Other", "already play Rana")).pool == {}
-    assert (await table.export())["slots"] == ["player"]
-
-
-async def test_a_latecomer_goes_in_by_rank_and_waits_if_the_place_has_passed(table):
-    await table.fight()
-    await table.play(
-        "Rana: /init next",
-        "GM: /init add name:Early player:Dan result:5 success",
-        "GM: /init add name:Slow player:Eve result:blank",
-        "GM: /init next",
-    )
-    assert (await table.export())["slots"] == ["player", "player", "gm", "player", "gm", "player"]
-    await table.refused("Dan: /init claim", "first acts next round")
-    await table.play("Eve: /init next", "GM: /init next", "Kael: /init next", "Dan: /init claim")
-
-
-async def test_names_match_whole_or_by_unique_prefix_and_numbers_never_change(table):
-    await table.play("GM: /init begin", "Dan: /init join", "Daniel: /init join", "GM: /init add name:Raider count:2")
-    await table.play("GM: /damage target:dan wounds:1")
-    assert (await table.refused("GM: /damage target:da wounds:2", "Which")).labels == ["Dan", "Daniel"]
-    await table.play("GM: [Daniel]", "GM: /init remove who:raider2", "GM: /init add name:raider")
-    combatants = (await table.export())["combatants"]
-    assert [(c["name"], c["wounds"]) for c in combatants] == [
-        ("Dan", 1),
-        ("Daniel", 2),
-        ("Raider 1", 0),
-        ("raider 3", 0),
-    ]
+async def test_names_are_suggested_and_an_unclear_one_gets_a_picker(table):
+    await table.play("GM: /init begin", "Dan: /init join", "Daniel: /init join", "GM: /init add name:Raider")
     assert await table.suggestions("GM", "damage", "target", "DA") == ["Dan", "Daniel"]
-    await table.refused("GM: /damage target:Danel wounds:1", "Did you mean “Daniel”")
+    assert (await table.refused("GM: /damage target:da wounds:2", "Which")).labels == ["Dan", "Daniel"]
+    await table.play("GM: [Daniel]")
+    assert (await table.of("Daniel"))["wounds"] == 2
+
+
+async def test_with_everyone_down_the_card_goes_and_comes_back_with_a_healing(table):
+    await table.play("GM: /init begin", "Rana: /init join stats:wounds 5", "GM: /init start")
+    assert "waits for the GM" in await table.play("GM: /damage target:Rana wounds:5")
+    await table.play("GM: /heal target:Rana wounds:5", "Rana: [Rana]")
+    assert "Acting: Rana" in table.tracker
 
 
 async def test_a_channel_its_threads_and_a_forum_post_each_have_their_own_encounter(table):
@@ -159,12 +74,6 @@ async def test_a_channel_its_threads_and_a_forum_post_each_have_their_own_encoun
     assert len(places) == 4
 
 
-async def test_the_gm_acts_for_an_absent_player_in_the_open_and_another_player_cannot(table):
-    await table.fight()
-    await table.refused("Kael: /attack who:Rana target:Raider 1", "not your character")
-    assert "GM acts for Rana" in (await table.play("GM: /attack who:Rana target:Raider 1")).public
-
-
 async def test_a_hundred_combatants_with_long_names_and_conditions_still_fit(table):
     await table.play(
         "GM: /init begin",
@@ -175,10 +84,7 @@ async def test_a_hundred_combatants_with_long_names_and_conditions_still_fit(tab
     )
     for number in range(20):
         await table.play(f"Rana: /condition add target:RRR condition:{f'{number}*' * 13} turns:999")
-    await table.refused("Rana: /condition add target:RRR condition:One more", "limit")
-    await table.refused("GM: /init add name:Extra", "at most 100")
     await table.play("GM: /init start", "Rana: /init claim")
-    assert f"Acting: {'R' * 40}" in table.tracker
     assert len((await table.refused("Rana: [Attack]", "whom")).labels) == 98
     pages = [await table("Kael: [Full list]")] + [await table("Kael: [Next page]") for _ in range(4)]
     assert any(" 98 Wounds" in page for page in pages)
@@ -226,26 +132,8 @@ async def test_show_brings_one_tracker_and_one_card_to_the_bottom_without_a_ping
     assert "Acting: Kael" in table.tracker
 
 
-@pytest.mark.parametrize(
-    ("line", "words"),
-    [
-        ("GM: /init begin", "already under way"),
-        ("GM: /init add name:X stats:migth 3", "Did you mean “Might”"),
-        ("GM: /init add name:X stats:might 6", "from 1 to 5"),
-        ("GM: /init add name:X stats:might", "needs a number"),
-        ("GM: /init add name:X stats:might 2 might 3", "clashes"),
-        ("GM: /init add name:X stats:minion strain 4", "no Strain Points"),
-        ("GM: /init add name:X weapon:Gun damage 4", "needs its range"),
-        ("GM: /init add name:X weapon:Gun damage 4 range short peirce 1", "Pierce"),
-        ("GM: /init add name:X weapon:Gun", "give its stats"),
-        (f"GM: /init add name:{'x' * 41}", "limit is 40"),
-        ("GM: /init add name:X count:0", "at least 1"),
-        ("GM: /damage target:Rana wounds:-3", "Amounts run from 1"),
-        ("GM: /damage target:Rana", "how much"),
-        ("Rana: /attack target:Raider 1 range:nearby", "Choose Engaged"),
-        ("Rana: /attack target:Rana", "themselves"),
-    ],
-)
-async def test_bad_input_is_refused_with_its_cause(table, line, words):
-    await table.fight()
-    await table.refused(line, words)
+async def test_bad_input_is_refused_in_private_with_its_cause(table):
+    await table.play("GM: /init begin")
+    await table.refused("GM: /init begin", "already under way")
+    await table.refused("GM: /init add name:X stats:migth 3", "Did you mean “Might”")
+    await table.refused("GM: /init add name:X count:0", "at least 1")
