@@ -17,10 +17,6 @@ def offered(fight):
     return {request.do if isinstance(request, r.Act) else type(request) for request in fight.offered}
 
 
-def added(events):
-    return {part.reason: part.add for part in events.roll.result.pool.parts}
-
-
 def action_is_spent(fight, request=SHOOT):
     spent = [Obstacle("action_used", fight["Rana"].mention)]
     return fight.objections(RANA, request) == spent and r.Attack not in offered(fight)
@@ -32,7 +28,7 @@ def test_one_maneuver_is_free_a_second_costs_strain_and_there_is_never_a_third()
         fight.do(RANA, AIM)
         assert fight["Rana"].harm.strain == strain
     assert fight.objections(RANA, AIM) == [Hindrance("third_maneuver", fight["Rana"].mention)]
-    assert added(fight.do(RANA, SHOOT))[Aim(2)] == {"boon": 2}
+    assert (Aim(2), {"boon": 2}) in fight.do(RANA, SHOOT).added
 
 
 def test_a_turn_has_one_action_and_any_number_of_quick_actions():
@@ -107,7 +103,7 @@ def test_aid_arrives_once_in_the_check_of_the_next_action():
     fight.do(KAEL, r.Act(do="aid"))
     assert "boon" not in fight.do(RANA, r.Check("Stealth")).pool
     fight.do(GM, r.EndTurn(), r.EndTurn())
-    assert added(fight.do(RANA, SNEAK))[Granted(fight["Kael"].mention)] == {"boon": 1}
+    assert (Granted(fight["Kael"].mention), {"boon": 1}) in fight.do(RANA, SNEAK).added
     assert fight["Rana"].effects == []
 
 

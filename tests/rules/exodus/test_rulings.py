@@ -9,11 +9,7 @@ from bot.rules.model.events import Injured
 from bot.rules.model.outcomes import Carried, EndedWithFight
 from bot.rules.model.sheet import Affliction
 from bot.rules.narrative.facts import Hindrance, Spent
-from tests.support.fight import GM, KAEL, PISTOL, RANA, Events, exodus
-
-
-def shot(result, **more):
-    return r.Attack("Rana", target="Raider 1", result=result, **more)
+from tests.support.fight import GM, KAEL, PISTOL, RANA, Events, exodus, shot
 
 
 def symbols(fight):
