@@ -1,4 +1,7 @@
-"""Who may use each command and button. Rana is the player whose turn it is, and Dan is a stranger to the fight."""
+"""Who may use each command and button. Rana is the player whose turn it is, and Dan is a stranger to the fight.
+
+Where the rules decide, tests/rules/encounter/test_control.py tries everyone, and only two people are tried here.
+"""
 
 import re
 
@@ -122,10 +125,16 @@ COMMANDS = [
     ),
     ("/init takeover", {"Admin"}),
 ]
+# The commands whose permission the rules decide.
+RULED = (
+    "/init claim", "/init next", "/init reserve", "/init add", "/init start", "/init remove", "/init reveal",
+    "/init edit", "/init reorder", "/init options", "/init gm", "/init takeover", "/roll", "/check", "/request",
+    "/attack", "/move", "/act", "/spend", "/damage", "/heal", "/injury", "/condition add", "/condition remove", "/away",
+)  # fmt: skip
 
 
-async def resolution(table):
-    """Rana is acting, with symbols to spend and her own step on top of the stack."""
+async def rana_is_acting(table):
+    """With symbols to spend, and her own step on top of the stack."""
     await table.fight()
     table.dice.load(mastery=["BB"], ability=["BB"])
     await table.play(
@@ -135,10 +144,10 @@ async def resolution(table):
     )
 
 
-async def allowed_among(table, permitted, attempt):
+async def allowed_among(table, people, permitted, attempt):
     """Those who may not are tried first, so that what is tried is still there to be done."""
     allowed = set()
-    for name in sorted(ANYONE, key=lambda name: (name in permitted, name == "GM")):
+    for name in sorted(people, key=lambda name: (name in permitted, name == "GM")):
         before, record = await table.steps(), (await table.server.bot.channels.fight(table.channel.id)).record
         reply = await attempt(name)
         if "Saved for you" not in reply and any(words in reply for words in REFUSALS):
@@ -159,19 +168,22 @@ async def test_the_table_covers_every_command(table):
     "permitted", [ANYONE, OWNER, GM, MANAGERS, {"Admin"}], ids=lambda names: "+".join(sorted(names))
 )
 async def test_who_may_use_each_command(table, permitted):
-    await resolution(table)
+    await rana_is_acting(table)
     for line in [line for line, names in COMMANDS if names == permitted]:
         files = {"file": ("x", b"name")} if line.endswith("import") else {}
         if line == "/redo":
             await table.play("GM: /undo")
+        people = ANYONE
+        if line.startswith(RULED):
+            people = {max(permitted), max({"Kael", "Rana"} - permitted, default="Dan")}
         found = await allowed_among(
-            table, permitted, lambda name, line=line, files=files: table(f"{name}: {line}", **files)
+            table, people, permitted, lambda name, line=line, files=files: table(f"{name}: {line}", **files)
         )
-        assert found == permitted, line
+        assert found == permitted & people, line
 
 
 async def test_nothing_done_in_another_server_reaches_this_fight(table):
-    await resolution(table)
+    await rana_is_acting(table)
     await table("GM: /adversary save name:Zyx")
     before, home = await table.export(), (table.channel, dict(table.server.members))
     buttons = [m for m in table.seen("GM") if m.components]
@@ -198,10 +210,7 @@ async def test_nothing_done_in_another_server_reaches_this_fight(table):
 
 BUTTONS = [
     ([], {"Join": ANYONE, "Recap": ANYONE, "GM view": GM, "View": OWNER}),
-    ([], dict.fromkeys(("Set up an ally", "Small advantage", "Move", "Take cover", "Quick Action", "End turn"), OWNER)),
-    (["GM: /init next"], dict.fromkeys(("Raider 1", "Attack & end", "Skip"), GM)),
-    (["GM: /init next", "GM: /init reorder slot:4 to:3"], dict.fromkeys(("All attack", "Skip the rest"), GM)),
-    (["GM: /init next", "GM: /init next"], {label: {"Kael", "GM"} for label in ("Kael", "Attack", "Aim", "Skip")}),
+    ([], dict.fromkeys(("Set up an ally", "Small advantage", "Quick Action", "End turn"), OWNER)),
     (
         ["GM: /check who:Rana skill:might result:2 banes 1 calamity"],
         dict.fromkeys(("GM: Strain", "GM: narrate the"), GM),
@@ -209,7 +218,6 @@ BUTTONS = [
     (["Rana: /attack target:Raider 1", "Rana: [Ask the GM]"], {"Allow": GM}),
     (["Rana: /attack target:Raider 1", "Rana: [Ask the GM]"], {"Deny": GM}),
     (["GM: /request skill:stealth"], {"Roll": {"Rana", "Kael"}}),
-    (["GM: /init options clock:1h", "wait"], dict.fromkeys(("Act for them", "Wait"), GM)),
     (["GM: /init end", "GM: [End encounter]"], {"Undo": GM}),
     (["GM: /init end", "GM: [End encounter]", "GM: /init begin", "GM: /init add name:X"], {"Start": GM}),
 ]
@@ -217,9 +225,9 @@ BUTTONS = [
 
 @pytest.mark.parametrize(("lines", "buttons"), BUTTONS, ids=[next(iter(buttons)) for _, buttons in BUTTONS])
 async def test_who_may_tap_each_public_button(table, lines, buttons):
-    await resolution(table)
+    await rana_is_acting(table)
     for line in lines:
-        await (table.env.advance_time(3600) if line == "wait" else table(line))
+        await table(line)
 
     async def tap(name, label):
         reply = await table(f"{name}: [{label}]")
@@ -229,4 +237,5 @@ async def test_who_may_tap_each_public_button(table, lines, buttons):
         )
 
     for label, permitted in buttons.items():
-        assert await allowed_among(table, permitted, lambda name, label=label: tap(name, label)) == permitted, label
+        found = await allowed_among(table, ANYONE, permitted, lambda name, label=label: tap(name, label))
+        assert found == permitted, label

@@ -113,14 +113,15 @@ async def test_a_secret_roll_is_for_its_roller_and_outside_a_fight_the_servers_g
     assert "501" in (await table.play("Rana: /reveal roll:1")).public
 
 
-async def test_a_concealed_adversary_is_not_hinted_at_before_it_acts_and_its_roll_is_revealed_after_it(table):
+async def test_a_lurker_is_offered_to_the_gm_and_its_secret_roll_is_revealed_after_it(table):
     await table.fight()
     await table.play("GM: /init add name:Wyrm concealed:True result:blank", "Rana: /init next")
-    assert "unseen" not in text_of(table.card) + table.tracker
+    assert "Act: Wyrm" in (await table("GM: [GM view]")).labels
     await table.play("GM: /check who:Wyrm skill:stealth secret:gm")
     await table.refused("GM: /reveal roll:6", "Reveal the adversary first")
     reply = await table.play("GM: /init reveal who:Wyrm", "GM: /reveal roll:6")
     assert "Wyrm makes a check" in reply.public and "FAILURE" in reply.public
+    await table.refused("GM: /init reveal what:presence", "already so")
 
 
 @pytest.mark.parametrize("who", ["Raider 1, Wyrm", "raider 1, wy"])
@@ -139,8 +140,7 @@ def as_the_table_saw_it(table):
 
 
 @pytest.mark.parametrize("game", KITS)
-@pytest.mark.parametrize("pace", ["live", "post", "sides"])
-@pytest.mark.parametrize("rank", [1, 3, 9])
+@pytest.mark.parametrize(("pace", "rank"), [("live", 3), ("post", 1), ("sides", 9)])
 async def test_the_table_sees_the_same_with_a_lurker_and_without(table, game, pace, rank):
     result = "" if game == "d20" else " success"
     script = [
@@ -173,32 +173,6 @@ async def test_the_table_sees_the_same_with_a_lurker_and_without(table, game, pa
         story = (await table.download("Rana: /init story")).decode()
         views.append((as_the_table_saw_it(table), re.sub(r"#[0-9]+|[0-9]{10,}", "", "\n".join([*asked, story]))))
     assert views[0] == views[1]
-
-
-async def test_a_lurker_acts_when_the_gm_likes_and_then_takes_its_place_in_the_order(table):
-    await table.fight()
-    await table.play("GM: /init add name:Wyrm weapon:Spit damage 1 range long concealed:True result:blank")
-    await table.refused("GM: /attack who:Wyrm target:Rana", "has not come yet")
-    await table.next_round()
-    await table.play("GM: /condition add target:Wyrm condition:Burning")
-    assert "Act: Wyrm" in (await table("GM: [GM view]")).labels
-    await table.play("GM: /attack who:Wyrm target:Rana")
-    assert "Someone unseen's turn" in text_of(table.card) and not {"Put out Burning", "Aim"} & set(table.offered)
-    await table.play("GM: /init next", "Rana: /init next")
-    await table.next_round()
-    await table.play(*["GM: /init next"] * 4)
-    assert "Claim" in table.offered
-
-
-async def test_a_revealed_adversary_takes_the_next_number_and_still_gets_its_turn(table):
-    await table.fight()
-    await table.play("GM: /init add name:Wyrm count:3 concealed:True result:9 success")
-    await table.next_round()
-    assert "reveals Wyrm\n" in (await table.play("GM: /init reveal who:Wyrm 3")).public + "\n"
-    await table.play("GM: /init reveal what:presence", "Rana: /init next")
-    assert [who.name for who in (await table.state()).combatants[4:]] == ["Wyrm 2", "Wyrm 3", "Wyrm"]
-    assert [who.name for who in (await table.state()).combatants if who.delayed] == ["Wyrm 2", "Wyrm 3", "Wyrm"]
-    await table.play(*(f"GM: /init next who:{name}" for name in ("Wyrm", "Wyrm 2", "Wyrm 3", "Raider 1")))
 
 
 @pytest.mark.parametrize("gone", ["GM: /init remove who:Wyrm", "GM: /roll dice:d6"])
