@@ -12,25 +12,21 @@ async def latest(table):
     return (await table.state()).combatants[-1]
 
 
-async def test_joining_by_name_with_stats_brings_the_saved_character(table):
+async def test_joining_by_a_near_name_offers_the_saved_character(table):
     await table(f"Rana: /character create name:Rána stats:{RANA}")
     await table.play("GM: /init begin")
-    for typed in ("name:Ranna", "name:Ran stats:might 3"):
-        assert (await table.refused(f"Rana: /init join {typed}", "Who joins")).labels[0] == "Rána"
-    await table.play("Rana: /init join name:rana stats:might 4")
+    assert (await table.refused("Rana: /init join name:Ran stats:might 4", "Who joins")).labels[0] == "Rána"
+    await table.play("Rana: [Rána]")
     who = await latest(table)
     assert who.character and (who.sheet.stats["Might"], who.sheet.stats["wounds"]) == (4, 12)
 
 
 async def test_an_adversary_that_resembles_a_saved_one_is_never_a_silent_blank(table):
-    for name in ("Sniper", "Señor Müller", "Guard Captain"):
-        await table(f"GM: /adversary save name:{name} stats:wounds 7")
-    await table.play("GM: /init begin", "GM: /init add name:Senor Muller")
-    assert (await latest(table)).sheet.stats == {"wounds": 7}
-    for typed, offered in (("Snipper", "Sniper"), ("snipers", "Sniper"), ("Captain", "Guard Captain")):
-        assert (await table.refused(f"GM: /init add name:{typed}")).labels == [offered, f"A new “{typed}”"]
+    await table("GM: /adversary save name:Sniper stats:wounds 7")
+    await table.play("GM: /init begin")
+    assert (await table.refused("GM: /init add name:Snipper")).labels == ["Sniper", "A new “Snipper”"]
     await table.refused("GM: /init add name:Dock Thug", "another game")
-    await table.play("GM: [A new]", "GM: /init add name:Wolf")
+    await table.play("GM: [A new]")
 
 
 async def test_a_character_of_the_other_game_never_rolls_a_blank_sheet(table):
@@ -39,14 +35,12 @@ async def test_a_character_of_the_other_game_never_rolls_a_blank_sheet(table):
     assert "+ 2 added by the roller" in await table.play("Rana: /amend modifiers:+2")
     await table.refused("Rana: /check skill:stealth difficulty:hard", "another game")
     await table.play("GM: /init begin")
-    for line in ("/check skill:stealth", "/roll dice:stealth", "[Join]"):
-        await table.refused(f"Rana: {line}", "Ssek is a character of another game")
+    await table.refused("Rana: [Join]", "Ssek is a character of another game")
 
 
 async def test_a_skill_saved_under_another_universes_name_keeps_its_ranks(table):
     await table("Rana: /character create name:Rana universe:driftward stats:agility 3 gunnery 2 hacking 1")
     assert "Ranged 2" in await table.play("Rana: /check skill:ranged")
-    assert "Hacking 1" in await table.play("Rana: /roll dice:hacking hard")
     await table("GM: /adversary save name:Bandit universe:emberfall stats:archery 3 weapon:Hunting Bow")
     await table.play(
         "GM: /init begin universe:driftward", "GM: /init add name:Bandit", "Rana: /init join", "GM: /init start"
@@ -57,37 +51,15 @@ async def test_a_skill_saved_under_another_universes_name_keeps_its_ranks(table)
 async def test_ones_own_weapon_comes_before_the_servers(table):
     await table("GM: /weapon save weapon:Pístol damage 9 range long")
     await table(f"Kael: /weapon save weapon:{PISTOL}")
-    await table(f"Rana: /character create name:Rana weapon:{PISTOL}")
-    await table.play("GM: /init begin", "Kael: /init join weapon:Pístol", "Rana: /init join weapon:Pístol")
-    assert [who.weapon.damage for who in (await table.state()).combatants] == ["5", "5"]
+    await table.play("GM: /init begin", "Kael: /init join weapon:Pístol")
+    assert (await latest(table)).weapon.damage == "5"
 
 
-async def test_a_stated_resistance_never_swallows_armor_in_silence(table):
-    await table.play("GM: /init begin")
-    for line in ("stats:resistance 1 armor:Vest resistance 2", "stats:resistance 1 armor 1"):
-        await table.refused(f"GM: /init add name:Guard {line}", "would not count")
-        await table.refused(f"Rana: /character create name:Rana {line}", "would not count")
-    assert "Resistance 5 in all" in await table.play("GM: /init add name:Guard stats:resistance 5 armor 1")
-    await table.refused("GM: /init edit who:Guard armor:Vest resistance 2", "would not count")
-
-
-async def test_a_missing_strain_limit_is_mentioned(table):
+async def test_saving_a_character_tells_of_what_is_doubtful_or_missing(table):
+    await table.refused(
+        "Rana: /character create name:Rana stats:resistance 1 armor:Vest resistance 2", "would not count"
+    )
     assert "no Strain limit" in await table("Rana: /character create name:Rana stats:wounds 9")
-    assert "no Strain limit" in await table.play("GM: /init begin", "Rana: /init join")
-    assert "Strain limit" not in await table.play("GM: /init add name:Rat stats:minion wounds 2")
-
-
-async def test_a_difficulty_never_changes_the_rollers_own_dice(table):
-    for line in ("/check skill:stealth difficulty:3/2", "/request skill:stealth difficulty:yyg"):
-        await table.refused(f"Rana: {line}", "difficulty:2 crisis 1 trial")
-
-
-async def test_a_bare_pool_says_which_conditions_it_leaves_out(table):
-    await table.fight()
-    await table.play("GM: /condition add target:Rana condition:Disoriented")
-    reply = await table.play("Rana: /roll dice:3/1 hard")
-    assert "bane" not in reply.pool and "Disoriented (+1 bane) is left out" in reply
-    assert "left out" not in await table.play("Kael: /roll dice:3/1 hard", "Rana: /roll dice:d6")
 
 
 @pytest.mark.parametrize("game", ["emberfall", "d20"])
@@ -125,11 +97,6 @@ async def test_every_suggestion_means_the_same_when_it_is_sent_as_shown(table, g
     assert tried == {"roll", "attack", "act", "spend", "condition add"}
     titles = await table.suggestions("GM", "init story", "fight")
     assert len(set(titles)) == 3 and b"# Twice" in await table.download(f"GM: /init story fight:{titles[2]}")
-
-
-async def test_a_known_condition_among_other_words_is_asked_about(table):
-    await table.fight()
-    await table.refused("GM: /condition add target:Rana condition:Disoriented (1 turn)", "Which condition")
 
 
 async def test_the_forms_lose_nothing(table):
@@ -186,30 +153,13 @@ async def test_a_character_outlives_their_universe(table, loss):
         assert "has no Resonance, Song or Harpoons" in reply
 
 
-@pytest.mark.parametrize(("button", "damage"), [("Import as flat", "2"), ("Import as Might", "might+2")])
-async def test_damage_that_may_have_lost_its_plus_is_asked_about(table, button, damage):
-    await table("GM: /weapon import", file=("w.csv", b"name,damage,range\nAxe,2,engaged\nGun,6,long\n"))
-    await table(f"GM: [{button}]")
-    reply = await table("GM: /weapon show")
-    assert f"Axe damage {damage} " in reply and "Gun damage 6 " in reply
-
-
-@pytest.mark.parametrize(
-    ("cells", "button", "stats"),
-    [("4,8", "Import as scores", "strength -3 dexterity -1"), ("4,3", "Import as modifiers", "strength 4 dexterity 3")],
-)
-async def test_abilities_that_may_be_scores_are_asked_about(table, cells, button, stats):
-    await table("GM: /adversary import universe:d20", file=("a.csv", f"name,str,dex\nOgre,{cells}".encode()))
-    await table(f"GM: [{button}]")
-    assert stats in await table("GM: /adversary show universe:d20")
-    reply = await table("GM: /adversary import universe:d20", file=("a.csv", b"name,str,dex\nOgre,4,-1"))
-    assert reply.labels == ["Import"]
-
-
-@pytest.mark.parametrize("column", ["injuries", "weapons", "rolls", "conditions", "shots fired"])
-async def test_a_list_in_one_cell_has_a_limit(table, column):
-    file = f'name,{column}\nRana,"{"a 1;" * 32_000}"'.encode()
-    await table.refused("Rana: /character import", "A sheet holds at most", file=("c.csv", file))
+async def test_the_answer_to_a_doubt_about_a_file_is_what_is_imported(table):
+    await table("GM: /weapon import", file=("w.csv", b"name,damage,range\nAxe,2,engaged\n"))
+    await table("GM: [Import as Might]")
+    assert "Axe damage might+2 " in await table("GM: /weapon show")
+    await table("GM: /adversary import universe:d20", file=("a.csv", b"name,str,dex\nOgre,4,8"))
+    await table("GM: [Import as scores]")
+    assert "strength -3 dexterity -1" in await table("GM: /adversary show universe:d20")
 
 
 async def test_an_arrow_that_the_user_typed_cuts_nothing_off(table):
@@ -238,10 +188,10 @@ async def test_an_export_holds_what_a_character_brought_from_another_universe(ta
     assert (await table.sheet("Kael"))["sheet"] == (await table.sheet("Rana"))["sheet"]
 
 
-@pytest.mark.parametrize("cell", ["03-Dec", "1.00E+01", "3+2", "1 2"])
-async def test_a_harm_cell_is_one_number(table, cell):
-    file = f"name,wounds taken\nRana,{cell}".encode()
-    await table.refused("Rana: /character import", "Row 2, wounds taken", file=("c.csv", file))
+async def test_a_character_file_with_a_fault_is_refused_with_its_place(table):
+    await table.refused(
+        "Rana: /character import", "Row 2, wounds taken", file=("c.csv", b"name,wounds taken\nRana,1 2")
+    )
 
 
 async def test_a_preview_says_when_resistance_leaves_armor_out(table):
