@@ -35,7 +35,8 @@ async def test_a_character_of_the_other_game_never_rolls_a_blank_sheet(table):
     assert "+ 2 added by the roller" in await table.play("Rana: /amend modifiers:+2")
     await table.refused("Rana: /check skill:stealth difficulty:hard", "another game")
     await table.play("GM: /init begin")
-    await table.refused("Rana: [Join]", "Ssek is a character of another game")
+    for line in ("/check skill:stealth", "[Join]"):
+        await table.refused(f"Rana: {line}", "Ssek is a character of another game")
 
 
 async def test_a_skill_saved_under_another_universes_name_keeps_its_ranks(table):

@@ -29,6 +29,7 @@ READY, BONUS, REACT = (r.Act(do=do, detail="at the door") for do in ("ready", "b
         (r.Act(do="help"), [], ["helps Kael"]),
         (READY, [], ["readies an action"]),
         (r.Move(away="Thug 1"), [], ["now 22.5 m"]),
+        (r.Adjust("Rana", hp=99), [], ["Rana is down"]),
     ],
 )
 def test_what_a_step_says(asked, faces, phrases):

@@ -62,6 +62,9 @@ def test_a_concealed_adversary_is_not_hinted_at_before_it_acts():
     assert "unseen" not in screens(fight)
     fight.do(GM, r.Attack("Wyrm", target="Rana"))
     assert "Someone unseen's turn" in screens(fight)
+    fight.next_round()
+    fight.do(GM, *[r.EndTurn()] * 4)
+    assert "GM slot open: the GM" in screens(fight) and "[Claim]" in screens(fight) and "Wyrm" not in screens(fight)
 
 
 def test_the_gm_is_told_that_a_lurker_is_early_and_a_reveal_names_it():
