@@ -89,8 +89,8 @@ def line(universe: Universe, event: Event) -> str:
                 if event.command
                 else "something"
             )
-            reasons = joined(universe, event.reasons)
-            return f"{escape(event.by)} asks the GM to allow: {escape(wanted)}\n> {escape(reasons)}"
+            reasons = escape(joined(universe, event.reasons))
+            return f"{escape(event.by)} asks the GM to allow: {escape(wanted)}\n> {reasons}".removesuffix("\n> ")
         case events.Called():
             return f"{escape(event.by)} asks for {escape(' '.join(filter(None, [event.skill, event.difficulty])))}"
         case events.Nudged():

@@ -77,6 +77,7 @@ def _mark(step: Told) -> str:
 
 def story(universe: Universe, encounter: Encounter, steps: Iterable[Told], viewer: Viewer) -> str:
     blocks, day = [f"# {escape(encounter.name)}"], ""
+    acting: set[int] = set()
     for step in steps:
         events = [e for e in _seen(encounter, step, viewer) if not isinstance(e, _UNTOLD | TurnEnded)]
         events = events[:1] if step.repeats_a_roll else events
@@ -88,8 +89,11 @@ def story(universe: Universe, encounter: Encounter, steps: Iterable[Told], viewe
         if events and day != (today := f"{datetime.fromtimestamp(step.at, UTC):%d %B %Y}".lstrip("0")):
             blocks.append(f"*{(day := today)}*")
         # The table sees no turn begin for an attacker who was concealed.
-        attackers = [e.who for e in events if isinstance(e, Rolled) and e.who and e.target and not viewer.gm]
-        blocks += [f"### {escape(name(who))}" for who in attackers if who == UNSEEN or who.met][:1]
+        acting |= {e.who.id for e in step.events if isinstance(e, TurnBegan) and e.who}
+        if not viewer.gm and any(e.who and e.who.id in acting for e in step.events if isinstance(e, Rolled)):
+            attackers = [e.who for e in events if isinstance(e, Rolled) and e.who and e.target]
+            blocks += [f"### {escape(name(who))}" for who in attackers if who == UNSEEN or who.met][:1]
+        acting -= {e.who.id for e in step.events if isinstance(e, TurnEnded) and e.who}
         blocks += [_story_block(universe, event) for event in events]
     return "\n\n".join(blocks).replace("\u200b", "") + "\n"
 

@@ -11,9 +11,10 @@ from bot.render.text import TITLE_LIMIT, shorten
 from bot.rules.dice.pool import PoolRoll
 from bot.rules.encounter import legal_moves
 from bot.rules.encounter.game import Game
-from bot.rules.encounter.projection import TABLE, Viewer, for_table, project
-from bot.rules.model.events import Alarm, Asked, Called, Event, Nudged, Rolled, Triggered
+from bot.rules.encounter.projection import TABLE, Viewer, for_table, project, with_current_names
+from bot.rules.model.events import Alarm, Amended, Asked, Called, Event, Nudged, Rolled, Triggered, Undone
 from bot.rules.model.requests import EndTurn, Recover, Undo
+from bot.rules.model.rulings import RollRevealed
 from bot.rules.model.state import Encounter
 from bot.rules.model.table_requests import ViewStep
 
@@ -26,7 +27,7 @@ def prompt_button(label: str, prompt: int, answer: object, style: ButtonStyle = 
 
 def public(game: Game, state: Encounter | None, step: int, events: list[Event], emojis: Emojis) -> Message | None:
     """None if the table may see nothing of it."""
-    seen = project(events, TABLE)
+    seen = _seen(events, state, TABLE)
     if not seen:
         return None
     if isinstance(seen[0], Called):
@@ -65,7 +66,7 @@ def public(game: Game, state: Encounter | None, step: int, events: list[Event], 
 def private(
     game: Game, state: Encounter | None, step: int, events: list[Event], emojis: Emojis, viewer: Viewer
 ) -> Message:
-    seen = project(events, viewer)
+    seen = _seen(events, state, viewer)
     message = _message(game, for_table(state) if state and not viewer.gm else state, step, seen, emojis)
     if any(isinstance(event, Rolled) and not event.result for event in seen):
         message.content = "Rolled and saved. Only the GM can see the result."
@@ -84,6 +85,11 @@ def taken_back(message: Message, amended: bool) -> Message:
 
 def undo_button(state: Encounter, step: int) -> Button:
     return button("Undo", Undo(step=step, fight=state.id))
+
+
+def _seen(events: list[Event], state: Encounter | None, viewer: Viewer) -> list[Event]:
+    retold = events and isinstance(events[0], Amended | Undone | RollRevealed)
+    return project(with_current_names(events, state) if retold else events, viewer)
 
 
 def _message(game: Game, state: Encounter | None, step: int, events: list[Event], emojis: Emojis) -> Message:

@@ -22,12 +22,14 @@ def names(combatants: list[Combatant], gm: bool, joiner: str = "and", most: int 
 
 
 def order_line(game: Game, encounter: Encounter, gm: bool, most: int = _SLOTS_SHOWN) -> str:
-    """The slots around the current one."""
+    """The slots around the current one. That of an unnoticed adversary who is yet to lurk shows only while open."""
     by_id = {who.id: who for who in encounter.combatants}
+    hidden = set() if gm else {who.id for who in encounter.combatants if who.concealed and not who.noticed}
     slots = [
         (number, slot)
         for number, slot in enumerate(order.play_order(encounter), 1)
-        if slot.rolled_by in by_id or not game.turns.owned_slots
+        if (slot.rolled_by in by_id or not game.turns.owned_slots)
+        and (slot.rolled_by not in hidden or slot.status in ("open", "taken"))
     ]
     current = next((i for i, (_, slot) in enumerate(slots) if slot.status != "done"), 0)
     start = max(0, min(current - 2, len(slots) - most))

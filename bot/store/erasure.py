@@ -22,7 +22,10 @@ Names = dict[int, str]
 NOBODY = "Someone"
 _OWNING = ("owner", "keeper", "delegate", "user", "asker", "answers", "named")
 _LISTING = ("gms", "users", "players", "readers")
-_KEPT_OF_A_COMBATANT = ("id", "side", "delegate", "place", "engagement", "turn", "acted", "late", "down", "reactions")
+_KEPT_OF_A_COMBATANT = (
+    "id", "side", "owner", "delegate", "place", "engagement", "turn", "acted", "late", "down", "reactions",
+)  # fmt: skip
+_STRUCTURE = ("TurnBegan", "TurnEnded", "RoundBegan")
 _QUOTING = ("Asked", "Denied", "Overruled", "Decided", "Ruled")
 _ERASED = to_builtins(Notice("erased"))
 
@@ -51,12 +54,13 @@ def encounters_of_user(db: Connection, user_id: int, after: int, up_to: int) -> 
 
 def leave_encounter(db: Connection, encounter_id: int, user_id: int) -> None:
     """Their characters stay, nameless and blank, for the GM to play or remove."""
-    rows = db.execute("SELECT rowid, state FROM snapshots WHERE encounter_id = ?", (encounter_id,)).fetchall()
+    query = "SELECT s.rowid, state FROM snapshots s JOIN encounters e ON id = encounter_id WHERE id = ?"
+    rows = db.execute(f"{query} ORDER BY s.depth > e.depth, s.depth", (encounter_id,)).fetchall()
+    (current,) = db.execute(f"SELECT count(*) FROM ({query} AND s.depth <= e.depth)", (encounter_id,)).fetchone()
     states = [(rowid, _decoded(state, {})) for rowid, state in rows]
-    everyone = [
-        who for _, state in states for key in ("combatants", "departed", "former") for who in state.get(key, [])
-    ]
-    theirs = [who for who in everyone if user_id in (who.get("owner"), who.get("keeper"))]
+    everyone = [who for _, state in states for who in _everyone(state)]
+    own = _own_ids(user_id, everyone, [who for _, state in states[:current] for who in _everyone(state)])
+    theirs = [who for who in everyone if who["id"] in own]
     taken = {fold(who.get("sheet", who)["name"]) for who in everyone}
     free = (name for number in count(1) if fold(name := f"{NOBODY} {number}") not in taken)
     names = dict(zip(sorted({who["id"] for who in theirs}), free, strict=False))
@@ -75,6 +79,17 @@ def leave_encounter(db: Connection, encounter_id: int, user_id: int) -> None:
         db.execute(query, (encounter_id, text))
     found = _combatants(db, user_id) | ({encounter_id: names} if names else {})
     db.execute("UPDATE erasures SET combatants = ? WHERE scope = 'me' AND id = ?", (json.encode(found), user_id))
+
+
+def _everyone(state: Any) -> list[Any]:
+    return [who for key in ("combatants", "departed", "former") for who in state.get(key, [])]
+
+
+def _own_ids(user_id: int, ever: list[Any], until_now: list[Any]) -> set[int]:
+    """A saved character is its keeper's. Any other is its first player's and its present one's, not a stand-in's."""
+    keepers = {who["id"]: who["keeper"] for who in ever if "keeper" in who}
+    first, last = ({who["id"]: who.get("owner") for who in each} for each in (reversed(ever), until_now))
+    return {id for id in first if user_id in ([keepers[id]] if id in keepers else [first[id], last.get(id)])}
 
 
 def leave_steps(db: Connection, user_id: int, after: int, up_to: int) -> None:
@@ -171,14 +186,15 @@ def _blanked(events: list[Any], user_id: int, names: Names, all_theirs: bool, na
             left.append(event | {"events": _blanked(event["events"], user_id, names, all_theirs=False)})
         elif not theirs and kind in _QUOTING and (about_them or names):
             left.append(_unquoted(event, user_id, names, about_them))
-        elif not theirs or (kind in ("TurnBegan", "TurnEnded", "RoundBegan") and not all_theirs):
+        elif not theirs or kind in _STRUCTURE:
             left.append(event)
         elif kind == "Rolled":
             trace = {"event": kind, "number": event["number"], "user": 0, "result": None, "roller": NOBODY}
             left.append(trace | ({"who": who} if who.get("concealed") else {}))
         elif kind == "Amended":
             left.append(event | {"modifiers": ""})
-    return left or [_ERASED]
+    nothing_told = not left or (all_theirs and all(event["event"] in _STRUCTURE for event in left))
+    return [_ERASED, *left] if nothing_told and _ERASED not in left else left
 
 
 def _unquoted(event: Any, user_id: int, names: Names, about_them: bool) -> Any:

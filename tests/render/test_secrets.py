@@ -2,10 +2,10 @@ import re
 
 import pytest
 
-from bot.render import card, record, refusals, tracker
+from bot.render import card, record, refusals, roster, tracker
 from bot.rules.encounter.projection import Viewer
 from bot.rules.model import requests as r
-from tests.support.fight import GM, KAEL, RANA, Fight
+from tests.support.fight import GM, KAEL, RANA, Fight, exodus
 from tests.support.party import initiative, with_wyrm
 from tests.support.shown import public, stored, text
 
@@ -72,3 +72,9 @@ def test_the_gm_is_told_that_a_lurker_is_early_and_a_reveal_names_it():
     early = fight.refused(GM, r.Attack("Wyrm", target="Rana"))
     assert "has not come yet" in refusals.in_words(fight.game.universe, early).message
     assert "reveals Wyrm" in text(public(fight, fight.do(GM, r.Reveal("Wyrm"))))
+
+
+def test_an_adversary_that_has_yet_to_lurk_adds_no_slot_to_the_tables_order():
+    fight = exodus()
+    fight.do(GM, r.Reveal("Raider 2", "conceal"))
+    assert roster.order_line(fight.game, fight.state, gm=False) == "**▸ Player** › GM › Player"

@@ -1,12 +1,14 @@
 """/amend: which roll is meant, who may add dice to it, and replaying the steps that depend on it."""
 
 import asyncio
+from typing import cast
 
 from msgspec.structs import replace
 
 from bot.play.pending_step import PendingStep
 from bot.play.submission import Submission
 from bot.play.universes import Ruleset
+from bot.rules.encounter.projection import with_current_names
 from bot.rules.encounter.resolution import Context
 from bot.rules.engine import history
 from bot.rules.engine.history import Correction, Replay
@@ -109,10 +111,11 @@ async def _find_roll(submission: Submission, request: Amend, by_gm: bool) -> tup
     )
     if len(found) > 1 or from_earlier_turn:
         found.sort(key=lambda pair: pair[1].purpose != "attack")
-        raise Question(
-            f"{f'Roll #{last_roll} was undone. ' if from_earlier_turn else ''}Which roll?",
-            [Choice(_label(roll), replace(request, roll=roll.number)) for _, roll in found],
-        )
+        newest = await submission.store.steps.with_roll(origin.channel_id, last_roll)
+        why = f"Roll #{last_roll} {'has been partly erased' if newest and newest.stands else 'was undone'}. "
+        named = cast(list[Rolled], with_current_names([roll for _, roll in found], submission.state))
+        choices = [Choice(_label(roll), replace(request, roll=roll.number)) for roll in named]
+        raise Question(f"{why if from_earlier_turn else ''}Which roll?", choices)
     return found[0][0], found[0][1].number
 
 
