@@ -135,7 +135,7 @@ def _positions(game: Game, encounter: Encounter, gm: bool) -> list[str]:
         if who.side == "player":
             corrected = tuple(position.corrections(encounter, who, seen).items())
             spots.setdefault((who.place, group_of.get(who.id), corrected), []).append(who)
-    lines = [f"**Engaged:** {roster.names(members, gm, most=10)}" for members in engagements]
+    lines = [f"**{view_of(game.universe).engaged}:** {roster.names(members, gm, most=10)}" for members in engagements]
     for members in list(spots.values())[:_VIEWPOINTS]:
         first = members[0]
         near = {who.id for who in members + (engagements[group_of[first.id]] if first.id in group_of else [])}

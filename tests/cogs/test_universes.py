@@ -2,6 +2,7 @@ import discord
 import pytest
 
 from bot.play.universes import built_in
+from bot.rules.games import GAMES
 from bot.store.documents import Server
 
 SAVE = "/adversary save name:Raider stats:minion might 4 wounds 5 weapon:Club damage +1"
@@ -71,7 +72,7 @@ async def test_a_running_encounter_keeps_the_universe_it_began_with(table):
     await table("GM: [Delete]")
     await table.server.restart()
     assert "Resonance 3" in await table.play("Rana: /init join character:diver")
-    assert await table.suggestions("GM", "init begin", "universe") == ["exodus", "d20", "driftward", "emberfall"]
+    assert await table.suggestions("GM", "init begin", "universe") == [*GAMES, "driftward", "emberfall"]
 
 
 async def test_defaults_for_the_server_a_channel_and_its_threads(table):

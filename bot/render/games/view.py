@@ -10,6 +10,7 @@ from bot.rules.model.state import Combatant, Encounter, Turn
 
 class GameView:
     down = "down"
+    engaged = "Engaged"
     critical = "Critical hit"
     """What the odds of an attack call AttackOdds.critical."""
 

@@ -23,11 +23,16 @@ _NONE: Mapping[str, Weapon] = {}
 
 
 class SheetParser(ABC):
+    """A game's parser sets all of these attributes."""
+
     stats: Grammar
     armor_stats: Grammar
     first_weapon_stat: re.Pattern[str]
+    """Finds where a weapon's name ends. Make it with stat_pattern."""
     weapon_flags: list[str]
+    """The words of a weapon's line that take no number."""
     weapon_words: dict[str, str]
+    """All the words of that line, made with phrases."""
     weapon_example: str
 
     def __init__(self, universe: Universe) -> None:

@@ -23,7 +23,7 @@ _EDGE = re.compile(r"(?i)\b(adv|dis)(adv)?(antage)?\b")
 class D20(Game):
     title = "the d20 game"
     state = StateKinds(D20Encounter, Options, D20Combatant, D20Turn)
-    options = ("hp",)
+    options = ("hp", "terrain")
     sections = ("speeds",)
     notation = {
         "modifiers": lambda text: f"“{found[0]}”" if (found := _EDGE.search(text)) else "",

@@ -13,7 +13,7 @@ from bot.rules.model.state import Combatant
 
 
 class HitPoints(HarmRules):
-    track = "hp"
+    track = option = "hp"
 
     def gauges(self, sheet: Sheet, harm: Harm) -> list[Gauge]:
         most = sheet.stats.get("hp")

@@ -37,7 +37,7 @@ def adjust(resolution: Resolution, request: Adjust) -> None:
     if not all(0 <= amount <= MAX_AMOUNT for amount in amounts):
         raise Refusal(f"Amounts run from 1 to {MAX_AMOUNT}.")
     if not any(amounts):
-        option = resolution.game.harm.track
+        option = resolution.game.harm.option
         raise Refusal("Say how much.", f"/{'heal' if request.heal else 'damage'} target:{who.name} {option}:3")
     resolution.decided("heals" if request.heal else "damages", who)
     resolution.game.harm.adjust(resolution, who, request)

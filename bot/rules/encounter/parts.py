@@ -209,7 +209,9 @@ class Distance(GamePart):
 
 class HarmRules(GamePart):
     track: ClassVar[str]
-    """What Harm.wounds counts, by the name of its option in /damage: wounds or hp."""
+    """What Harm.wounds counts, as a key of TRACKS in render/lines.py."""
+    option: ClassVar[str] = "wounds"
+    """The option of /damage and /heal that changes it: wounds or hp."""
 
     @abstractmethod
     def gauges(self, sheet: Sheet, harm: Harm) -> list[Gauge]:
@@ -228,7 +230,7 @@ class HarmRules(GamePart):
 
     def exported(self, who: Combatant) -> dict[str, object]:
         """Their keys in the summary of /init export."""
-        return {self.track: who.harm.wounds}
+        return {gauge.track: gauge.value for gauge in self.gauges(who.sheet, who.harm)}
 
     def assumptions(self, sheet: Sheet) -> list[Fact]:
         """What the sheet leaves unstated that a fight will need."""

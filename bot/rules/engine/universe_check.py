@@ -24,10 +24,13 @@ def problems(universe: Universe) -> list[str]:
     if broken := GAMES[universe.extends].table_problems(universe):
         return found + broken
     game = GAMES[universe.extends](universe)
-    bare = GAMES[universe.extends](universe.model_copy(update={"actions": {}}))
+    bare = GAMES[universe.extends](universe.model_copy(update={"actions": {}, "skills": {}, "characteristics": ["-"]}))
     found += [f"actions.{key}: the game itself uses this name." for key in universe.actions if key in bare.actions]
     found += _costs(game)
     parser = game.parser
+    for section in ("characteristics", "skills"):
+        clashes = [name for name in getattr(universe, section) if fold(name) in bare.parser.stats.numbers]
+        found += [f"{section}.{n}: stat lines already use this word." for n in clashes if fold(n) not in _RESERVED]
     checks: dict[str, Callable[[], object]] = {"unarmed": lambda: parser.unarmed}
     checks |= {key: partial(game.checks.validate_dice, text) for key, text in _dice(universe) if text}
     checks |= {f"weapons.{name}": partial(parser.read_weapon, name, line) for name, line in universe.weapons.items()}

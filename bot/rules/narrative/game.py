@@ -23,7 +23,7 @@ _SYMBOL_DICE = re.compile(r"(?i)boon|bane|upgrade|downgrade|success|failure|brea
 
 class NarrativeGame(Game, ABC):
     state = StateKinds(NarrativeEncounter, NarrativeOptions, NarrativeCombatant, NarrativeTurn)
-    options = ("wounds", "strain", "surprised", "flanking", "harder", "pay", "convert", "cover", "ammo")
+    options = ("wounds", "strain", "surprised", "flanking", "harder", "pay", "convert", "cover", "ammo", "terrain")
     sections = (
         "faces", "dice_names", "symbol_names", "convert_excess", "bands", "melee_attack", "maneuver_strain",
         "qualities", "injuries", "initiative",

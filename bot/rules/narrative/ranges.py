@@ -40,6 +40,7 @@ class Bands(Distance):
 
     def read(self, text: str) -> float:
         self.game.refuse_foreign_notation("range", text)
+        self.game.refuse_foreign_word(text)
         return self.gaps[self.names.index(pick(text, self.names, "range band"))]
 
     def reaches(self, weapon: Weapon, distance: float) -> bool:
