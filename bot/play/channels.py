@@ -58,7 +58,17 @@ class Channels:
         self._store = store
         self._saved_data = saved_data
         self._channels: LRUCache[int, Channel] = LRUCache(4096)
+        self._decoded: LRUCache[int, tuple[bytes, Encounter]] = LRUCache(64)
         self._locks: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
+
+    def keep_decoded(self, record: Record, state: Encounter) -> None:
+        """Saves the next step in a busy channel from decoding what this one has just encoded."""
+        self._decoded[record.id] = record.state, state
+
+    def shared_state(self, fight: Fight) -> Encounter:
+        """The fight's state, which must not be changed."""
+        encoded, state = self._decoded.get(fight.record.id, (None, None))
+        return state if state and encoded is fight.record.state else fight.state
 
     def lock(self, channel_id: int) -> asyncio.Lock:
         """Held from reading a channel's state until its next state is committed, and never across Discord."""
@@ -124,6 +134,7 @@ class Channels:
 
     def forget(self, channel_id: int) -> None:
         self._channels.pop(channel_id, None)
+        self._decoded.clear()
 
 
 def no_fight(channel: Channel) -> Refusal:

@@ -84,7 +84,7 @@ class PlayService:
         """A resolution for looking things up by the rules. Nothing done in it is kept."""
         channel = await self._channels.get(origin.channel_id)
         submission = await self._submission(origin, channel, request)
-        state = submission.state if channel.live else None
+        state = channel.live.state if channel.live else None
         resolution = Resolution(submission.ruleset.game, state, request, submission.context)
         resolution.context.dice, resolution.rehearsing = FirstFaces(), True
         return resolution
@@ -143,6 +143,7 @@ class PlayService:
             fight.record, fight.ended = state.record, state.after.phase == "ended"
             fight.window, fight.latest_step = state.after.window, step_id
             channel.fight, channel.unreadable = fight, False
+            self._channels.keep_decoded(state.record, state.after)
         return Applied(
             step,
             request,

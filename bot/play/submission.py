@@ -33,7 +33,7 @@ class Submission:
     def state(self) -> Encounter | None:
         """The channel's latest encounter, even if it has ended. It is decoded once, so it must not be changed."""
         if self._state is None and self.channel.fight:
-            self._state = self.channel.fight.state
+            self._state = self.channels.shared_state(self.channel.fight)
         return self._state
 
     def log_only(self, events: list[Event], about: int = 0) -> PendingStep:

@@ -199,6 +199,7 @@ class World:
             message = in_words(built_in()[self.key].game.universe, refusal).message
             self.refusal = re.sub("#[0-9]+", "#", message)
             assert self.run(encounters.latest, self.channel) == stored, "a refusal changes nothing"
+            assert not stored or self.channels.shared_state(self.fight) == self.state
             assert "stuck" not in message
             assert actor is GM or SECRET not in refusal.message + repr(getattr(refusal, "choices", ""))
             if isinstance(refusal, Question):
@@ -210,6 +211,7 @@ class World:
             return None
         if not channel or channel == self.channel:
             self.latest = applied
+        assert not applied.fight or self.channels.shared_state(applied.fight) == applied.fight.state
         self.check_step(applied)
         return applied
 
