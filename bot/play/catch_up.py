@@ -27,7 +27,7 @@ async def since_last_turn(store: Store, origin: Origin, state: Encounter) -> lis
     for step in await store.steps.latest_of(origin.channel_id, state.id, RECAP_STEPS):
         ends = [i for i, e in enumerate(step.events) if isinstance(e, TurnEnded) and e.who and e.who.id in own]
         # A turn that was played or skipped for them is part of what they missed.
-        if ends and not step.undone and step.user_id == user and not isinstance(step.events[0], Amended):
+        if ends and not step.undone and step.user_id == user and not isinstance(step.first, Amended):
             since.append(replace(step, events=step.events[ends[-1] + 1 :]))
             break
         since.append(step)

@@ -132,5 +132,5 @@ def _roll_requests(db: Connection) -> None:
         " AND (encounter_id OR at > (SELECT max(at) FROM steps) - 30 * 86400)"
     )
     for channel_id, id in db.execute(query).fetchall():
-        if (step := steps.get(db, channel_id, id)) and isinstance(step.events[0], Called):
+        if (step := steps.get(db, channel_id, id)) and isinstance(step.first, Called):
             group_checks.create(db, step, remind_at=None)

@@ -51,7 +51,7 @@ def waiting(db: Connection, guild_id: int, channel_id: int = 0) -> list[OpenCall
     return [
         OpenCall(step, called, json.decode(missing))
         for step, missing in found
-        if step and isinstance(called := step.events[0], Called)
+        if step and isinstance(called := step.first, Called)
     ]
 
 

@@ -35,3 +35,5 @@ def migrate(connection: sqlite3.Connection, path: Path) -> None:
         if convert := _AFTER_SCRIPT.get(number):
             convert(connection)
         connection.execute("COMMIT")
+        # A migration can leave a write-ahead log as large as the database.
+        connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")

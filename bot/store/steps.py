@@ -41,9 +41,14 @@ class Step(Struct):
         return not self.undone and not self.amended
 
     @property
+    def first(self) -> Event | None:
+        """The event that says what kind of step it is. One that only resets a turn clock has none."""
+        return self.events[0] if self.events else None
+
+    @property
     def repeats_a_roll(self) -> bool:
         """Whether it is a reveal, which only shows again a roll that belongs to an earlier step."""
-        return isinstance(self.events[0], RollRevealed)
+        return isinstance(self.first, RollRevealed)
 
     @property
     def rolls(self) -> list[Rolled]:

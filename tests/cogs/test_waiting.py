@@ -147,3 +147,4 @@ async def test_the_turn_clocks_follow_a_system_clock_that_jumps_ahead_and_back(t
     jump(0)
     await table.env.advance_time(11 * 24 * HOUR)
     assert table.pings()[2:] == [["Rana", "Kael"], ["GM"]]
+    assert b"Round 1" in await table.download("Rana: /init story")

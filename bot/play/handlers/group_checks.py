@@ -59,6 +59,6 @@ async def follow_control(submission: Submission, pending_step: PendingStep) -> N
 async def _read(submission: Submission, step_id: int) -> tuple[int, Called, list[Event]]:
     """A group check's encounter id, the event that opened it, and all its events so far."""
     found = await submission.store.steps.with_spends(submission.origin.channel_id, step_id)
-    if not found or not isinstance(called := found[0].events[0], Called):
+    if not found or not isinstance(called := found[0].first, Called):
         raise Refusal("That roll request is no longer stored.")
     return found[0].encounter_id, called, [event for step in found for event in step.events]

@@ -103,11 +103,11 @@ async def _redo_above_hidden(
 
 async def _completed(submission: Submission, pending_step: PendingStep, step: Step, request: Undo) -> PendingStep:
     """Adds the events, and marks `step` as undone or redone. Undoing an amendment restores the steps it replaced."""
-    actor, first = submission.context.actor, step.events[0]
+    actor, first = submission.context.actor, step.first
     ids = first.replaces if isinstance(first, Amended) else []
     replaced = [found for id in ids if (found := await submission.store.steps.get(step.channel_id, id))]
     standing: list[Event] = [e for found in replaced for e in found.events if not isinstance(e, Amended | Undone)]
-    if standing and not request.redo:
+    if first and standing and not request.redo:
         pending_step.events = [
             Undone(actor.id, actor.name, [first]),
             Undone(actor.id, actor.name, standing, why="restored"),
@@ -128,11 +128,11 @@ async def _amendment_between_fights(submission: Submission, request: Undo) -> St
     amendments = [
         step
         for step in await submission.store.steps.with_dice(channel_id, 0, 0, RECENT_STEPS)
-        if step.id > since and isinstance(step.events[0], Amended) and (is_gm or step.user_id == origin.actor.id)
+        if step.id > since and isinstance(step.first, Amended) and (is_gm or step.user_id == origin.actor.id)
     ]
     undone = list(takewhile(lambda step: step.undone, amendments))
     step = next(iter(undone[-1:] if request.redo else [step for step in amendments if step.stands]), None)
-    if not step or not isinstance(amended := step.events[0], Amended):
+    if not step or not isinstance(amended := step.first, Amended):
         return None
     # The step that holds the roll now, the original or the amendment, must not have been spent or amended since.
     holder = await submission.store.steps.with_spends(channel_id, amended.replaces[0] if request.redo else step.id)
@@ -168,7 +168,7 @@ async def _just_undone(store: Store, record: Record, user: int) -> Step:
     for latest in await store.steps.latest_of(record.channel_id, record.id, UNDO_STEPS):
         if not project(latest.events, TABLE):
             continue
-        if latest.user_id != user or not isinstance(undoing := latest.events[0], Undone):
+        if latest.user_id != user or not isinstance(undoing := latest.first, Undone):
             break
         if not undoing.redone and (step := await store.steps.get(record.channel_id, undoing.step)) and step.undone:
             return step

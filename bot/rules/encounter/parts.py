@@ -266,6 +266,9 @@ class Attacks(GamePart):
 
     def edit(self, who: Combatant, request: Edit) -> None:
         """Carries out those options of /init edit that only this game has."""
+        for name in ("cover", "ammo"):
+            if getattr(request, name) is not None:
+                raise self.game.foreign(f"The “{name}” option", (g for g in self.game.others if name in g.options))
 
     def ending_with_fight(self, who: Combatant) -> list[Fact]:
         """The states of their weapons that don't outlast it."""

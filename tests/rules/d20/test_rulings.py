@@ -1,6 +1,9 @@
 """Rulings where two rules meet."""
 
+import pytest
+
 from bot.rules.d20.facts import D20Acted, D20Obstacle, Fell, MovedMetres
+from bot.rules.errors import Foreign
 from bot.rules.model import requests as r
 from bot.rules.model.events import Triggered
 from bot.rules.model.reasons import Granted
@@ -71,3 +74,10 @@ def test_a_natural_1_outside_an_encounter_calls_for_the_dexterity_check():
     fight.characters[RANA.id] = [Character(1, "d20", sheet, Harm())]
     fight.dice.load(d20=[1, 8], d4=[3])
     assert fight.do(RANA, r.Attack()).one(Fell) == Fell("Rana", "Prone", 3, 4)
+
+
+@pytest.mark.parametrize("option", ["ammo", "cover"])
+def test_another_games_option_is_refused_even_at_zero(option):
+    fight = Fight("d20")
+    fight.do(GM, r.Begin(), r.Add("Thug", "hp 5"))
+    assert option in fight.refused(GM, r.Edit("Thug", **{option: 0}), Foreign).message
