@@ -7,7 +7,8 @@ from time import monotonic
 from typing import Any
 
 from benchmarks.fights import GUN, MINION, PLAYER
-from benchmarks.loopback import Exchange, Json, Loopback, Mention
+from benchmarks.loopback import Loopback, Mention
+from benchmarks.loopback_messages import Exchange, Json
 from benchmarks.process import BotProcess, running
 from benchmarks.report import duration, table
 

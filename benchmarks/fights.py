@@ -1,6 +1,7 @@
 """Fights to measure, played by their GMs."""
 
-from benchmarks.loopback import Exchange, Loopback
+from benchmarks.loopback import Loopback
+from benchmarks.loopback_messages import Exchange
 
 PLAYER = "might 3 agility 3 ranged 2 perception 1 wounds 999 strain 12 armor 1 defense 1"
 MINION = "minion might 2 agility 3 ranged 2 wounds 999 armor 1"

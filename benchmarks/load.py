@@ -9,7 +9,8 @@ from statistics import median
 from time import monotonic
 
 from benchmarks.fights import Fight
-from benchmarks.loopback import Exchange, Loopback
+from benchmarks.loopback import Loopback
+from benchmarks.loopback_messages import Exchange
 from benchmarks.process import running
 from benchmarks.report import duration, table
 

@@ -4,25 +4,19 @@ import asyncio
 import json
 import re
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from itertools import count
 from time import monotonic
 from typing import Any
 
 from aiohttp import WSMsgType, web
 
-APPLICATION = 900_000_000_000_000_001
+from benchmarks.loopback_messages import APPLICATION, DATE, Exchange, Json, Messages, Refused, user
+
 GUILD = 800_000_000_000_000_000
 GLOBAL_LIMIT = 50
 _ALL_PERMISSIONS = str(2**52 - 1)
-_DATE = "2027-01-01T00:00:00+00:00"
 _OPTION_TYPES = {str: 3, int: 4, bool: 5}
-
-Json = dict[str, Any]
-
-
-def user(id: int) -> Json:
-    return {"id": str(id), "username": f"user{id}", "discriminator": "0", "avatar": None}
 
 
 class Mention(int):
@@ -41,30 +35,17 @@ class Fault:
     after_processing: bool = False
 
 
-@dataclass
-class Exchange:
-    """An interaction, and the first response to it."""
-
-    payload: Json
-    sent_at: float = 0
-    answered_at: float = 0
-    answer: "asyncio.Future[Json]" = field(default_factory=asyncio.Future)
-    message: Json | None = None
-
-    @property
-    def seconds(self) -> float:
-        return self.answered_at - self.sent_at
-
-
-class Loopback:
+class Loopback(Messages):
     def __init__(self, shards: int = 1, keep_messages: bool = True) -> None:
+        super().__init__(keep_messages)
         self.shards = shards
-        self.keep_messages = keep_messages
+        self.guilds = [GUILD]
+        """Those that the bot is in."""
+        self.user_install = True
         self.token = "loopback-token-s3cr3t"
         self.port = 0
         self.faults: list[Fault] = []
         self.delay: Callable[[str, str], float] = lambda method, path: 0
-        self.messages: dict[int, Json] = {}
         self.requests: list[tuple[float, str, str]] = []
         """Those that count against the global limit."""
         self.over_limit = 0
@@ -73,8 +54,6 @@ class Loopback:
         self.resumes = 0
         self.logins_left = 1000
         self.on_request: Callable[[str, str, Any], object] = lambda method, path, body: None
-        self._exchanges: dict[str, Exchange] = {}
-        self._ids = count(1_400_000_000_000_000_000, 1 << 22)
         self._sequence = count(1)
         self._commands: list[Json] = []
         self._emojis: list[Json] = []
@@ -112,7 +91,7 @@ class Loopback:
         return exchange
 
     async def send(self, exchange: Exchange) -> None:
-        self._exchanges[exchange.payload["token"]] = exchange
+        self.exchanges[exchange.payload["token"]] = exchange
         frame = json.dumps({"op": 0, "t": "INTERACTION_CREATE", "s": next(self._sequence), "d": exchange.payload})
         exchange.sent_at = monotonic()
         await self.sockets[(int(exchange.payload.get("guild_id", 0)) >> 22) % self.shards].send_str(frame)
@@ -133,12 +112,9 @@ class Loopback:
             }
         return found
 
-    def shown_in(self, channel: int) -> list[Json]:
-        return [message for message in self.messages.values() if message["channel_id"] == str(channel)]
-
     def _option(self, name: str, value: Any, resolved: Json) -> Json:
         if isinstance(value, bytes):
-            id = str(next(self._ids))
+            id = str(self.new_id())
             self.files[id], url = value, f"http://127.0.0.1:{self.port}/files/{id}"
             resolved["attachments"] = {
                 id: {"id": id, "filename": name, "size": len(value), "url": url, "proxy_url": url}
@@ -150,16 +126,17 @@ class Loopback:
         return {"name": name, "type": _OPTION_TYPES[type(value)], "value": value}
 
     def _exchange(self, kind: int, data: Json, channel: int, by: int, guild: int) -> Exchange:
-        id = str(next(self._ids))
+        id = str(self.new_id())
         payload = {
             "id": id, "application_id": str(APPLICATION), "type": kind, "token": f"t{id}", "version": 1, "data": data,
             "attachment_size_limit": 10 << 20, "app_permissions": _ALL_PERMISSIONS, "channel_id": str(channel),
         }  # fmt: skip
         if not guild:
             return Exchange(payload | {"user": user(by), "channel": {"id": str(channel), "type": 1}, "context": 1})
-        member = {"user": user(by), "roles": [], "joined_at": _DATE, "flags": 0, "permissions": _ALL_PERMISSIONS}
-        place = {"id": str(channel), "type": 0, "name": "table", "position": 0}
-        return Exchange(payload | {"guild_id": str(guild), "member": member, "channel": place, "context": 0})
+        member = {"user": user(by), "roles": [], "joined_at": DATE, "flags": 0, "permissions": _ALL_PERMISSIONS}
+        return Exchange(
+            payload | {"guild_id": str(guild), "member": member, "channel": self.channel(channel), "context": 0}
+        )
 
     async def _handle(self, request: web.BaseRequest) -> web.StreamResponse:
         if request.path == "/gateway":
@@ -180,9 +157,20 @@ class Loopback:
             if fault.times and fault.method in (method, "*") and re.match(fault.path, path):
                 fault.times -= 1
                 if fault.after_processing:
-                    self._route(method, path.strip("/").split("/"), body)
+                    self._answer(request, body)
                 return _reply({"message": "fault", "code": fault.code, "retry_after": 0.05}, fault.status)
-        return self._route(method, path.strip("/").split("/"), body)
+        return self._answer(request, body)
+
+    def _answer(self, request: web.BaseRequest, body: Any) -> web.Response:
+        parts = request.path.removeprefix("/api").strip("/").split("/")
+        try:
+            if parts[0] in ("interactions", "webhooks", "channels"):
+                data = self.route(request.method, parts, body or dict(request.query))
+                return web.Response(status=204) if data is None else _reply(data)
+            return self._route(request.method, parts, body, int(request.query.get("after", 0)))
+        except Refused as refused:
+            status, code = refused.args
+            return _reply({"message": "refused", "code": code, "retry_after": 600}, status)
 
     def _past_global_limit(self, method: str, path: str) -> bool:
         now = monotonic()
@@ -192,33 +180,17 @@ class Loopback:
         self.requests.append((now, method, path))
         return False
 
-    def _route(self, method: str, parts: list[str], body: Any) -> web.Response:
+    def _route(self, method: str, parts: list[str], body: Any, after: int) -> web.Response:
         match method, parts:
-            case "POST", ["interactions", _, token, "callback"]:
-                return self._callback(self._exchanges[token], body)
-            case "POST", ["webhooks", _, token]:
-                return _reply(self._post(self._exchanges[token].payload["channel_id"], body))
-            case "PATCH", ["webhooks", _, token, "messages", id]:
-                original = self._exchanges[token].message or {"id": 0}
-                return self._edit(int(original["id"] if id == "@original" else id), body)
-            case "GET", ["webhooks", _, token, "messages", "@original"]:
-                return _reply(self._exchanges[token].message)
-            case "POST", ["channels", channel, "messages"]:
-                return _reply(self._post(channel, body))
-            case "PATCH", ["channels", _, "messages", id]:
-                return self._edit(int(id), body)
-            case "PUT" | "DELETE", ["channels", _, "messages", "pins", id]:
-                self.messages.get(int(id), {})["pinned"] = method == "PUT"
-                return web.Response(status=204)
-            case "DELETE", ["channels", _, "messages", id]:
-                self.messages.pop(int(id), None)
-                return web.Response(status=204)
             case "GET", ["users", "@me"]:
                 return _reply(user(APPLICATION) | {"bot": True})
+            case "GET", ["users", "@me", "guilds"]:
+                return _reply([{"id": str(id), "name": "server"} for id in sorted(self.guilds) if id > after][:200])
             case "GET", ["oauth2", "applications", "@me"]:
                 return _reply({
                     "id": str(APPLICATION), "name": "Boonbane", "description": "", "icon": None, "bot_public": True,
                     "bot_require_code_grant": False, "owner": user(1), "verify_key": "", "flags": 0,
+                    "integration_types_config": {"0": {}} | ({"1": {}} if self.user_install else {}),
                 })  # fmt: skip
             case "GET", ["gateway", "bot"]:
                 limit = {"total": 1000, "remaining": self.logins_left, "reset_after": 3_600_000, "max_concurrency": 1}
@@ -227,6 +199,8 @@ class Loopback:
                 )
             case _, ["applications", _, "commands"]:
                 if method == "PUT":
+                    if not self.user_install and any(1 in (c.get("integration_types") or ()) for c in body):
+                        raise Refused(400, 50035)
                     self._commands = [
                         {"id": "1", "application_id": str(APPLICATION), "description": ""} | c for c in body
                     ]
@@ -234,48 +208,9 @@ class Loopback:
             case "GET", ["applications", _, "emojis"]:
                 return _reply({"items": self._emojis})
             case "POST", ["applications", _, "emojis"]:
-                self._emojis.append({"id": str(next(self._ids)), "name": body["name"]})
+                self._emojis.append({"id": str(self.new_id()), "name": body["name"]})
                 return _reply(self._emojis[-1])
         return _reply({"message": f"The loopback has no {method} {parts}", "code": 0}, 404)
-
-    def _callback(self, exchange: Exchange, body: Json) -> web.Response:
-        if exchange.answered_at:
-            return _reply({"message": "already acknowledged", "code": 40060}, 400)
-        exchange.answered_at = monotonic()
-        if body["type"] in (4, 5):
-            data = body.get("data", {}) | {"files": body.get("files", {})}
-            exchange.message = self._post(exchange.payload["channel_id"], data)
-        elif body["type"] in (6, 7):
-            tapped: Json = exchange.payload["message"]
-            exchange.message = self.messages.get(int(tapped["id"]), tapped)
-            exchange.message.update(data := body.get("data", {}))
-            exchange.message["content"] = data.get("content", exchange.message["content"]) or ""
-        if not exchange.answer.done():
-            exchange.answer.set_result(body)
-        response: Json = {"interaction": {"id": exchange.payload["id"], "type": exchange.payload["type"]}}
-        if exchange.message:
-            response["interaction"]["response_message_id"] = exchange.message["id"]
-            response["resource"] = {"type": body["type"], "message": exchange.message}
-        return _reply(response)
-
-    def _post(self, channel: str, body: Json) -> Json:
-        id = next(self._ids)
-        message = {
-            "id": str(id), "channel_id": channel, "author": user(APPLICATION), "timestamp": _DATE, "type": 0,
-            "edited_timestamp": None, "tts": False, "mention_everyone": False, "mentions": [], "mention_roles": [],
-            "pinned": False, "embeds": [], "components": [],
-        } | body | {"content": body.get("content") or "", "attachments": []}  # fmt: skip
-        if self.keep_messages:
-            self.messages[id] = message
-        return message
-
-    def _edit(self, id: int, body: Json) -> web.Response:
-        if not self.keep_messages:
-            return _reply(self._post("1", body))
-        if id not in self.messages:
-            return _reply({"message": "Unknown Message", "code": 10008}, 404)
-        self.messages[id].update(body, content=body.get("content") or "", attachments=[])
-        return _reply(self.messages[id])
 
     async def _gateway(self, request: web.BaseRequest) -> web.WebSocketResponse:
         socket = web.WebSocketResponse(compress=False)
