@@ -234,7 +234,7 @@ class Outbox:
                 raise
             log.warning("Step %d can't be delivered, and stays in the log: %s", step.id, error)
             message_id = 0
-        self._store.steps.mark_delivered(step.id, message_id)
+        self._store.replies.mark_delivered(step.id, message_id)
 
     async def _post(self, pending: Pending, message: Message, nonce: str = "") -> int:
         channel = self._client.get_partial_messageable(pending.channel_id)

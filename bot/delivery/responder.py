@@ -23,7 +23,8 @@ def origin_of(interaction: discord.Interaction) -> Origin:
     actor = Actor(user.id, tidy(user.display_name[:MAX_NAME]) or "Someone", interaction.permissions.manage_guild)
     parent_id = channel.parent_id if isinstance(channel, discord.Thread) else 0
     roles = [role.id for role in user.roles] if isinstance(user, discord.Member) else []
-    return Origin(actor, interaction.guild_id or 0, interaction.channel_id or 0, parent_id, interaction.id, roles)
+    guild_id, channel_id = interaction.guild_id or 0, interaction.channel_id or 0
+    return Origin(actor, guild_id, channel_id, parent_id, interaction.id, roles, token=interaction.token)
 
 
 class Responder:

@@ -123,4 +123,4 @@ class Sender:
         step = self.applied.step
         if step.message_id is None:
             step.message_id = message_id
-            self.store.steps.mark_delivered(step.id, message_id)
+            self.store.replies.mark_delivered(step.id, message_id)

@@ -42,6 +42,8 @@ class Origin(Struct):
     fight: int = 0
     turn: int = 0
     waiver: Waiver | None = None
+    token: str = ""
+    """That of the interaction, if it is the one to show the step."""
 
 
 class SavedData:

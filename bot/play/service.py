@@ -112,7 +112,7 @@ class PlayService:
         """Writes the step, and only then changes what is held in memory."""
         origin, channel, step_id = submission.origin, submission.channel, submission.context.step
         before, after, writes = pending_step.before, pending_step.after, pending_step.writes
-        fight, state = None, None
+        fight, state, writes.token = None, None, origin.token
         if after and (pending_step.moved_to or pending_step.changed):
             fight = pending_step.fight or channel.fight
             if not fight or fight.record.id != after.id:

@@ -10,7 +10,7 @@ from bot.rules.encounter.harm_writeback import Claim
 from bot.rules.engine.history import Replay
 from bot.rules.model.events import Rolled
 from bot.rules.model.state import Encounter
-from bot.store import documents, encounters, group_checks, ledger, prompts, steps
+from bot.store import documents, encounters, group_checks, ledger, prompts, replies, steps
 from bot.store.documents import Player
 from bot.store.encounters import Record
 from bot.store.steps import Step
@@ -19,6 +19,8 @@ from bot.store.steps import Step
 class Writes(Struct, kw_only=True):
     """What a step stores besides its events and its encounter's new state."""
 
+    token: str = ""
+    """That of its interaction, kept until it is delivered."""
     replay: Replay | None = None
     redraw: set[int] = set()
     """Earlier steps whose messages are now out of date."""
@@ -55,6 +57,8 @@ def write(
 ) -> set[int]:
     """Returns the users whose saved data it changed. Nothing is written if the interaction or prompt is used up."""
     steps.insert(db, step, interaction_id, writes.replay)
+    if writes.token:
+        replies.expect(db, step.id, writes.token)
     prompts.use(db, prompt)
     if writes.passed_to_gm:
         prompts.pass_to_gm(db, writes.passed_to_gm)

@@ -91,10 +91,6 @@ def last_roll(db: Connection, channel_id: int) -> int:
     return int(row[0]) if row else 0
 
 
-def mark_delivered(db: Connection, step_id: int, message_id: int) -> None:
-    db.execute("UPDATE steps SET message_id = ? WHERE id = ?", (message_id, step_id))
-
-
 def mark_undone(db: Connection, step_id: int, undone: bool) -> None:
     db.execute("UPDATE steps SET undone = ? WHERE id = ?", (undone, step_id))
 

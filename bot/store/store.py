@@ -15,6 +15,7 @@ from bot.store import (
     ledger,
     overlap,
     prompts,
+    replies,
     steps,
 )
 from bot.store.database import Database, P, T, Work
@@ -55,7 +56,7 @@ class Steps(_Operations):
     stale = _awaited(steps.stale)
     undelivered = _awaited(steps.undelivered)
     undelivered_channels = _awaited(steps.undelivered_channels)
-    mark_delivered = _deferred(steps.mark_delivered)
+
     mark_stale = _deferred(steps.mark_stale)
 
     async def id_ranges(self) -> AsyncIterator[tuple[int, int]]:
@@ -64,6 +65,12 @@ class Steps(_Operations):
         while up_to := await self._database.run(steps.range_end, after, STEPS_PER_RANGE):
             yield after, up_to
             after = up_to
+
+
+class Replies(_Operations):
+    interaction = _awaited(replies.interaction)
+    is_taken = _awaited(replies.is_taken)
+    mark_delivered = _deferred(replies.mark_delivered)
 
 
 class Encounters(_Operations):
@@ -135,6 +142,7 @@ class Store(_Operations):
         self.open, self.close = database.open, database.close
         self.maintain, self.empty_log = database.maintain, database.empty_log
         self.steps = Steps(database)
+        self.replies = Replies(database)
         self.encounters = Encounters(database)
         self.group_checks = GroupChecks(database)
         self.prompts = Prompts(database)

@@ -46,7 +46,7 @@ async def begin_in_thread(app: App, responder: Responder, request: r.BeginInThre
     except discord.HTTPException as error:
         cause = "it lacks Create Public Threads here" if isinstance(error, discord.Forbidden) else error.text
         raise Refusal(f"The bot couldn't open a thread: {cause}. Open one yourself and begin there.") from None
-    await app.play_unprompted(replace(origin, channel_id=thread.id, parent_id=channel.id), request.begin)
+    await app.play_unprompted(replace(origin, channel_id=thread.id, parent_id=channel.id, token=""), request.begin)
     await responder.send(Message(f"The encounter is in {thread.mention}."))
 
 

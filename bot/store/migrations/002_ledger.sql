@@ -44,3 +44,9 @@ CREATE TABLE erasures (
     combatants BLOB NOT NULL,
     PRIMARY KEY (scope, id)
 );
+
+-- The interaction tokens of undelivered steps, to find out after a crash whether their replies got through.
+CREATE TABLE replies (
+    step_id INTEGER PRIMARY KEY REFERENCES steps ON DELETE CASCADE,
+    token TEXT NOT NULL
+);

@@ -1,0 +1,25 @@
+"""Which steps have reached Discord, and what is needed to ask about the others."""
+
+from sqlite3 import Connection
+
+
+def expect(db: Connection, step_id: int, token: str) -> None:
+    db.execute("INSERT INTO replies VALUES (?, ?)", (step_id, token))
+
+
+def mark_delivered(db: Connection, step_id: int, message_id: int) -> None:
+    db.execute("UPDATE steps SET message_id = ? WHERE id = ?", (message_id, step_id))
+    db.execute("DELETE FROM replies WHERE step_id = ?", (step_id,))
+
+
+def interaction(db: Connection, step_id: int) -> tuple[int, str] | None:
+    """The id and token of the interaction behind an undelivered step."""
+    query = "SELECT interaction_id, token FROM replies JOIN steps ON id = step_id WHERE id = ? AND interaction_id"
+    found: tuple[int, str] | None = db.execute(query, (step_id,)).fetchone()
+    return found
+
+
+def is_taken(db: Connection, channel_id: int, message_id: int) -> bool:
+    """Whether one of the channel's latest steps is known to be shown in this message."""
+    latest = "SELECT message_id FROM steps WHERE channel_id = ? ORDER BY id DESC LIMIT 200"
+    return bool(db.execute(f"SELECT 1 FROM ({latest}) WHERE message_id = ?", (channel_id, message_id)).fetchone())
