@@ -121,7 +121,7 @@ def play(game, state, *requests):
 def fight(game):
     gun = (
         "Gun damage 1d6 blaster"
-        if game.turns.owned_slots
+        if game.state.encounter.owned_slots
         else "Gun damage 5 crit 1 range long limited ammo 2 accurate 9"
     )
     requests = [r.Begin(clock="1h"), r.Join(weapon=gun), r.Add("Foe", weapon=gun, count=2), r.Start(), r.Attack()]
@@ -145,7 +145,7 @@ def corrupt(document, data):
 @given(GAME, TEXT, TEXT, TEXT)
 def test_a_stat_line_is_refused_or_reads_back_as_it_is_written(game, stats, weapon, armor):
     parser = game.parser
-    damage = "damage 1d6 melee" if game.turns.owned_slots else "damage +1"
+    damage = "damage 1d6 melee" if game.state.encounter.owned_slots else "damage +1"
     for entry in (
         {"stats": stats},
         {"weapons": [weapon]},

@@ -90,8 +90,8 @@ class Fight(RuleBasedStateMachine):
             assert after.combatants != before.combatants or len(events) > 1, "a spend changes something"
         if after.window and after.window == before.window:
             called = {user for event in events if isinstance(event, Alarm) for user in event.users}
-            knew = {applied.step.user_id, *order.awaited_users(before, game.turns.owned_slots), *called}
-            assert set(order.awaited_users(after, game.turns.owned_slots)) <= knew, "whoever is awaited has been called"
+            knew = {applied.step.user_id, *order.awaited_users(before), *called}
+            assert set(order.awaited_users(after)) <= knew, "whoever is awaited has been called"
 
     def no_range_changes_by_more_than_was_paid(self, game, before, after):
         changes = [
@@ -229,7 +229,7 @@ class Fight(RuleBasedStateMachine):
     def play_never_sticks_and_no_balance_is_negative(self):
         state = self.world.state
         able = [who for who in state.combatants if not who.down and not who.lurking]
-        assert bool(order.awaited(state, self.world.game.turns.owned_slots)) == bool(able) == bool(state.window)
+        assert bool(order.awaited(state)) == bool(able) == bool(state.window)
         assert all(
             min(roll.boons, roll.banes, roll.breakthroughs, roll.calamities) >= 0 for roll in open_rolls_of(state)
         )

@@ -167,4 +167,4 @@ def _turn_goes_on_privately(applied: Applied, source: Source) -> bool:
         return False
     if user in after.gms and order.is_overdue(after):
         return True
-    return not source.answers_prompt and user in order.awaited_users(after, applied.game.turns.owned_slots)
+    return not source.answers_prompt and user in order.awaited_users(after)

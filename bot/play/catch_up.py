@@ -63,7 +63,7 @@ async def fights(store: Store, channels: Channels, origin: Origin) -> list[tuple
         if not (fight := await channels.open(record)) or (state := fight.state).moved_to:
             continue
         stalled = state.phase == "running" and user in state.gms and (state.alarms > 1 or not state.window)
-        up = order.awaited(state, fight.game.turns.owned_slots) + fight.game.reactions.waiting(state)
+        up = order.awaited(state) + fight.game.reactions.waiting(state)
         if stalled or user in order.players_of(state, up) or await rulings(store, user, record.channel_id, state):
             found.append((record.channel_id, state))
     return found

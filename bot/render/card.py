@@ -21,7 +21,7 @@ _PRIMARY = (Label("attack"), Label("end_turn"))
 
 def card(game: Game, encounter: Encounter) -> Message:
     encounter = for_table(encounter)
-    acting, waiting = encounter.acting, order.claimants(encounter, game.turns.owned_slots)
+    acting, waiting = encounter.acting, order.claimants(encounter)
     lines = []
     for who in [who for who in acting or waiting[: len(waiting) == 1] if not who.concealed][:_ACTORS_SHOWN]:
         lines += _standing(game, encounter, who)
@@ -48,7 +48,7 @@ def card(game: Game, encounter: Encounter) -> Message:
     if encounter.options.pace != "live":
         offered.append(button("Recap", ViewRecap(fight=encounter.id)))
     message = Message(embeds=[embed(_title(encounter), text, tracker.colour(encounter))], buttons=offered)
-    message.ping(order.awaited_users(encounter, game.turns.owned_slots))
+    message.ping(order.awaited_users(encounter))
     return message
 
 
@@ -69,7 +69,7 @@ def _title(encounter: Encounter) -> str:
     if acting := encounter.acting:
         return f"Round {encounter.round} · {roster.names(acting, False, most=3)}'s turn"
     slots = len(encounter.open_slots)
-    if slots == 1 and len(waiting := order.claimants(encounter, owned=False)) == 1 and not waiting[0].concealed:
+    if slots == 1 and len(waiting := order.claimants(encounter)) == 1 and not waiting[0].concealed:
         return f"Round {encounter.round} · {roster.names(waiting, False)} is up"
     side = "Player" if order.open_side(encounter) == "player" else "GM"
     return f"Round {encounter.round} · {f'{slots} player slots' if slots > 1 else f'{side} slot'}"

@@ -42,7 +42,7 @@ def ruling_request(universe: Universe, prompt_id: int, name: str, reasons: list[
 def current_turn(game: Game, state: Encounter, user: int, mine: set[int]) -> Todo:
     if state.phase != "running":
         return Todo(["The fight hasn't started." if state.phase == "gathering" else "The encounter has ended."], [])
-    gm, awaited = user in state.gms, order.awaited(state, game.turns.owned_slots)
+    gm, awaited = user in state.gms, order.awaited(state)
     lines = [
         f"**{escape(who.name)}** {roster.status(game, state, who, gm)}"
         for who in state.combatants

@@ -28,21 +28,21 @@ def order_line(game: Game, encounter: Encounter, gm: bool, most: int = _SLOTS_SH
     slots = [
         (number, slot)
         for number, slot in enumerate(order.play_order(encounter), 1)
-        if (slot.rolled_by in by_id or not game.turns.owned_slots)
+        if (slot.rolled_by in by_id or not encounter.owned_slots)
         and (slot.rolled_by not in hidden or slot.status in ("open", "taken"))
     ]
     current = next((i for i, (_, slot) in enumerate(slots) if slot.status != "done"), 0)
     start = max(0, min(current - 2, len(slots) - most))
-    words = [_slot_words(game, by_id, slot, gm, number if gm else 0) for number, slot in slots[start : start + most]]
+    words = [_slot_words(encounter, by_id, slot, gm, number * gm) for number, slot in slots[start : start + most]]
     return " › ".join(["…"] * bool(start) + words + ["…"] * (start + most < len(slots)))
 
 
-def _slot_words(game: Game, by_id: dict[int, Combatant], slot: Slot, gm: bool, number: int) -> str:
-    holder = by_id.get(slot.rolled_by if game.turns.owned_slots else slot.taker)
+def _slot_words(encounter: Encounter, by_id: dict[int, Combatant], slot: Slot, gm: bool, number: int) -> str:
+    holder = by_id.get(slot.rolled_by if encounter.owned_slots else slot.taker)
     words = "Player" if slot.side == "player" else "GM"
     if holder and (gm or not holder.concealed):
         words = escape(shorten(holder.name, 20))
-        if game.turns.owned_slots:
+        if encounter.owned_slots:
             words += f" ({slot.rank})"
         elif slot.status == "waiting":
             words += " (reserved)"
@@ -72,7 +72,7 @@ def status(game: Game, encounter: Encounter, who: Combatant, gm: bool, full: boo
         notes.append("lent out")
     if who.concealed:
         notes.append("concealed")
-    if order.may_act_unseen(encounter, who, game.turns.owned_slots):
+    if order.may_act_unseen(encounter, who):
         notes.append("may act now")
     return " · ".join(words + [escape(note) for note in notes])
 

@@ -93,7 +93,7 @@ def _heading(game: Game, encounter: Encounter, gm: bool, slots: int = 12) -> lis
         lines.append("**Nobody is able to act. Waiting for the GM.**")
     if acting := encounter.acting:
         lines.append(f"**Acting:** {roster.names(acting, gm)}")
-    if waiting := order.claimants(encounter, game.turns.owned_slots):
+    if waiting := order.claimants(encounter):
         lines.append(
             f"**{'Player' if waiting[0].side == 'player' else 'GM'} slot open:** {roster.names(waiting, gm, 'or')}"
         )

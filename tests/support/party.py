@@ -32,7 +32,7 @@ def with_wyrm(result="blank", **add):
 
 def awaited(fight):
     """The ids of the users whom the open turn waits for."""
-    return order.awaited_users(fight.state, fight.game.turns.owned_slots)
+    return order.awaited_users(fight.state)
 
 
 def ring(fight):

@@ -40,10 +40,9 @@ def _owned(resolution: Resolution, request: Away) -> list[Combatant]:
 
 def reserve(resolution: Resolution, request: Reserve) -> None:
     encounter = resolution.encounter
-    if resolution.game.turns.owned_slots:
-        raise resolution.game.foreign(
-            "Reserving a slot", (game for game in resolution.game.others if not game.turns.owned_slots)
-        )
+    if encounter.owned_slots:
+        with_side_slots = (game for game in resolution.game.others if not game.state.encounter.owned_slots)
+        raise resolution.game.foreign("Reserving a slot", with_side_slots)
     who = control.controlled(resolution, request.who)
     control.note_stand_in(resolution, who)
     held = [slot for slot in encounter.slots if slot.taker == who.id and slot.status in ("waiting", "open")]

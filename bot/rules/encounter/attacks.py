@@ -165,7 +165,7 @@ def _up(resolution: Resolution, group: list[Combatant]) -> Iterator[Combatant]:
     """Those in mid-turn or, failing that, those with a slot to take."""
     if acting := [c for c in group if c.turn]:
         return iter(acting)
-    return (c for c in group if order.slot_for(resolution.encounter, c, resolution.game.turns.owned_slots))
+    return (c for c in group if order.slot_for(resolution.encounter, c))
 
 
 def _hindrance(resolution: Resolution, who: Combatant, request: Attack) -> Fact | None:

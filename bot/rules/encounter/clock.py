@@ -22,7 +22,7 @@ def due_at(encounter: Encounter) -> float | None:
 
 
 def tick(resolution: Resolution, request: Tick) -> None:
-    encounter, now, owned = resolution.encounter, resolution.context.now, resolution.game.turns.owned_slots
+    encounter, now = resolution.encounter, resolution.context.now
     if resolution.context.retake:
         # Of all ticks, only a skip is a step that can be played again.
         _skip_for_time(resolution)
@@ -34,9 +34,9 @@ def tick(resolution: Resolution, request: Tick) -> None:
         return
     if resolution.actor != THE_CLOCK or due is None or now < due:
         raise Refusal("Nothing is due.")
-    awaited = [who.ref for who in order.awaited(encounter, owned)]
+    awaited = [who.ref for who in order.awaited(encounter)]
     after_downtime = now - due > DOWNTIME_SECONDS
-    users = order.awaited_users(encounter, owned)
+    users = order.awaited_users(encounter)
     asking = any(user in resolution.context.asking for user in users)
     encounter.alarms += 1
     if encounter.alarms == 1:
@@ -63,10 +63,10 @@ def _skip_for_time(resolution: Resolution) -> None:
 
 def call_the_newly_awaited(resolution: Resolution, before: Encounter) -> None:
     """The turn card pinged those whom it found. Whoever comes to hold that turn later is pinged now."""
-    encounter, owned = resolution.encounter, resolution.game.turns.owned_slots
-    called = {resolution.actor.id, *order.awaited_users(before, owned)}
-    if users := [user for user in order.awaited_users(encounter, owned) if user not in called]:
-        awaited = [who.ref for who in order.awaited(encounter, owned)]
+    encounter = resolution.encounter
+    called = {resolution.actor.id, *order.awaited_users(before)}
+    if users := [user for user in order.awaited_users(encounter) if user not in called]:
+        awaited = [who.ref for who in order.awaited(encounter)]
         resolution.emit(Alarm("handed", users, awaited, encounter.window, encounter.deadline))
 
 
@@ -103,7 +103,7 @@ def _skip(resolution: Resolution) -> int:
     """Ends every turn that is open, and says how many there were."""
     skipped = 0
     for _ in turns.bounded(resolution.encounter):
-        if not (awaited := order.awaited(resolution.encounter, resolution.game.turns.owned_slots)):
+        if not (awaited := order.awaited(resolution.encounter)):
             break
         turns.pass_turn(resolution, awaited[0])
         skipped += 1

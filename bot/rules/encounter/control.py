@@ -99,7 +99,7 @@ def _default(resolution: Resolution, option: str) -> Combatant:
         raise Refusal("You have no character in this encounter. Join it with:", "/init join")
     if len(mine) == 1 and not resolution.is_gm:
         return mine[0]
-    acting, waiting = encounter.acting, order.claimants(encounter, resolution.game.turns.owned_slots)
+    acting, waiting = encounter.acting, order.claimants(encounter)
     choices = [[c for c in mine if c.turn], [c for c in mine if c in waiting]]
     if resolution.is_gm:
         adversaries = [c for c in waiting if c.side == "gm"]

@@ -18,7 +18,7 @@ MAX_CLAIM_BUTTONS = 8
 def turn_choices(game: Game, encounter: Encounter) -> list[Choice]:
     encounter = projection.for_table(encounter)
     window, acting = encounter.window, encounter.acting
-    waiting = order.claimants(encounter, game.turns.owned_slots)
+    waiting = order.claimants(encounter)
     gm_side = order.open_side(encounter) == "gm"
     choices = [
         Choice(who.name, Claim(who=who.id, turn=window), major=index < MAX_CLAIM_BUTTONS)
@@ -32,7 +32,7 @@ def turn_choices(game: Game, encounter: Encounter) -> list[Choice]:
         offered = _unseen_actions(window) if who.concealed else action_choices(game, encounter, who, alone)
         choices += [choice for choice in offered if choice not in choices]
     choices += game.turns.choices(encounter, acting + waiting)
-    if gm_side and _gm_run(game, encounter) > 1:
+    if gm_side and _gm_run(encounter) > 1:
         choices.append(Choice(Label("all_attack"), Attack(who=attacks.EVERYONE, turn=window), major=True))
         choices.append(Choice(Label("skip_rest"), EndTurn(rest=True, turn=window), major=True))
     elif gm_side and not acting and not alone:
@@ -42,7 +42,7 @@ def turn_choices(game: Game, encounter: Encounter) -> list[Choice]:
         choices += overdue_choices(window, shared=True)
     if beaten_side(encounter):
         choices.append(Choice(Label("end_encounter"), End(turn=window), major=True))
-    if encounter.options.pace == "post" and not game.turns.owned_slots:
+    if encounter.options.pace == "post" and not encounter.owned_slots:
         coming = [slot for slot in encounter.slots if slot.side == "player" and slot.status == "waiting"]
         choices += [Choice(Label("reserve"), Reserve(turn=window))] * any(not slot.taker for slot in coming)
         choices += [Choice(Label("release"), Reserve(release=True, turn=window))] * any(slot.taker for slot in coming)
@@ -65,7 +65,7 @@ def _unseen_actions(window: int) -> list[Choice]:
 
 def unseen_choices(game: Game, encounter: Encounter) -> list[Choice]:
     """For the GM alone: the lurkers who could act now, and what the concealed may do out of turn."""
-    ready = [who for who in encounter.combatants if order.may_act_unseen(encounter, who, game.turns.owned_slots)]
+    ready = [who for who in encounter.combatants if order.may_act_unseen(encounter, who)]
     choices = [Choice(Label("act_unseen", who.name), Act(who.id, fight=encounter.id), major=True) for who in ready]
     public = game.reactions.choices(encounter)
     return choices + [choice for choice in game.reactions.choices(encounter, gm=True) if choice not in public]
@@ -86,12 +86,12 @@ def beaten_side(encounter: Encounter) -> str:
     return next(iter({who.side for who in seen} - {who.side for who in seen if not who.down}), "")
 
 
-def _gm_run(game: Game, encounter: Encounter) -> int:
+def _gm_run(encounter: Encounter) -> int:
     """How many GM turns follow one another from here."""
     ahead = [slot for slot in order.play_order(encounter) if slot.status != "done"]
     length = 0
     for slot in ahead:
-        usable = slot.status == "taken" or order.eligible(encounter, slot, game.turns.owned_slots)
+        usable = slot.status == "taken" or order.eligible(encounter, slot)
         if usable and slot.side != "gm":
             break
         length += bool(usable)

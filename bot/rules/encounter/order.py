@@ -29,10 +29,10 @@ def yet_to_act(who: Combatant) -> bool:
     return not (who.acted or who.late or who.down)
 
 
-def eligible(encounter: Encounter, slot: Slot, owned: bool) -> list[Combatant]:
+def eligible(encounter: Encounter, slot: Slot) -> list[Combatant]:
     """Who a slot is waiting for, in the order they joined."""
     ready = _ready(encounter, slot.side)
-    if owned:
+    if encounter.owned_slots:
         return [c for c in ready if c.id == slot.rolled_by]
     reserved = {s.taker for s in encounter.slots if s.side == slot.side and s.status in ("waiting", "open")}
     return [c for c in ready if c.id == slot.taker] or [c for c in ready if c.id not in reserved]
@@ -42,19 +42,19 @@ def _ready(encounter: Encounter, side: str) -> list[Combatant]:
     return [c for c in encounter.combatants if c.side == side and yet_to_act(c) and not c.lurking]
 
 
-def claimants(encounter: Encounter, owned: bool) -> list[Combatant]:
-    found = {c.id: c for slot in encounter.open_slots for c in eligible(encounter, slot, owned)}
+def claimants(encounter: Encounter) -> list[Combatant]:
+    found = {c.id: c for slot in encounter.open_slots for c in eligible(encounter, slot)}
     return list(found.values())
 
 
-def awaited(encounter: Encounter, owned: bool) -> list[Combatant]:
+def awaited(encounter: Encounter) -> list[Combatant]:
     """Everyone the table is waiting for."""
-    return encounter.acting + claimants(encounter, owned)
+    return encounter.acting + claimants(encounter)
 
 
-def awaited_users(encounter: Encounter, owned: bool) -> list[int]:
+def awaited_users(encounter: Encounter) -> list[int]:
     """Exactly those who can take what is open."""
-    return players_of(encounter, awaited(encounter, owned))
+    return players_of(encounter, awaited(encounter))
 
 
 def players_of(encounter: Encounter, combatants: list[Combatant]) -> list[int]:
@@ -66,31 +66,31 @@ def players_of(encounter: Encounter, combatants: list[Combatant]) -> list[int]:
     return list(dict.fromkeys(users))[:MOST_PINGS]
 
 
-def slot_for(encounter: Encounter, who: Combatant, owned: bool) -> Slot | None:
+def slot_for(encounter: Encounter, who: Combatant) -> Slot | None:
     """The slot that they could take now."""
     if not yet_to_act(who):
         return None
     if who.lurking:
-        in_time = who.delayed or (encounter.phase == "running" and not owned and open_side(encounter) != "player")
-        return own_slot(encounter, who) if in_time else None
-    if slot := _open_slot_for(encounter, who, owned):
+        gm_may_act = encounter.phase == "running" and not encounter.owned_slots and open_side(encounter) != "player"
+        return own_slot(encounter, who) if who.delayed or gm_may_act else None
+    if slot := _open_slot_for(encounter, who):
         return slot
     own = own_slot(encounter, who) if who.delayed else None
     return own if own and own.status == "waiting" else None
 
 
-def _open_slot_for(encounter: Encounter, who: Combatant, owned: bool) -> Slot | None:
+def _open_slot_for(encounter: Encounter, who: Combatant) -> Slot | None:
     """Reserving a later slot doesn't bar them from a free one now."""
     slots = [slot for slot in encounter.open_slots if slot.side == who.side]
-    if owned:
+    if encounter.owned_slots:
         return next((slot for slot in slots if slot.rolled_by == who.id), None)
     held = {c.id for c in _ready(encounter, who.side)}
     theirs = [slot for slot in slots if slot.taker == who.id]
     return next(iter(theirs or [slot for slot in slots if slot.taker not in held]), None)
 
 
-def may_act_unseen(encounter: Encounter, who: Combatant, owned: bool) -> bool:
-    return who.lurking and bool(who.turn or slot_for(encounter, who, owned))
+def may_act_unseen(encounter: Encounter, who: Combatant) -> bool:
+    return who.lurking and bool(who.turn or slot_for(encounter, who))
 
 
 def is_overdue(encounter: Encounter) -> bool:

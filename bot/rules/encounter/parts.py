@@ -111,10 +111,8 @@ class Checks(GamePart):
 
 
 class Turns(GamePart):
-    """What a turn can be spent on. As it stands: one Action, in a slot of one's own."""
+    """What a turn can be spent on. By default, one Action."""
 
-    owned_slots: ClassVar[bool] = True
-    """Whether a slot belongs to whoever rolled it, rather than to a side."""
     costs: ClassVar[tuple[Cost, ...]] = ("free", "action")
 
     def obstacle(self, who: Combatant, turn: Turn, cost: Cost) -> Fact | None:
@@ -155,7 +153,7 @@ class Turns(GamePart):
 
 
 class Reactions(GamePart):
-    """What can be done out of turn. As it stands: nothing."""
+    """What can be done out of turn. By default, nothing."""
 
     def choices(self, encounter: Encounter, since_step: int = 0, gm: bool = False) -> list[Choice]:
         """All that is open, or only what has become possible since a step."""

@@ -38,7 +38,7 @@ def claim(resolution: Resolution, request: Claim) -> None:
         raise Refusal(f"{who.label} is already acting.")
     control.note_stand_in(resolution, who)
     encounter = resolution.encounter
-    if slot := order.slot_for(encounter, who, resolution.game.turns.owned_slots):
+    if slot := order.slot_for(encounter, who):
         begin(resolution, who, slot)
     elif not who.down and (
         slot := order.own_slot(encounter, who) if who.lurking else next(iter(encounter.open_slots), None)
@@ -54,7 +54,7 @@ def take(resolution: Resolution, who: Combatant) -> Turn | None:
     control.note_stand_in(resolution, who)
     if who.turn:
         return who.turn
-    if slot := order.slot_for(resolution.encounter, who, resolution.game.turns.owned_slots):
+    if slot := order.slot_for(resolution.encounter, who):
         begin(resolution, who, slot)
         return None if who.down else who.turn
     if who.down or not resolution.game.reactions.use_action(resolution, who):
@@ -75,17 +75,17 @@ def end_turn(resolution: Resolution, request: EndTurn) -> None:
         for _ in bounded(encounter):
             if order.open_side(encounter) != side or encounter.round != round:
                 return
-            for who in order.awaited(encounter, resolution.game.turns.owned_slots)[:1]:
+            for who in order.awaited(encounter)[:1]:
                 pass_turn(resolution, who)
             settle(resolution)
-    awaited = order.awaited(encounter, resolution.game.turns.owned_slots)
+    awaited = order.awaited(encounter)
     if not awaited:
         raise Refusal("Nobody is able to act. The GM can heal or add someone, or end the encounter.")
     if resolution.is_gm and not request.who and not encounter.acting:
         who = awaited[0]
     else:
         who = control.controlled(resolution, request.who)
-    if not who.turn and not order.slot_for(encounter, who, resolution.game.turns.owned_slots):
+    if not who.turn and not order.slot_for(encounter, who):
         raise Blocked(_why_not(resolution, who))
     control.note_stand_in(resolution, who)
     pass_turn(resolution, who)
@@ -93,7 +93,7 @@ def end_turn(resolution: Resolution, request: EndTurn) -> None:
 
 def pass_turn(resolution: Resolution, who: Combatant) -> None:
     """Ends their turn, giving them an empty one first if they hadn't claimed it."""
-    if not who.turn and (slot := order.slot_for(resolution.encounter, who, resolution.game.turns.owned_slots)):
+    if not who.turn and (slot := order.slot_for(resolution.encounter, who)):
         begin(resolution, who, slot)
     end(resolution, who)
 
@@ -136,7 +136,7 @@ def vacate(resolution: Resolution, who: Combatant) -> None:
 
 def settle(resolution: Resolution) -> None:
     """Moves play on until somebody can act, or nobody at all is able to."""
-    encounter, owned = resolution.fight, resolution.game.turns.owned_slots
+    encounter = resolution.fight
     if not encounter or encounter.phase != "running":
         return
     for _ in bounded(encounter):
@@ -144,7 +144,7 @@ def settle(resolution: Resolution) -> None:
             if who.turn and who.down:
                 end(resolution, who)
         for slot in encounter.open_slots:
-            if not order.eligible(encounter, slot, owned):
+            if not order.eligible(encounter, slot):
                 slot.status = "done"
         if order.open_side(encounter):
             if not encounter.window:
@@ -173,7 +173,7 @@ def restart_clock(resolution: Resolution) -> None:
 
 
 def _open_next(resolution: Resolution) -> bool:
-    encounter, owned = resolution.encounter, resolution.game.turns.owned_slots
+    encounter = resolution.encounter
     together = encounter.options.pace != "live"
     opened: list[Slot] = []
     lurkers = {who.id: who for who in encounter.combatants if who.lurking}
@@ -184,7 +184,7 @@ def _open_next(resolution: Resolution) -> bool:
             if not opened or (together and opened[0].side == "player"):
                 slot.status, lurker.delayed = "done", order.yet_to_act(lurker)
             continue
-        usable = bool(order.eligible(encounter, slot, owned))
+        usable = bool(order.eligible(encounter, slot))
         if opened and not (together and opened[0].side == "player" and (slot.side == "player" or not usable)):
             break
         slot.status = "open" if usable else "done"
@@ -193,9 +193,9 @@ def _open_next(resolution: Resolution) -> bool:
     if not opened:
         return False
     _open_window(resolution)
-    if owned:
+    if encounter.owned_slots:
         for slot in opened:
-            begin(resolution, order.eligible(encounter, slot, owned)[0], slot)
+            begin(resolution, order.eligible(encounter, slot)[0], slot)
     return True
 
 

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import cache
-from typing import Any, Generic, Literal, Self
+from typing import Any, ClassVar, Generic, Literal, Self
 
 from msgspec import Struct, field, msgpack
 from msgspec.structs import replace
@@ -167,6 +167,8 @@ OptionsKind = TypeVar("OptionsKind", bound=Options, default=Options, covariant=T
 class Encounter(
     Struct, Generic[CombatantKind, OptionsKind], omit_defaults=True, gc=False, tag="encounter", tag_field="kind"
 ):
+    owned_slots: ClassVar[bool] = True
+    """Whether a slot belongs to whoever rolled it, rather than to a side."""
     id: int
     name: str
     gms: list[int]

@@ -1,4 +1,4 @@
-"""One Action and up to two Maneuvers in a side's slot, and the Maneuvers that need no data."""
+"""One Action and up to two Maneuvers, and the Maneuvers that need no data."""
 
 from typing import Literal
 
@@ -23,7 +23,6 @@ COVER = {"Light": 1, "Heavy": 2}
 
 
 class NarrativeTurns(Turns):
-    owned_slots = False
     costs = ("free", "action", "maneuver")
 
     def obstacle(self, who: Combatant, turn: Turn, cost: Cost) -> Fact | None:

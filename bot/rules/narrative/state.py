@@ -92,6 +92,7 @@ class NarrativeOptions(Options):
 
 
 class NarrativeEncounter(Encounter[NarrativeCombatant, NarrativeOptions], tag="narrative"):
+    owned_slots = False
     rolls: list[OpenRoll] = []
 
     def without(self, ids: set[int]) -> Self:

@@ -17,7 +17,7 @@ def acting(fight):
 
 
 def waiting(fight):
-    return [who.name for who in order.claimants(fight.state, owned=False)]
+    return [who.name for who in order.claimants(fight.state)]
 
 
 def button(fight, kind):
