@@ -4,13 +4,15 @@ from discord import ButtonStyle
 
 from bot.render.lines import line
 from bot.render.message import GM, Button, Message, button, embed
-from bot.render.text import escape
+from bot.render.text import as_headline, escape, shorten
 from bot.rules.content.universe import Universe
 from bot.rules.encounter.projection import TABLE, project
 from bot.rules.engine import group_checks
 from bot.rules.model.events import Called, Did, Event, Rolled
 from bot.rules.model.requests import Check, CloseCall
 from bot.rules.model.state import Encounter
+
+_ASKING_LIMIT = 70
 
 
 def roll_button(call: int, label: str = "Roll") -> Button:
@@ -27,15 +29,16 @@ def call_message(
     title = " · ".join(filter(None, [called.skill, called.difficulty, called.modifiers]))
     lines = [escape(called.label)] * bool(called.label) + [line(universe, answer) for answer in answers.values()]
     secrecy = {"": "", "gm": " secret", "blind": " blind"}[called.secret]
-    message = Message(embeds=[embed(escape(title), lines, GM, f"{called.by} asks for a{secrecy} check")], pings=missing)
+    asks = f"{called.by} asks for a{secrecy} check"
+    told = as_headline(escape(shorten(f"{asks}: {title}", _ASKING_LIMIT)))
+    message = Message(told, [embed(escape(title), lines, GM, asks)], pings=missing)
     if missing or not (called.players or closed):
         message.buttons = [roll_button(step), button("GM: close", CloseCall(step))]
     if closed:
-        message.content = "Closed."
+        message.content += " · Closed."
     elif unanswered and not missing:
-        message.content = "Whoever has not rolled has left this fight."
+        message.content += " · Whoever has not rolled has left this fight."
     elif called.players:
-        message.content = (
-            f"Waiting for {' '.join(f'<@{user}>' for user in missing)}" if missing else "Everyone has rolled."
-        )
+        waiting = " ".join(f"<@{user}>" for user in missing)
+        message.content += f" · Waiting for {waiting}" if missing else " · Everyone has rolled."
     return message

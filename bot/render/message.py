@@ -9,7 +9,7 @@ import discord
 from discord import ButtonStyle
 
 from bot.render.phrases import words
-from bot.render.text import DESCRIPTION_LIMIT, TITLE_LIMIT, fit, shorten
+from bot.render.text import DESCRIPTION_LIMIT, TITLE_LIMIT, as_headline, escape, fit, shorten
 from bot.rules.content.universe import Universe
 from bot.rules.model.questions import Choice
 from bot.rules.model.requests import Request, encode_request
@@ -91,38 +91,53 @@ def embed(title: str = "", lines: Iterable[str] = (), colour: int = PLAIN, above
     return drawn.set_author(name=shorten(above, TITLE_LIMIT)) if above else drawn
 
 
+def _heading(drawn: discord.Embed) -> str:
+    return ": ".join(filter(None, [escape(drawn.author.name or ""), drawn.title])) or drawn.description or "…"
+
+
 @dataclass(slots=True)
 class Message:
     content: str = ""
+    """Notifications, previews and readers with embeds off get only this, so it defaults to the last embed's heading."""
     embeds: list[discord.Embed] = field(default_factory=list)
     buttons: list[Button] = field(default_factory=list)
     files: list[Upload] = field(default_factory=list)
     pings: list[int] = field(default_factory=list)
 
+    def __post_init__(self) -> None:
+        if self.embeds and not self.content:
+            self.content = as_headline(_heading(self.embeds[-1]))
+
     def ping(self, users: list[int]) -> None:
         """Only a mention in a new message's content notifies anyone."""
-        self.pings = list(dict.fromkeys([*self.pings, *users]))
-        self.content = " ".join(f"<@{user}>" for user in self.pings)
+        new = [user for user in dict.fromkeys(users) if user not in self.pings]
+        self.pings = [*self.pings, *new]
+        self.content = " ".join([*(f"<@{user}>" for user in new), self.content])
 
     @property
     def fingerprint(self) -> int:
         return hash((self.content, repr([drawn.to_dict() for drawn in self.embeds]), tuple(self.buttons)))
 
     def to_send(self) -> dict[str, Any]:
-        """Keyword arguments for any of discord.py's ways to send. The client's default pings nobody."""
-        fields: dict[str, Any] = {"content": self.content or None, "embeds": self.embeds}
+        """Keyword arguments for any of discord.py's ways to send."""
+        fields = self._fields()
         if self.buttons:
             fields["view"] = Controls(layout(self.buttons))
         if self.files:
             fields["files"] = self._files()
+        return fields
+
+    def to_edit(self) -> dict[str, Any]:
+        fields = self._fields() | {"view": Controls(layout(self.buttons))}
+        return fields | {"attachments": self._files()} if self.files else fields
+
+    def _fields(self) -> dict[str, Any]:
+        """An edit rebuilds the mentions from its own allowed_mentions. The client's default allows none."""
+        fields: dict[str, Any] = {"content": self.content or None, "embeds": self.embeds}
         if self.pings:
             users = [discord.Object(user) for user in self.pings]
             fields["allowed_mentions"] = discord.AllowedMentions(everyone=False, roles=False, users=users)
         return fields
-
-    def to_edit(self) -> dict[str, Any]:
-        fields = {"content": self.content or None, "embeds": self.embeds, "view": Controls(layout(self.buttons))}
-        return fields | {"attachments": self._files()} if self.files else fields
 
     def _files(self) -> list[discord.File]:
         return [discord.File(io.BytesIO(file.data), file.name, description=file.description) for file in self.files]

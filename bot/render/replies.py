@@ -4,10 +4,11 @@ from discord import ButtonStyle
 
 from bot.render.games import view_of
 from bot.render.group_checks import call_message, roll_button
+from bot.render.headline import headline
 from bot.render.message import PLAIN, Button, Message, button, buttons
 from bot.render.pools import Emojis
 from bot.render.report import report
-from bot.render.text import TITLE_LIMIT, shorten
+from bot.render.text import TITLE_LIMIT, as_headline, shorten
 from bot.rules.dice.pool import PoolRoll
 from bot.rules.encounter import legal_moves
 from bot.rules.encounter.game import Game
@@ -67,10 +68,12 @@ def private(
     game: Game, state: Encounter | None, step: int, events: list[Event], emojis: Emojis, viewer: Viewer
 ) -> Message:
     seen = _seen(events, state, viewer)
+    if not seen:
+        return Message("Done.")
     message = _message(game, for_table(state) if state and not viewer.gm else state, step, seen, emojis)
     if any(isinstance(event, Rolled) and not event.result for event in seen):
         message.content = "Rolled and saved. Only the GM can see the result."
-    return message if message.embeds else Message("Done.")
+    return message
 
 
 def taken_back(message: Message, amended: bool) -> Message:
@@ -78,9 +81,11 @@ def taken_back(message: Message, amended: bool) -> Message:
     for drawn in message.embeds[-1:]:
         drawn.colour = PLAIN
         drawn.remove_footer()
+        if amended:
+            drawn.set_footer(text="A later message has it as it stands.")
         if drawn.title:
             drawn.title = f"~~{shorten(drawn.title, TITLE_LIMIT - 4)}~~"
-    return Message("**Amended.** A later message has it as it stands." if amended else "**Undone.**", message.embeds)
+    return Message(f"**{'Amended' if amended else 'Undone'}.** ~~{message.content}~~", message.embeds)
 
 
 def undo_button(state: Encounter, step: int) -> Button:
@@ -98,8 +103,9 @@ def _message(game: Game, state: Encounter | None, step: int, events: list[Event]
     for event in events:
         if isinstance(event, Triggered) and state and event.who and (who := state.combatant(event.who.id)):
             standing += buttons(game.universe, game.reactions.owed(who))
+    told = as_headline(headline(game.universe, events))
     if not state or not shown:
-        return Message(embeds=report(game.universe, events, emojis), buttons=standing)
+        return Message(told, report(game.universe, events, emojis), standing)
     choices, footer = view_of(game.universe).under_rolls(game, state, step, shown)
     offered = buttons(game.universe, choices)
     rollers = {e.who.id for e in events if isinstance(e, Rolled) and e.who and e.purpose in ("attack", "check")}
@@ -108,4 +114,4 @@ def _message(game: Game, state: Encounter | None, step: int, events: list[Event]
         for who in state.acting
         if who.id in rollers and step >= state.window_step
     ]
-    return Message(embeds=report(game.universe, events, emojis, footer), buttons=offered + standing)
+    return Message(told, report(game.universe, events, emojis, footer), offered + standing)

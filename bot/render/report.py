@@ -4,13 +4,14 @@ import discord
 from msgspec.structs import replace
 
 from bot.render import rolls
+from bot.render.headline import hit_by
 from bot.render.lines import harm_words, line
 from bot.render.message import PLAIN, embed
 from bot.render.phrases import name, sum_of, words
 from bot.render.pools import Emojis
 from bot.render.text import DESCRIPTION_LIMIT, escape, fit, length, shorten
 from bot.rules.content.universe import Universe
-from bot.rules.model.events import Event, Harmed, Rolled, Said, TurnBegan, TurnEnded
+from bot.rules.model.events import Event, Rolled, Said, TurnBegan, TurnEnded
 
 _MESSAGE_LIMIT = 6000
 _HEADINGS = 1100
@@ -50,7 +51,7 @@ def _one_roll(universe: Universe, roll: Rolled, events: list[Event], emojis: Emo
         shown.verdict,
         [*shown.dice, *shown.working, *(f"*{escape(words(universe, note))}*" for note in roll.notes)],
     )
-    if after and isinstance(hit := after[0], Harmed) and roll.target and hit.who and hit.who.id == roll.target.id:
+    if hit := hit_by(roll, events):
         verdict += f" · {harm_words(hit)}"
         if hit.working:
             lines.append(f"**Damage** {sum_of(universe, hit.working)}")

@@ -16,6 +16,7 @@ from bot.rules.words import counted
 
 _FACES_LIMIT = 2400
 NUMBERS_LIMIT = 1500
+_VERBS = {"attack": "attacks", "initiative": "rolls initiative", "check": "makes a check", "roll": "rolls"}
 
 
 class Shown(NamedTuple):
@@ -30,16 +31,21 @@ class Shown(NamedTuple):
     entered: bool = False
 
 
+def roller(roll: Rolled) -> str:
+    return name(roll.who) if roll.who else roll.roller
+
+
+def deed(roll: Rolled, what: str = "") -> str:
+    """Plain text, such as Rana attacks Guard, or Rana rolls Athletics."""
+    verb = f"rolls {what}{' on' if roll.target else ''}" if what else _VERBS[roll.purpose]
+    secrecy = {"": "", "gm": " in secret", "blind": " blind"}[roll.secret]
+    return f"{roller(roll)} {verb}{f' {name(roll.target)}' if roll.target else ''}{secrecy}"
+
+
 def subject(universe: Universe, roll: Rolled) -> str:
     """Plain text, such as Rana attacks Guard · Pistol · Short."""
-    roller = name(roll.who) if roll.who else roll.roller
-    verb = {"attack": "attacks", "initiative": "rolls initiative", "check": "makes a check", "roll": "rolls"}[
-        roll.purpose
-    ]
-    secrecy = {"": "", "gm": " in secret", "blind": " blind"}[roll.secret]
-    target = f" {name(roll.target)}" if roll.target else ""
     label = f"{roll.label}, {words(universe, roll.goal)}" if roll.goal else roll.label
-    return " · ".join(filter(None, [f"{roller} {verb}{target}{secrecy}", label, roll.range]))
+    return " · ".join(filter(None, [deed(roll), label, roll.range]))
 
 
 def show(universe: Universe, roll: Rolled, emojis: Emojis) -> Shown:

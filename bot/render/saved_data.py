@@ -75,10 +75,11 @@ def character_message(game: Game, character: Character, saved: list[Character], 
     others = [other.sheet.name for other in saved if other.id != character.id]
     drawn = sheet_embed(game, character.sheet, character.harm)
     drawn.set_footer(text=game.universe.name + (f" · You also have {listed(others)}" if others else ""))
-    content += assumed(game, character.sheet) if content else ""
+    notes = assumed(game, character.sheet) if content else ""
     if foreign := game.parser.inert_words(character.sheet):
-        content += f" {escape(game.universe.name)} has no {escape(listed(foreign, 'or'))}, so that has no effect."
-    return Message(content.strip(), [drawn], [button("Edit", r.OpenSheetForm(character.id))])
+        notes += f" {escape(game.universe.name)} has no {escape(listed(foreign, 'or'))}, so that has no effect."
+    told = f"{content or drawn.title}\n{notes.strip()}".strip()
+    return Message(told, [drawn], [button("Edit", r.OpenSheetForm(character.id))])
 
 
 def form_fields(game: Game, filled: r.SaveSheet) -> list[discord.ui.Label[discord.ui.Modal]]:
@@ -98,8 +99,8 @@ def _where(shared: bool) -> str:
 
 
 def saved_adversary(game: Game, sheet: Sheet, *, shared: bool, replaced: bool) -> Message:
-    where = _where(shared) + ", in place of the one of that name" * replaced
-    return Message(f"Saved {where}.{assumed(game, sheet)}", [sheet_embed(game, sheet, Harm())])
+    notes = "It stands in place of the one of that name." * replaced + assumed(game, sheet)
+    return Message(f"Saved {_where(shared)}.\n{notes.strip()}".strip(), [sheet_embed(game, sheet, Harm())])
 
 
 def saved_weapons(game: Game, weapons: list[Weapon], *, shared: bool) -> Message:

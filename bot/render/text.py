@@ -8,14 +8,28 @@ from bot.rules.words import one_line
 DESCRIPTION_LIMIT = 4096
 FIELD_LIMIT = 1024
 TITLE_LIMIT = 256
+HEADLINE_LIMIT = 100
 
 # discord.py's escape_markdown leaves mentions, timestamps and the inside of masked links live.
 _MARKUP = re.compile(r"[\\*_~`|<>\[\]]|:(?=//|\w+:)|^[#-]|(?<=^[0-9])\.(?= )", re.MULTILINE)
+_MARKS = re.compile(r"(\\.)|[*_~`]+")
+# In content, unlike in an embed, Discord unfolds an invitation even if it has no https://.
+_ADDRESS = re.compile(r"\.[a-z]+(?=/)", re.IGNORECASE)
 
 
 @lru_cache(maxsize=1024)
 def escape(text: str) -> str:
     return _MARKUP.sub(r"\\\g<0>", "\n".join(map(one_line, text.split("\n")))).replace("@", "@\u200b")
+
+
+def unmarked(markdown: str) -> str:
+    """Without the bot's own marks. What was escaped stays escaped."""
+    return _MARKS.sub(r"\1", markdown)
+
+
+def as_headline(markdown: str) -> str:
+    """One short line that reads well raw."""
+    return shorten(_ADDRESS.sub("\\g<0>\u200b", unmarked(markdown.partition("\n")[0])), HEADLINE_LIMIT)
 
 
 def code(text: str) -> str:

@@ -179,11 +179,14 @@ async def test_an_amendment_is_undone_as_one_step_and_messages_say_how_their_rol
     await crit_and_burn(table)
     before = await table.export()
 
+    def mark(message):
+        return message.content.partition(".** ~~")[0].strip("*") if message.content.endswith("~~") else ""
+
     def marks():
         rolls = [m for m in table.seen("Onlooker") if "Rana attacks" in (m.embeds[0].author.name or "")]
         burn = next(m for m in table.seen("Onlooker") if text_of(m).count("Burn 2") and m not in rolls)
-        assert bool(burn.content) == bool(rolls[0].content) or "Undone" in burn.content
-        return [(m.content.split(".")[0].strip("*"), bool(m.components)) for m in rolls]
+        assert bool(mark(burn)) == bool(mark(rolls[0])) or mark(burn) == "Undone"
+        return [(mark(m), bool(m.components)) for m in rolls]
 
     table.dice.load(bane=["N"])
     await table.play("GM: /amend modifiers:+1 bane")

@@ -192,7 +192,8 @@ async def test_a_revealed_roll_is_revealed_everywhere_and_once(table):
     table.dice.load(ability=["SS", "SS", "SS"])
     await table.play("Rana: [Roll]")
     receipt = table.seen("Onlooker")[-1]
-    assert (await table.play("GM: /reveal roll:5")).public.count("6 Successes") == 3
+    revealed = (await table.play("GM: /reveal roll:5")).messages
+    assert ["6 Successes" in message.embeds[0].description for message in revealed] == [True] * 3
     await table.refused("GM: /reveal roll:5", "already been revealed")
     assert (
         "6 Successes"

@@ -37,10 +37,20 @@ def check_command(command):
     return len(command["name"]) + len(command.get("description", "")) + choices + sum(map(check_command, options))
 
 
+def check_headline(content):
+    """Notifications, previews and readers with embeds off get only the content."""
+    headline = re.sub(r"<@[0-9]+>", "", content.partition("\n")[0]).strip()
+    assert re.search(r"[^\s…]", headline), "a message with embeds needs a line of content"
+    assert units(headline) <= 120, headline
+    assert not re.search(r"(?<!\\)(<a?:\w+:|<t:|\|\||\]\()", headline), f"this doesn't read raw: {headline}"
+
+
 def check_message(message):
     assert units(message.get("content")) <= 2000
     untouched = not {"content", "embeds", "components"} & set(message)
     assert untouched or message.get("content") or message.get("embeds") or message.get("attachments")
+    if message.get("embeds"):
+        check_headline(message.get("content") or "")
     mentions = message.get("allowed_mentions")
     assert mentions is None or not mentions["parse"], "only named users may ever be pinged"
     total = 0
