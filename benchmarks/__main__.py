@@ -1,4 +1,4 @@
-"""python -m benchmarks [dice] [replies] [load] [commands]"""
+"""python -m benchmarks [dice] [replies] [load] [tracker] [commands]"""
 
 import asyncio
 import os
@@ -7,10 +7,10 @@ import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from benchmarks import commands, dice, load, replies
+from benchmarks import commands, dice, load, replies, tracker
 from benchmarks.process import ROOT
 
-WITH_A_PROCESS = {"replies": replies.run, "load": load.run, "commands": commands.run}
+WITH_A_PROCESS = {"replies": replies.run, "load": load.run, "tracker": tracker.run, "commands": commands.run}
 
 print(f"{platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}")
 for name in sys.argv[1:] or ["dice", *WITH_A_PROCESS]:

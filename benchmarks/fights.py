@@ -17,7 +17,7 @@ class Fight:
         self.channel = channel
         self.gm = 10**17 + channel
         self.names = [f"Hero{number}" for number in range(PLAYERS)] + [f"Raider {n + 1}" for n in range(size - PLAYERS)]
-        self._turns = 0
+        self.turns = 0
 
     def command(self, command: str, /, **options: object) -> Exchange:
         return self.discord.command(command, self.channel, self.gm, **options)  # type: ignore[arg-type]
@@ -33,12 +33,12 @@ class Fight:
         await self.discord.ask(self.command("init start"))
 
     def attack(self) -> Exchange:
-        who = self._turns % len(self.names)
+        who = self.turns % len(self.names)
         targets = self.names[PLAYERS:] if who < PLAYERS else self.names[:PLAYERS]
-        return self.command("attack", target=targets[self._turns * 7 // 3 % len(targets)], who=self.names[who])
+        return self.command("attack", target=targets[self.turns * 7 // 3 % len(targets)], who=self.names[who])
 
     def next(self) -> Exchange:
-        self._turns += 1
+        self.turns += 1
         return self.command("init next")
 
     async def play(self, exchange: Exchange) -> float:

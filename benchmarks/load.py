@@ -2,23 +2,20 @@
 
 import asyncio
 import random
-from bisect import bisect_left
 from collections.abc import Iterator
 from pathlib import Path
-from statistics import median
 from time import monotonic
 
 from benchmarks.fights import Fight
-from benchmarks.loopback import Loopback
 from benchmarks.loopback_messages import Exchange
 from benchmarks.process import running
 from benchmarks.report import duration, table
+from benchmarks.tracker import TrackerEdits
 
 CHANNELS = 1000
 COMBATANTS = 10
 IN_FLIGHT = 32
 SECONDS = 15
-QUIET_SECONDS = 3
 
 
 class Players:
@@ -68,28 +65,8 @@ class Players:
         return sent
 
 
-async def quiet(discord: Loopback) -> None:
-    """Waits until the bot has caught up with its trackers."""
-    await asyncio.sleep(QUIET_SECONDS)
-    while monotonic() - discord.requests[-1][0] < QUIET_SECONDS:  # noqa: ASYNC110
-        await asyncio.sleep(0.5)
-
-
-def tracker_lags(discord: Loopback, sent: list[Exchange]) -> list[float]:
-    edits: dict[str, list[float]] = {}
-    for at, method, path in discord.requests:
-        if method == "PATCH":
-            edits.setdefault(path.split("/")[2], []).append(at)
-    lags = []
-    for exchange in sent:
-        times = edits.get(exchange.payload["channel_id"], [])
-        if (index := bisect_left(times, exchange.answered_at)) < len(times):
-            lags.append(times[index] - exchange.answered_at)
-    return lags
-
-
 async def run(folder: Path) -> None:
-    results, lag_rows = {}, []
+    results, lag_rows, edits = {}, [], None
     for program in ("floor", "run"):
         (folder / program).mkdir()
         async with running(folder / program, program) as bot:
@@ -97,25 +74,19 @@ async def run(folder: Path) -> None:
             if program == "run":
                 for start in range(0, CHANNELS, IN_FLIGHT):
                     await asyncio.gather(*(fight.set_up() for fight in players.fights[start : start + IN_FLIGHT]))
-                await quiet(discord)
+                await TrackerEdits(discord).quiet()
+                discord.on_request = lambda method, path, body: None
             rate = await players.flat_out()
             slowest = max(exchange.seconds for exchange in await players.steadily(0.8 * rate))
             results[program] = rate, slowest, bot.megabytes
-            for steps_a_second in (20, 40, 200) if program == "run" else ():
-                await quiet(discord)
+            for steps_a_second in (20, 40, 100, 200) if program == "run" else ():
+                edits = edits or TrackerEdits(discord)
+                await edits.quiet()
                 before = len(discord.requests)
                 sent = await players.steadily(steps_a_second, turns_only=True)
-                await quiet(discord)
-                lags, per_turn = tracker_lags(discord, sent), (len(discord.requests) - before) / (len(sent) / 2)
-                lag_rows.append(
-                    [
-                        f"{steps_a_second // 2}",
-                        f"{per_turn:.2f}",
-                        duration(median(lags)),
-                        duration(max(lags)),
-                        f"{discord.over_limit}",
-                    ]
-                )
+                await edits.quiet()
+                per_turn = (len(discord.requests) - before) / (len(sent) / 2)
+                lag_rows.append([f"{steps_a_second // 2}", f"{per_turn:.2f}", *edits.lags(sent)])
     (floor_rate, floor_slowest, floor_memory), (rate, slowest, memory) = results.values()
     rows = [
         ["Interactions a second", f"{floor_rate:.0f}", f"{rate:.0f}", f"{rate / floor_rate:.2f}×"],
@@ -123,5 +94,7 @@ async def run(folder: Path) -> None:
         ["Memory afterwards", f"{floor_memory:.0f} MB", f"{memory:.0f} MB", f"{memory / floor_memory:.2f}×"],
     ]
     table(f"Mixed play in {CHANNELS:,} channels", ["", "Floor", "Boonbane", "Of the floor"], rows)
-    headings = ["Turns a second", "Counted requests a turn", "Median lag", "Worst lag", "429s so far"]
-    table("The tracker, with 50 requests a second enforced", headings, lag_rows)
+    headings = ["Turns a second", "Counted requests a turn", "Median lag", "Worst lag"]
+    table(
+        f"The tracker, with 50 requests a second enforced and {discord.over_limit} refused in all", headings, lag_rows
+    )

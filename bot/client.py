@@ -16,8 +16,9 @@ from msgspec import json
 
 from bot.delivery import emojis
 from bot.delivery.live_messages import LiveMessages
+from bot.delivery.messages import Messages, raise_on_old_edits
 from bot.delivery.outbox import Outbox
-from bot.delivery.rate_limit import COMMANDS_PER_SECOND, REQUESTS_PER_SECOND, GlobalRateLimit, UserRateLimit
+from bot.delivery.rate_limit import COMMANDS_PER_SECOND, REQUESTS_PER_SECOND, UserRateLimit
 from bot.delivery.reply import Replier
 from bot.delivery.responder import SEND_ERRORS, Responder
 from bot.interactions.dispatcher import Dispatcher
@@ -64,6 +65,7 @@ class Boonbane(commands.AutoShardedBot):
             allowed_contexts=app_commands.AppCommandContext(guild=True),
             allowed_installs=app_commands.AppInstallationType(guild=True),
             max_messages=None,
+            http_trace=raise_on_old_edits(),
             shard_count=tuning.shards,
         )
         self.art: dict[str, str] = {}
@@ -71,13 +73,14 @@ class Boonbane(commands.AutoShardedBot):
         self.saved_data = SavedData(self.store)
         self.channels = Channels(self.store, self.saved_data)
         self.service = PlayService(self.store, self.saved_data, self.channels, dice, now)
-        self.live_messages = LiveMessages(
-            self, self.store, self.saved_data, GlobalRateLimit(tuning.requests_per_second), now
+        self.messages = Messages(self, self.saved_data, tuning.requests_per_second, now)
+        self.live_messages = LiveMessages(self.messages, self.store, now)
+        self.outbox = Outbox(
+            self.store, self.channels, self.messages, self.live_messages, self.art, tuning.tracker_delay
         )
-        self.outbox = Outbox(self, self.store, self.channels, self.live_messages, self.art, tuning.tracker_delay)
         self.turn_timers = TurnTimers(self.store, self.play_unprompted, now, tuning.longest_sleep)
         self.eraser = Eraser(self.store, self.saved_data, self.channels, self.outbox.redraw)
-        self.replier = Replier(self.store, self.live_messages, self.outbox, self.turn_timers, self.art)
+        self.replier = Replier(self.store, self.messages, self.live_messages, self.outbox, self.turn_timers)
         self.dispatcher = Dispatcher(
             self.store, self.channels, self.service, self.replier, UserRateLimit(tuning.commands_per_second)
         )

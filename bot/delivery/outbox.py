@@ -11,13 +11,17 @@ from dataclasses import dataclass, field
 
 import discord
 
+from bot.delivery import lookup
 from bot.delivery.live_messages import LiveMessages
+from bot.delivery.messages import Messages
 from bot.delivery.responder import SEND_ERRORS
 from bot.play.channels import Channels, Fight
 from bot.play.saved_data import Origin
 from bot.render import replies
+from bot.render.card import card
 from bot.render.message import Message
 from bot.render.pools import Emojis
+from bot.render.tracker import tracker
 from bot.rules.encounter.projection import with_current_names
 from bot.rules.encounter.resolution import Actor
 from bot.rules.model.events import Event
@@ -28,10 +32,7 @@ from bot.store.store import Store
 RETRY_SECONDS = (6, 15, 60, 300, 900)
 GIVE_UP_SECONDS = 86400
 GONE_CODES = (10003, 10004)
-ADVICE = (
-    "I can't post or edit messages here, so the tracker is out of date. The fight itself is saved."
-    " `/doctor` names what is missing; a locked thread needs unlocking."
-)
+
 log = logging.getLogger(__name__)
 
 
@@ -51,8 +52,8 @@ class Pending:
     """By message id, the closed form of finished turns' cards."""
     rolls: set[int] = field(default_factory=set)
     """Steps whose messages need drawing again."""
-    webhook: discord.Webhook | None = None
-    """The latest interaction here, whose follow-ups need no channel permission."""
+    unsure: bool = False
+    """Whether something that seems unsent may have got through, as after a crash or a timeout."""
     worker: asyncio.Task[None] | None = None
     backing_off: bool = False
 
@@ -64,21 +65,20 @@ class Pending:
 class Outbox:
     def __init__(
         self,
-        client: discord.Client,
         store: Store,
         channels: Channels,
+        messages: Messages,
         live_messages: LiveMessages,
         emojis: Emojis,
         debounce: float,
     ) -> None:
-        self._client = client
+        self._messages = messages
         self._store = store
         self._channels = channels
         self._live_messages = live_messages
-        self._emojis = emojis
+        self.emojis = emojis
         self._debounce = debounce
         self._pending: dict[int, Pending] = {}
-        self._advised: set[int] = set()
 
     def pending(self, guild_id: int, channel_id: int) -> Pending:
         if channel_id not in self._pending:
@@ -101,12 +101,26 @@ class Outbox:
             self.pending(guild_id, channel_id).late = True
         for guild_id, channel_id, step_id in await self._store.steps.stale():
             self.pending(guild_id, channel_id).rolls.add(step_id)
+        restored = await self._store.replies.restored_encounters()
         for record in await self._store.encounters.unshown():
             current = (await self._channels.get(record.channel_id)).fight
-            if fight := current if current and current.record.id == record.id else await self._channels.open(record):
+            fight = current if current and current.record.id == record.id else await self._channels.open(record)
+            if fight and record.id in restored:
+                self._edit_only(fight)
+            elif fight:
                 self.pending(record.guild_id, record.channel_id).fights[record.id] = fight
         for pending in list(self._pending.values()):
+            pending.unsure = True
             self.dispatch(pending)
+
+    def _edit_only(self, fight: Fight) -> None:
+        """A fight from a backup may have ended since, and a new message would reopen its thread."""
+        record, state = fight.record, fight.state
+        edits = {record.message_ids.tracker: tracker(fight.game, state)}
+        if state.window and record.message_ids.window == state.window:
+            edits[record.message_ids.card] = card(fight.game, state)
+        self.pending(record.guild_id, record.channel_id).edits |= {id: edits[id] for id in edits if id}
+        self._store.encounters.mark_shown(record.id, 0)
 
     def redraw(self, fight: Fight) -> None:
         pending = self.pending(fight.record.guild_id, fight.record.channel_id)
@@ -139,7 +153,7 @@ class Outbox:
             game, state = fight.game, fight.state
         else:
             game, state = await self._channels.game(Origin(Actor(0, ""), step.guild_id, step.channel_id)), None
-        message = replies.public(game, state, step.id, with_current_names(events, state), self._emojis)
+        message = replies.public(game, state, step.id, with_current_names(events, state), self.emojis)
         return message if step.stands or not message else replies.taken_back(message, amended=not step.undone)
 
     async def _send_with_retries(self, pending: Pending) -> None:
@@ -151,6 +165,7 @@ class Outbox:
                 await self._send_pending(pending)
             except (*SEND_ERRORS, StoreError) as error:
                 log.warning("Delivery to channel %d failed: %s", pending.channel_id, error)
+                pending.unsure = True
                 if isinstance(error, discord.HTTPException) and error.status < 500 and error.status != 429:
                     await self._give_up(pending, error)
                     break
@@ -168,11 +183,9 @@ class Outbox:
             self._pending.pop(pending.channel_id, None)
 
     async def _send_pending(self, pending: Pending) -> None:
-        async def post(message: Message) -> int:
-            return await self._post(pending, message)
-
+        unsure, pending.unsure = pending.unsure, False
         if pending.late:
-            await self._deliver_late(pending)
+            await self._deliver_late(pending, unsure)
         while pending.edits:
             message_id, message = next(iter(pending.edits.items()))
             await self._edit(pending, message_id, message)
@@ -194,18 +207,20 @@ class Outbox:
             # A reply in flight may post the card or the tracker itself, and there must not be two.
             if not pending.replying:
                 with _unless_rejected(pending):
-                    await self._live_messages.refresh_card(fight, fight.state, post)
+                    if unsure:
+                        await self._live_messages.find_card(fight)
+                    await self._live_messages.refresh_card(fight)
             if fight.record.message_ids.tracker or not pending.replying:
-                await self._live_messages.refresh_tracker(fight, post)
+                await self._live_messages.refresh_tracker(fight)
             if fight.latest_step == step and not pending.replying:
                 del pending.fights[fight.record.id]
                 self._store.encounters.mark_shown(fight.record.id, step or 2**62)
 
     async def _edit(self, pending: Pending, message_id: int, message: Message) -> None:
         with _unless_rejected(pending):
-            await self._live_messages.edit(pending.channel_id, message_id, message)
+            await self._messages.edit(pending.channel_id, message_id, message)
 
-    async def _deliver_late(self, pending: Pending) -> None:
+    async def _deliver_late(self, pending: Pending, unsure: bool) -> None:
         pending.late = False
         try:
             # Under the lock no step can appear between noting the replies in flight and reading the list.
@@ -214,19 +229,15 @@ class Outbox:
                 undelivered = await self._store.steps.undelivered(pending.channel_id)
             for step in undelivered:
                 if step.id not in replying:
-                    await self._deliver(pending, step)
+                    await self._deliver(step, unsure or pending.unsure)
         except BaseException:
             pending.late = True
             raise
 
-    async def _deliver(self, pending: Pending, step: Step) -> None:
+    async def _deliver(self, step: Step, unsure: bool) -> None:
         message = await self._draw(step, step.events)
         try:
-            message_id = (
-                await self._post(pending, await self._live_messages.without_muted_pings(message), f"step{step.id}")
-                if message
-                else 0
-            )
+            message_id = await self._post_once(step, message, unsure) if message else 0
         except discord.HTTPException as error:
             # One message that Discord will never take, as under AutoMod, must not hold up the rest.
             locked_out = error.status == 403 and discord.utils.utcnow().timestamp() - step.at > GIVE_UP_SECONDS
@@ -236,33 +247,28 @@ class Outbox:
             message_id = 0
         self._store.replies.mark_delivered(step.id, message_id)
 
-    async def _post(self, pending: Pending, message: Message, nonce: str = "") -> int:
-        channel = self._client.get_partial_messageable(pending.channel_id)
-        await self._live_messages.global_limit.acquire()
-        fields = message.to_send()
-        if nonce:
-            fields["nonce"] = nonce
-        try:
-            sent = await channel.send(**fields)
-        except (discord.Forbidden, discord.NotFound):
-            if not pending.webhook:
-                raise
-            sent = await pending.webhook.send(**message.to_send(), wait=True)
-        return int(sent.id)
+    async def _post_once(self, step: Step, message: Message, unsure: bool) -> int:
+        fight = (await self._channels.get(step.channel_id)).live
+        card_id = fight.record.message_ids.card if fight else 0
+        if unsure and (found := await lookup.message_showing(self._messages, self._store, step, message, card_id)):
+            return found
+        await self._messages.without_muted_pings(message)
+        return await self._messages.post(step.channel_id, message, card_id, nonce_of(step))
 
     async def _give_up(self, pending: Pending, error: discord.HTTPException) -> None:
         """Retrying won't help. What is outstanding waits for the next step here, unless the channel is gone."""
-        webhook, pending.webhook = pending.webhook, None
+
         if error.code in GONE_CODES:
             for fight in pending.fights.values():
                 self._store.encounters.mark_shown(fight.record.id, 2**62)
             pending.fights, pending.edits, pending.rolls = {}, {}, set()
-        elif webhook and pending.channel_id not in self._advised:
-            self._advised.add(pending.channel_id)
-            try:
-                await webhook.send(ADVICE, ephemeral=True)
-            except SEND_ERRORS:
-                self._advised.discard(pending.channel_id)
+        else:
+            await self._messages.advise(pending.channel_id)
+
+
+def nonce_of(step: Step) -> str:
+    """Discord drops a second channel message with the same nonce, for a few minutes."""
+    return f"step{step.id}"
 
 
 @contextmanager

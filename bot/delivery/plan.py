@@ -14,7 +14,7 @@ from bot.rules.model.events import Alarm, Event, Nudged, Rolled, Said, Triggered
 
 # A public reply would show the options and files that these commands were given.
 _PRIVATE_REQUESTS = (r.Add, r.Edit, r.Reorder, Resume)
-_NEEDS_OWN_MESSAGE = (Rolled, Said, Alarm, Nudged, Triggered)
+NEEDS_OWN_MESSAGE = (Rolled, Said, Alarm, Nudged, Triggered)
 
 
 class Source(Struct, frozen=True, kw_only=True):
@@ -122,7 +122,7 @@ def _fits_on_card(applied: Applied, public: list[Event], source: Source | None, 
     request = applied.request
     if not (applied.fight and applied.after and applied.after.window):
         return False
-    if len(public) > TURN_LOG or any(isinstance(event, _NEEDS_OWN_MESSAGE) for event in public):
+    if len(public) > TURN_LOG or any(isinstance(event, NEEDS_OWN_MESSAGE) for event in public):
         return False
     if not opened:
         return bool(source) and isinstance(request, r.TurnRequest)

@@ -3,13 +3,13 @@
 import logging
 
 from bot.delivery.live_messages import LiveMessages
+from bot.delivery.messages import Messages
 from bot.delivery.outbox import Outbox, Pending
 from bot.delivery.responder import SEND_ERRORS, Responder
 from bot.delivery.sender import Sender
 from bot.play.service import Applied
 from bot.play.turn_timers import TurnTimers
 from bot.render import card
-from bot.render.pools import Emojis
 from bot.rules.encounter.clock import due_at
 from bot.rules.model.requests import RollPost
 from bot.store.errors import StoreError
@@ -20,13 +20,13 @@ log = logging.getLogger(__name__)
 
 class Replier:
     def __init__(
-        self, store: Store, live_messages: LiveMessages, outbox: Outbox, turn_timers: TurnTimers, emojis: Emojis
+        self, store: Store, messages: Messages, live_messages: LiveMessages, outbox: Outbox, turn_timers: TurnTimers
     ) -> None:
         self._store = store
+        self._messages = messages
         self._live_messages = live_messages
         self._outbox = outbox
         self._turn_timers = turn_timers
-        self._emojis = emojis
 
     async def give(self, applied: Applied, responder: Responder | None) -> None:
         """With no responder, as for a turn timer, the outbox delivers the whole step."""
@@ -41,17 +41,18 @@ class Replier:
                     responder=responder,
                     pending=pending,
                     store=self._store,
+                    messages=self._messages,
                     live_messages=self._live_messages,
                     outbox=self._outbox,
-                    emojis=self._emojis,
                 ).answer()
         except (*SEND_ERRORS, StoreError) as error:
             log.warning("The reply to step %d failed, and will be sent to the channel: %s", step.id, error)
+            pending.unsure = True
         finally:
             pending.replying.discard(step.id)
             pending.late |= step.message_id is None
-            if responder and responder.answered and pending.waiting:
-                pending.webhook = responder.interaction.followup
+            if responder and responder.answered:
+                self._messages.answered(step.channel_id, responder.token)
             self._outbox.dispatch(pending)
 
     def _queue(self, applied: Applied, pending: Pending) -> None:

@@ -2,6 +2,7 @@
 
 import asyncio
 from contextlib import suppress
+from typing import NamedTuple
 
 import aiohttp
 import discord
@@ -11,11 +12,20 @@ from bot.render.message import Message
 from bot.rules.encounter.resolution import Actor
 from bot.rules.words import MAX_NAME, tidy
 
-DEFER_AFTER = 2.0
+DEFER_AFTER, LEAST_PATIENCE = 2.0, 0.5
 QUICK_UPLOAD_BYTES = 200_000
 ALREADY_ACKNOWLEDGED = 40060
 TOKEN_SECONDS = 14 * 60
 SEND_ERRORS = (discord.HTTPException, aiohttp.ClientError, OSError, TimeoutError)
+
+
+class Token(NamedTuple):
+    """An answered interaction's."""
+
+    text: str
+    expires_at: float
+    public: bool
+    """Whether everyone sees its first response. If not, its follow-ups look like replies to a deleted message."""
 
 
 def origin_of(interaction: discord.Interaction) -> Origin:
@@ -28,7 +38,7 @@ def origin_of(interaction: discord.Interaction) -> Origin:
 
 
 class Responder:
-    def __init__(self, interaction: discord.Interaction) -> None:
+    def __init__(self, interaction: discord.Interaction, lateness: float = 0) -> None:
         self.interaction = interaction
         self.origin = origin_of(interaction)
         self.source = interaction.message
@@ -40,14 +50,36 @@ class Responder:
         self._acknowledged = False
         self._placeholder = False
         self._deferring: asyncio.Task[None] | None = None
-        self._timer = asyncio.get_running_loop().call_later(DEFER_AFTER, self._start_deferring)
+        self._began_privately = self.on_private
+        self._expires_at = discord.utils.utcnow().timestamp() + TOKEN_SECONDS
+        patience = max(LEAST_PATIENCE, DEFER_AFTER - lateness)
+        self._timer = asyncio.get_running_loop().call_later(patience, self._start_deferring)
 
     @property
     def answered(self) -> bool:
         return self._acknowledged or self.interaction.response.is_done()
 
+    @property
+    def token(self) -> Token:
+        return Token(self.interaction.token, self._expires_at, public=not self._began_privately)
+
     def close(self) -> None:
         self._timer.cancel()
+
+    async def acknowledge(self) -> bool:
+        """Defers now. False if Discord no longer takes an answer."""
+        if not self._deferring:
+            self._start_deferring()
+        await self._ready()
+        return self.answered
+
+    async def can_show_publicly(self) -> bool:
+        """If not, its private response is left complete, and public messages must go another way."""
+        interaction = await self._ready()
+        if self._placeholder:
+            self._placeholder = False
+            await interaction.edit_original_response(content="Done.")
+        return not self._began_privately
 
     async def send(self, message: Message, private: bool = False) -> int:
         """Sends a new message, and returns its id."""
@@ -68,6 +100,7 @@ class Responder:
         return followup.id
 
     async def _respond(self, message: Message, private: bool) -> int:
+        self._began_privately = private
         try:
             return (
                 await self.interaction.response.send_message(**message.to_send(), ephemeral=private)
@@ -121,3 +154,4 @@ class Responder:
         with suppress(*SEND_ERRORS):
             await self.interaction.response.defer(ephemeral=True, thinking=not self.source)
             self._placeholder = not self.source
+            self._began_privately |= self._placeholder

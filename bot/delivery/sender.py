@@ -4,13 +4,13 @@ from dataclasses import dataclass
 
 from bot.delivery import plan
 from bot.delivery.live_messages import LiveMessages
-from bot.delivery.outbox import Outbox, Pending
+from bot.delivery.messages import Messages
+from bot.delivery.outbox import Outbox, Pending, nonce_of
 from bot.delivery.plan import Action, Content, Source
 from bot.delivery.responder import Responder
 from bot.play.service import Applied
 from bot.render import card, replies
 from bot.render.message import Message
-from bot.render.pools import Emojis
 from bot.render.text import escape
 from bot.rules.encounter.projection import viewer
 from bot.rules.narrative.state import open_rolls_of
@@ -25,9 +25,9 @@ class Sender:
     responder: Responder
     pending: Pending
     store: Store
+    messages: Messages
     live_messages: LiveMessages
     outbox: Outbox
-    emojis: Emojis
     _spent_roll: Message | None = None
 
     async def answer(self) -> None:
@@ -49,41 +49,47 @@ class Sender:
         )
 
     async def _carry_out(self, action: Action) -> None:
-        applied, responder, live_messages = self.applied, self.responder, self.live_messages
+        applied, responder, messages = self.applied, self.responder, self.messages
         step, fight, after = applied.step, applied.fight, applied.after
         match action:
             case plan.SendStep():
-                message = replies.public(applied.game, after, step.id, step.events, self.emojis) or Message("Done.")
+                message = replies.public(applied.game, after, step.id, step.events, self.outbox.emojis) or Message(
+                    "Done."
+                )
                 if action.undo_button and after:
                     message.buttons.append(replies.undo_button(after, step.id))
-                self._delivered(await responder.send(await live_messages.without_muted_pings(message)))
+                self._delivered(await self._post(await messages.without_muted_pings(message), nonce_of(step)))
             case plan.SendTurnCard():
                 assert fight and after
-                webhook = responder.interaction.followup
-                self._delivered(await live_messages.post_card(fight, after, responder.send, webhook))
+                self._delivered(await self.live_messages.post_card(fight, after, self._post))
             case plan.SendTracker():
                 assert fight and after
-                self._delivered(await live_messages.post_tracker(fight, after, responder.send))
+                self._delivered(await self.live_messages.post_tracker(fight, after, self._post))
             case plan.SendPrivately():
                 await responder.tell(await self._private_reply(action.with_roll))
             case plan.EditSource():
                 await self._edit_source(action.content)
             case plan.EditMessage():
-                if await live_messages.edit(step.channel_id, action.message_id, await self._draw(action.content)):
+                if await messages.edit(step.channel_id, action.message_id, await self._draw(action.content)):
                     self._delivered(action.message_id)
                 else:
                     await self._carry_out(action.otherwise)
 
+    async def _post(self, message: Message, nonce: str = "") -> int:
+        fight = self.applied.fight
+        under = fight.record.message_ids.card if fight else 0
+        return await self.messages.answer(self.responder, message, under, nonce)
+
     async def _edit_source(self, content: Content) -> None:
         source = self.responder.source
         assert source
-        await self.responder.update(message := await self._draw(content))
+        await self.responder.update(message := await self.messages.without_muted_pings(await self._draw(content)))
         if content in (Content.TURN_CARD, Content.SPENT_ROLL):
-            self.live_messages.remember(source.id, message, self.responder.interaction.followup)
+            self.messages.remember(source.id, message, self.responder.token)
             self._delivered(source.id)
         elif content is Content.CLOSED_CARD:
             # The outbox keeps this edit queued, in case an earlier one lands later. If none does, it sends nothing.
-            self.live_messages.remember(source.id, message)
+            self.messages.remember(source.id, message)
 
     async def _draw(self, content: Content) -> Message:
         game, after, source = self.applied.game, self.applied.after, self.responder.source
@@ -100,7 +106,8 @@ class Sender:
             case Content.CONFIRMATION:
                 return Message(f"✓ {escape(self.responder.answer_label) or 'Done'}")
             case Content.WITHOUT_BUTTONS:
-                return await self._redrawn_roll(source.id) or Message(source.content, source.embeds)
+                as_it_is = Message(source.content, source.embeds, pings=[user.id for user in source.mentions])
+                return await self._redrawn_roll(source.id) or as_it_is
 
     async def _redrawn_roll(self, message_id: int) -> Message | None:
         """If this is the message of a roll of the turn, how it reads now. It keeps any spends that are still open."""
@@ -116,7 +123,7 @@ class Sender:
         reader = viewer(state if step.encounter_id else None, self.responder.interaction.user.id)
         steps = (with_roll and await self.store.steps.with_spends(step.channel_id, step.about)) or [step]
         events = [event for each in steps for event in each.events]
-        return replies.private(self.applied.game, state, steps[0].id, events, self.emojis, reader)
+        return replies.private(self.applied.game, state, steps[0].id, events, self.outbox.emojis, reader)
 
     def _delivered(self, message_id: int) -> None:
         """Records the first message that shows the step."""

@@ -3,6 +3,7 @@
 from typing import Protocol
 
 from bot.delivery.live_messages import LiveMessages
+from bot.delivery.messages import Messages
 from bot.delivery.outbox import Outbox
 from bot.delivery.reply import Replier
 from bot.interactions.dispatcher import Dispatcher
@@ -20,6 +21,7 @@ class App(Protocol):
     saved_data: SavedData
     channels: Channels
     service: PlayService
+    messages: Messages
     live_messages: LiveMessages
     outbox: Outbox
     eraser: Eraser

@@ -13,7 +13,8 @@ from msgspec.structs import replace
 
 from bot.delivery.rate_limit import UserRateLimit
 from bot.delivery.reply import Replier
-from bot.delivery.responder import SEND_ERRORS, Responder
+from bot.delivery.responder import DEFER_AFTER, SEND_ERRORS, Responder
+from bot.interactions.lateness import Lateness
 from bot.play.channels import Channels
 from bot.play.service import PlayService
 from bot.render import card, refusals
@@ -49,6 +50,7 @@ class Dispatcher:
         self.user_limit = user_limit
         self._in_progress: set[asyncio.Task[Any] | None] = set()
         self._stopping = False
+        self._lateness = Lateness(service.now)
         self._seen: LRUCache[int, bool] = LRUCache(4096)
         self.handlers: dict[type[Request], Handler] = {}
         """For the requests that are no step of play."""
@@ -61,12 +63,13 @@ class Dispatcher:
         if interaction.id in self._seen:
             return
         self._seen[interaction.id] = True
-        responder = Responder(interaction)
+        responder = Responder(interaction, self._lateness.of(interaction))
         self._in_progress.add(task := asyncio.current_task())
         try:
             try:
                 await self._throttle(responder)
-                await work(responder)
+                if await self._is_in_time(responder):
+                    await work(responder)
             except Refusal as refusal:
                 await responder.tell(refusals.refusal(refusal))
         except AlreadyApplied:
@@ -89,6 +92,17 @@ class Dispatcher:
             raise Refusal("That is too many commands at once, and this one changed nothing. Slow down a little.")
         if delay:
             await asyncio.sleep(delay)
+
+    async def _is_in_time(self, responder: Responder) -> bool:
+        """One that Discord has given up on has been shown as failed, and its user may well have sent it again."""
+        if self._lateness.of(responder.interaction) <= DEFER_AFTER:
+            return True
+        arrived_at = self._service.now()
+        if not await responder.acknowledge():
+            log.warning("Interaction %d came too late to answer, so was not applied", responder.interaction.id)
+            return False
+        self._lateness.was_in_time(responder.interaction, arrived_at)
+        return True
 
     async def finish(self, seconds: float) -> None:
         """Refuses new interactions, and waits for those in progress."""

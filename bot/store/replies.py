@@ -19,6 +19,11 @@ def interaction(db: Connection, step_id: int) -> tuple[int, str] | None:
     return found
 
 
+def restored_encounters(db: Connection) -> set[int]:
+    """Those that a restore has marked, whose messages may be edited but not posted."""
+    return {id for (id,) in db.execute("SELECT id FROM encounters WHERE unshown < 0")}
+
+
 def is_taken(db: Connection, channel_id: int, message_id: int) -> bool:
     """Whether one of the channel's latest steps is known to be shown in this message."""
     latest = "SELECT message_id FROM steps WHERE channel_id = ? ORDER BY id DESC LIMIT 200"

@@ -69,6 +69,7 @@ class Steps(_Operations):
 
 class Replies(_Operations):
     interaction = _awaited(replies.interaction)
+    restored_encounters = _awaited(replies.restored_encounters)
     is_taken = _awaited(replies.is_taken)
     mark_delivered = _deferred(replies.mark_delivered)
 

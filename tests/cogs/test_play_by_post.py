@@ -263,7 +263,7 @@ async def test_an_export_whose_summary_was_edited_is_refused(table):
 async def test_a_tracker_that_cannot_be_edited_is_posted_anew(table, code):
     await table.fight()
     (old,) = table.channel.pinned_messages()
-    table.env.inject_error("PATCH", f"/channels/*/messages/{old.id}", status=400, code=code, times=None)
+    table.env.inject_error("PATCH", f"/*/messages/{old.id}", status=400, code=code, times=None)
     await table.play("Rana: /init claim")
     assert "Acting: Rana" in table.tracker and old.id not in [message.id for message in table.seen("Rana")]
 

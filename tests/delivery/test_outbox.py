@@ -1,5 +1,7 @@
 """A step that is on disk reaches the table, whatever happens to its reply."""
 
+import discord
+
 from bot.playground.transcript import text_of
 
 CALLBACK, POST, EDIT = "/interactions/*/callback", "/channels/*/messages", "/channels/*/messages/*"
@@ -59,3 +61,37 @@ async def test_words_stand_in_until_the_art_is_there(table):
     assert "Mastery: Success+Boon, blank · Trial: blank" in await table.play("Rana: /roll dice:yyp")
     await table.env.advance_time(3600)
     assert "(mastery_blank)" in await table.play("Rana: /roll dice:yyp")
+
+
+def counted(table):
+    return sum(request.path.startswith("/channels") for request in table.env.http_requests)
+
+
+async def play_turns(table, turns, seconds_apart):
+    for _ in range(turns):
+        await table.env.advance_time(seconds_apart)
+        await table.play("GM: /init next")
+
+
+async def test_an_hour_of_live_play_takes_under_one_counted_request_a_turn(table):
+    await table.fight()
+    before = counted(table)
+    await play_turns(table, 24, seconds_apart=150)
+    assert counted(table) - before <= 24
+    assert "Round 7" in table.tracker and count(table, "Adversaries") == 1
+    assert sum(message.type is discord.MessageType.pins_add for message in table.channel.history()) <= 1
+
+
+async def test_slow_play_keeps_its_tracker_where_it_is(table):
+    await table.fight()
+    (tracker,) = table.channel.pinned_messages()
+    await play_turns(table, 6, seconds_apart=1200)
+    assert [message.id for message in table.channel.pinned_messages()] == [tracker.id] and "Round 2" in table.tracker
+
+
+async def test_a_muted_player_is_not_mentioned_by_an_edit_either(table):
+    await table("Kael: /pings on:False")
+    await table.fight(begin="pace:post")
+    await table.play("Rana: [Rana]")
+    edit = [request.json for request in table.env.http_requests if request.path.endswith("/callback")][-1]
+    assert edit["type"] == 7 and edit["data"]["allowed_mentions"]["users"] == [table.server.member("Rana").id]

@@ -59,7 +59,7 @@ def tap(message_id, **facts):
 
 @pytest.fixture(autouse=True)
 def the_player_is_awaited(monkeypatch):
-    monkeypatch.setattr(order, "awaited_users", lambda state, owned: [PLAYER])
+    monkeypatch.setattr(order, "awaited_users", lambda state: [PLAYER])
 
 
 def test_a_roll_outside_a_fight_is_one_message():

@@ -1,5 +1,7 @@
 import asyncio
+import json
 import random
+import re
 import sqlite3
 from contextlib import closing
 
@@ -9,6 +11,11 @@ from tests.support.effort import THOROUGH
 from tests.support.process import export, harm, is_public, shown, tracker_shows
 
 KILLS = 200 if THOROUGH else 4
+
+
+def numbers_shown(fight):
+    rolls = shown(fight, "rolls · #") + shown(fight, "rolls in secret")
+    return [re.search("#([0-9]+)", json.dumps(message["embeds"]))[1] for message in rolls]
 
 
 async def test_kill_9_at_random_moments_loses_and_halves_nothing(host):
@@ -27,6 +34,8 @@ async def test_kill_9_at_random_moments_loses_and_halves_nothing(host):
                 fight.command("damage", target="Dummy", wounds=1, strain=1),
                 fight.command("roll", dice="yyp"),
                 fight.next(),
+                # Its public line is a message of its own, after the private answer.
+                fight.command("roll", dice="yyp", secret="gm"),
             ):
                 sent[fight.channel].append(exchange)
                 await discord.ask(exchange)
@@ -51,21 +60,17 @@ async def test_kill_9_at_random_moments_loses_and_halves_nothing(host):
     for fight in fights:
         saved = [e.payload["data"]["name"] for e in sent[fight.channel] if e.payload["id"] in stored]
         await tracker_shows(fight, f'Round {1 + saved.count("init") // 7}"')
-        # Every roll that was saved has reached the table, whether or not its reply did. Seven were for initiative.
-        await until(
-            lambda fight=fight, saved=saved: (
-                len({m["embeds"][0]["author"]["name"] for m in shown(fight, "rolls · #")}) == saved.count("roll")
-            )
-        )
+        # Every roll that was saved has reached the table, whether or not its reply did.
+        await until(lambda fight=fight, saved=saved: len(set(numbers_shown(fight))) == saved.count("roll"))
     exchanges = [exchange for channel in sent.values() for exchange in channel]
     unanswered = [exchange for exchange in exchanges if not exchange.answered_at]
-    rolls = [m["embeds"][0]["author"]["name"] for fight in fights for m in shown(fight, "rolls · #")]
+    rolls = [(fight.channel, number) for fight in fights for number in numbers_shown(fight)]
     print(
         f"{KILLS} kills, {len(exchanges) - len(unanswered)} answered steps, {len(unanswered)} cut off, of which"
         f" {sum(e.payload['id'] in stored for e in unanswered)} were saved;"
         f" {len(rolls) - len(set(rolls))} of {len(set(rolls))} rolls shown twice"
     )
-    assert "ERROR" not in host.output
+    assert len(rolls) == len(set(rolls)) and "ERROR" not in host.output
 
 
 async def test_old_buttons_work_after_a_kill(host, fight):

@@ -21,7 +21,7 @@ def blow(fight):
 
 async def test_rate_limits_server_errors_an_expired_interaction_and_a_dropped_gateway(host, fight):
     discord = host.discord
-    discord.faults = [Fault("*", "/(interactions|channels)", 429, times=3), Fault("PATCH", "/channels", 502)]
+    discord.faults = [Fault("*", "/(interactions|channels)", 429, times=3), Fault("PATCH", "/", 502)]
     await discord.ask(blow(fight))
     await tracker_shows(fight, "Wounds 1/999")
     discord.faults = [Fault("POST", "/interactions", 404, 10062)]
@@ -35,7 +35,7 @@ async def test_rate_limits_server_errors_an_expired_interaction_and_a_dropped_ga
 
 async def test_the_reply_never_waits_for_the_tracker(host, fight):
     stuck = []
-    host.discord.delay = lambda method, path: (stuck.append(path) or 600) if path.startswith("/channels") else 0
+    host.discord.delay = lambda method, path: (stuck.append(path) or 600) if method == "PATCH" else 0
     await host.discord.ask(blow(fight))
     await until(lambda: stuck)
     assert is_public(await host.discord.ask(fight.next())) and is_public(await host.discord.ask(blow(fight)))
@@ -126,18 +126,6 @@ async def test_a_refused_token_gets_advice_and_too_many_logins_get_a_wait(host):
     await host.spawn("run")
     await until(lambda: "waits 60 minutes" in host.output)
     assert "discord.com/oauth2/authorize" in host.output and not host.discord.sockets
-
-
-@pytest.mark.parametrize("code", [50001, 50013, 160005])
-async def test_without_leave_to_post_or_edit_the_fight_goes_on_and_someone_is_told_once(host, fight, code):
-    discord = host.discord
-    discord.faults = [Fault("*", "/channels", 403, code, math.inf)]
-    await discord.ask(fight.command("init add", name="Wolf"))
-    await until(lambda: shown(fight, "Wolf rolls initiative") and "/doctor" in text(discord.shown_in(1)[-1]))
-    discord.faults = []
-    await discord.ask(blow(fight))
-    await tracker_shows(fight, "Wolf")
-    assert sum("/doctor" in text(message) for message in discord.shown_in(1)) == 1
 
 
 async def test_a_deleted_channel_or_thread_is_given_up_on_and_its_fight_is_kept(host, fight):

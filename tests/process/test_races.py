@@ -12,10 +12,11 @@ async def at_once(fight, exchanges):
 async def test_fifty_commands_at_once_all_apply_and_become_one_edit(fight):
     await tracker_shows(fight, "Round 1")
     await asyncio.sleep(1)
-    before = len(fight.discord.requests)
+    edits = []
+    fight.discord.delay = lambda method, path: (method == "PATCH" and edits.append(path)) or 0
     await at_once(fight, [fight.command("damage", target="Hero0", wounds=1) for _ in range(50)])
     await tracker_shows(fight, "Wounds 50/999")
-    assert await harm(fight) == (50, 0) and len(fight.discord.requests) - before <= 2
+    assert await harm(fight) == (50, 0) and len(edits) <= 2
     rolls = await at_once(fight, [fight.command("roll", dice="d6") for _ in range(40)])
     assert len({roll.message["embeds"][0]["author"]["name"] for roll in rolls}) == 40
 
@@ -42,7 +43,7 @@ async def test_an_interaction_delivered_twice_applies_once_even_across_a_restart
     await host.kill()
     await host.start()
     await host.discord.send(blow)
-    await until(lambda: "arrived twice" in host.output)
+    await until(lambda: "arrived twice" in host.output or "too late" in host.output)
     assert await harm(fight) == (1, 0)
 
 

@@ -2,6 +2,7 @@
 
 import asyncio
 from contextlib import suppress
+from functools import partial
 from typing import Final
 
 import discord
@@ -54,11 +55,12 @@ async def repost_tracker(app: App, responder: Responder, request: r.ShowTracker)
     origin, live_messages = responder.origin, app.live_messages
     fight = await app.channels.fight(origin.channel_id)
     state = fight.state
-    await live_messages.post_tracker(fight, state, responder.send)
+    post = partial(app.messages.answer, responder)
+    await live_messages.post_tracker(fight, state, post)
     if state.window:
         old = fight.record.message_ids.card if fight.record.message_ids.window == state.window else 0
-        await live_messages.post_card(fight, state, responder.send, responder.interaction.followup, ping=False)
-        await live_messages.delete(fight, old)
+        await live_messages.post_card(fight, state, post, ping=False)
+        await app.messages.delete(origin.channel_id, old)
     app.outbox.redraw(fight)
 
 
