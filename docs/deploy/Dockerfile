@@ -1,5 +1,5 @@
 # From the project's root: docker build -f docs/deploy/Dockerfile -t boonbane .
-FROM python:3.13-slim
+FROM python:3.15-slim
 COPY pyproject.toml README.md LICENSE /src/
 COPY bot /src/bot
 COPY cogs /src/cogs

@@ -7,11 +7,10 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import cache
-from typing import Any, ClassVar, Generic, Literal, Self
+from typing import Any, ClassVar, Generic, Literal, Self, TypeVar
 
 from msgspec import Struct, field, msgpack
 from msgspec.structs import replace
-from typing_extensions import TypeVar
 
 from bot.rules.facts import AnyOf
 from bot.rules.model.effects import Effect
