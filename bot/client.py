@@ -4,7 +4,6 @@ import asyncio
 import logging
 from collections.abc import Coroutine
 from dataclasses import dataclass
-from hashlib import sha256
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -12,15 +11,14 @@ from typing import Any
 import discord
 from discord import app_commands
 from discord.ext import commands
-from msgspec import json
 
-from bot.delivery import emojis
+from bot.delivery import command_sync, emojis
 from bot.delivery.live_messages import LiveMessages
 from bot.delivery.messages import Messages, raise_on_old_edits
 from bot.delivery.outbox import Outbox
 from bot.delivery.rate_limit import COMMANDS_PER_SECOND, REQUESTS_PER_SECOND, UserRateLimit
 from bot.delivery.reply import Replier
-from bot.delivery.responder import SEND_ERRORS, Responder
+from bot.delivery.responder import Responder
 from bot.interactions.dispatcher import Dispatcher
 from bot.interactions.handlers.registry import register_handlers
 from bot.play.channels import Channels
@@ -97,7 +95,7 @@ class Boonbane(commands.AutoShardedBot):
         await self.store.open()
         await self.service.start()
         await self.add_commands()
-        await self._sync_if_changed()
+        self.start_in_background(command_sync.keep_synced(self, self.store))
         self.start_in_background(emojis.provide(self, self.art))
         await self.eraser.resume()
         await self.outbox.resume()
@@ -124,27 +122,19 @@ class Boonbane(commands.AutoShardedBot):
         await self.store.close()
 
     def start_in_background(self, work: Coroutine[Any, Any, None]) -> None:
-        self._background.add(asyncio.create_task(work))
-
-    async def _sync_if_changed(self) -> None:
-        ours = [command.to_dict(self.tree) for command in self.tree.get_commands()]
-        digest = sha256(json.encode([self.application_id, ours], order="sorted")).hexdigest()
-        try:
-            unchanged = digest == await self.store.documents.setting("commands")
-            # Another program may have replaced the commands since, which their names would give away.
-            if unchanged and {c.name for c in await self.tree.fetch_commands()} == {c["name"] for c in ours}:
-                return
-            await self.tree.sync()
-        except SEND_ERRORS as error:
-            log.error("Discord did not take the list of commands, so some may be missing or out of date: %s", error)
-        else:
-            await self.store.documents.save_setting("commands", digest)
+        self._background.add(task := asyncio.create_task(work))
+        task.add_done_callback(_log_failure)
 
     async def _on_command_error(self, interaction: discord.Interaction, error: app_commands.AppCommandError) -> None:
         async def fail(responder: Responder) -> None:
             raise error
 
         await self.dispatcher.handle(interaction, fail)
+
+
+def _log_failure(task: asyncio.Task[None]) -> None:
+    if not task.cancelled() and (error := task.exception()):
+        log.error("Work in the background broke", exc_info=error)
 
 
 def now() -> float:
