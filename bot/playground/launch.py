@@ -1,9 +1,10 @@
 """Starting the playground, in a browser or from a script."""
 
+import errno
 import logging
 import webbrowser
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import AsyncExitStack, asynccontextmanager
 from importlib.resources import files
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -71,9 +72,17 @@ async def serve(fight: str, database: Path | None, seed: int | None, port: int, 
             for name, emoji in server.bot.art.items()
         }
         viewers = list(server.members.values())
-        async with server.env.preview(
-            server.channel, viewers=viewers, layout="channel", assets=assets, port=port
-        ) as page:
+        preview = server.env.preview(server.channel, viewers=viewers, layout="channel", assets=assets, port=port)
+        async with AsyncExitStack() as stack:
+            try:
+                page = await stack.enter_async_context(preview)
+            except simcord.SetupError as error:
+                if not isinstance(cause := error.__cause__, OSError):
+                    raise
+                state = "is in use" if cause.errno == errno.EADDRINUSE else f"can't be opened ({cause.strerror})"
+                raise click.ClickException(
+                    f"Port {port} {state}. Choose another, or leave --port out to take any free one."
+                ) from None
             click.echo(
                 f"The playground is at {page.url}\nSwitch between GM, Rana and Kael on the page. Ctrl+C stops it."
             )
