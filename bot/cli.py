@@ -10,16 +10,19 @@ import click
 from bot.rules.errors import Refusal
 from bot.settings import Settings, SetupProblem, load_settings
 from bot.store import backups
-from bot.store.errors import StoreError
+from bot.store.errors import StoreError, Unusable
+
+# Erasure finds an ID as text, so a shorter number would match other people's data.
+_DISCORD_ID = click.IntRange(10**15, 2**63 - 1)
 
 
 class _Commands(click.Group):
     def invoke(self, ctx: click.Context) -> object:
         try:
             return super().invoke(ctx)
-        except StoreError as error:
+        except Unusable as error:
             raise SetupProblem(str(error)) from None
-        except OSError as error:
+        except (StoreError, OSError) as error:
             raise click.ClickException(str(error)) from None
         except Refusal as refusal:
             raise click.ClickException(refusal.message) from None
@@ -34,7 +37,9 @@ def main() -> None:
 def _private_settings() -> Settings:
     # The database and its backups hold every game's secrets, so other accounts may not read them.
     os.umask(0o077)
-    return load_settings()
+    settings = load_settings()
+    click.get_current_context().with_resource(backups.keeping_owner(settings.database))
+    return settings
 
 
 @main.command()
@@ -66,17 +71,37 @@ def restore(file: Path) -> None:
 
 
 @main.command()
-def doctor() -> None:
-    """Check the settings, the database and the token."""
-    from bot.host import maintenance
+@click.option(
+    "--channel",
+    "channels",
+    type=click.IntRange(1, 2**63 - 1),
+    metavar="ID",
+    multiple=True,
+    help="Also send, edit, pin, upload and open a thread there, then clean up. May be repeated.",
+)
+def doctor(channels: tuple[int, ...]) -> None:
+    """Check the settings, the database and the token, and list servers that the bot has left."""
+    from bot.host.doctor import examine
 
-    async def examine() -> list[tuple[bool, str]]:
-        return [finding async for finding in maintenance.examine(_private_settings())]
+    raise SystemExit(0 if asyncio.run(examine(_private_settings(), channels)) else 1)
 
-    findings = asyncio.run(examine())
-    for well, words in findings:
-        click.echo(f"{'ok     ' if well else 'PROBLEM'} {words}")
-    raise SystemExit(0 if all(well for well, _ in findings) else 1)
+
+@main.command()
+@click.option("--server", type=_DISCORD_ID, metavar="ID", help="Erase this server's encounters, steps and library.")
+@click.option("--user", type=_DISCORD_ID, metavar="ID", help="Erase this user's saved data, and blank their steps.")
+@click.option("--yes", is_flag=True, help="Don't ask first.")
+def forget(server: int | None, user: int | None, yes: bool) -> None:
+    """Show what is stored about a server or a user, ask, and erase it. It changes nothing while the bot runs."""
+    from bot.host.forget import forget
+
+    if not (id := server or user) or (server and user):
+        raise click.UsageError("Give either --server ID or --user ID.")
+    forget(
+        _private_settings().database,
+        "server" if server else "me",
+        id,
+        lambda: yes or click.confirm("Erase it? This can't be undone", abort=True),
+    )
 
 
 @main.command()

@@ -53,5 +53,7 @@ def load_settings() -> Settings:
     except ValidationError as error:
         problems = [f"BOONBANE_{str(item['loc'][0]).upper()}: {item['msg']}." for item in error.errors()]
         raise SetupProblem("\n".join(problems)) from None
+    except PermissionError:
+        raise SetupProblem("This account may not read .env. Check the file's owner and permissions.") from None
     except UnicodeDecodeError:
         raise SetupProblem(".env is not UTF-8 text. Save it again as UTF-8.") from None

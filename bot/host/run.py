@@ -3,9 +3,11 @@
 import asyncio
 import gc
 import logging
+import os
 import re
 import signal
 from contextlib import suppress
+from pathlib import Path
 
 import click
 import discord
@@ -15,6 +17,7 @@ from bot.delivery.responder import SEND_ERRORS
 from bot.host import maintenance
 from bot.play.randomness import SystemDice
 from bot.settings import TOKEN_REFUSED, Settings, SetupProblem
+from bot.store import backups, unfinished
 from bot.store.lock import exclusive
 
 BAD_TOKEN_CLOSE = 4004
@@ -39,6 +42,8 @@ async def serve(settings: Settings) -> None:
     discord.utils.setup_logging(formatter=RedactingFormatter(token), level=logging.INFO)
     try:
         with exclusive(settings.database):
+            _require_writable(settings.database)
+            backups.remove_unfinished(settings.database)
             await _run_until_stopped(Boonbane(settings.database, SystemDice(), Tuning()), token, settings)
     except discord.LoginFailure:
         raise SetupProblem(TOKEN_REFUSED) from None
@@ -48,6 +53,16 @@ async def serve(settings: Settings) -> None:
         raise click.ClickException(f"Discord closed the connection: {error}") from None
     except (*SEND_ERRORS, discord.GatewayNotFound) as error:
         raise click.ClickException(f"Discord can't be reached: {error}") from None
+
+
+def _require_writable(database: Path) -> None:
+    """SQLite would open such a file for reading only, or fail in the same words as when the trouble is passing."""
+    if database.is_dir():
+        raise SetupProblem(f"{database} is a folder. BOONBANE_DATABASE must name a file.")
+    # A read-only disk has already failed the lock, and may pass.
+    for file in unfinished.with_companions(database.resolve()):
+        if file.exists() and not os.access(file, os.R_OK | os.W_OK):
+            raise SetupProblem(f"The bot's account may not write to {file}. Check the file's owner and permissions.")
 
 
 async def _run_until_stopped(bot: Boonbane, token: str, settings: Settings) -> None:

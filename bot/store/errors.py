@@ -11,12 +11,23 @@ _ADVICE = {
     sqlite3.SQLITE_READONLY: "The bot may not write to its database. Its host needs to check the file's permissions.",
     sqlite3.SQLITE_IOERR: "The bot can't write to its disk, which may be full or failing. Its host needs to check.",
 }
+_DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+# SQLite's other read-only codes tell of a recovery or a lock, which pass.
+_FORBIDDEN = (sqlite3.SQLITE_READONLY, sqlite3.SQLITE_READONLY_DIRECTORY, sqlite3.SQLITE_PERM)
+_WRONG_PATH = (PermissionError, NotADirectoryError, IsADirectoryError, FileExistsError)
 
 
 class StoreError(Exception):
-    pass
+    """It may pass by itself, as a lock or a full disk does."""
+
+
+class Unusable(StoreError):
+    """It lasts until the host mends the file, its permissions or the setting that names it."""
 
 
 def explained(error: sqlite3.Error | OSError) -> StoreError:
-    primary_code = getattr(error, "sqlite_errorcode", 0) & 0xFF
-    return StoreError(_ADVICE.get(primary_code, f"The bot can't use its database: {error}."))
+    code = getattr(error, "sqlite_errorcode", 0)
+    primary_code = code & 0xFF
+    lasting = primary_code in _DAMAGE or code in _FORBIDDEN or isinstance(error, _WRONG_PATH)
+    kind = Unusable if lasting else StoreError
+    return kind(_ADVICE.get(primary_code, f"The bot can't use its database: {error}."))

@@ -13,10 +13,14 @@ class InUse(StoreError):
     pass
 
 
+def lock_of(database: Path) -> Path:
+    return Path(f"{database.resolve()}.lock")
+
+
 @contextmanager
 def exclusive(database: Path) -> Iterator[None]:
     """The operating system lets go of the lock when its holder dies, however it dies."""
-    lock = FileLock(f"{database.resolve()}.lock")
+    lock = FileLock(lock_of(database))
     try:
         lock.acquire(timeout=0)
     except Timeout:

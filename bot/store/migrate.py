@@ -5,7 +5,7 @@ from importlib.resources import files
 from pathlib import Path
 
 from bot.store import backups, format_1
-from bot.store.errors import StoreError
+from bot.store.errors import Unusable
 
 _AFTER_SCRIPT = {2: format_1.convert_json}
 
@@ -17,7 +17,7 @@ def migrations() -> list[str]:
 
 def require_known(version: int, path: Path) -> None:
     if version > len(migrations()):
-        raise StoreError(f"{path} was written by a newer Boonbane, and has been left untouched. Upgrade the bot.")
+        raise Unusable(f"{path} was written by a newer Boonbane, and has been left untouched. Upgrade the bot.")
 
 
 def migrate(connection: sqlite3.Connection, path: Path) -> None:
@@ -26,7 +26,7 @@ def migrate(connection: sqlite3.Connection, path: Path) -> None:
     require_known(version, path)
     ours = connection.execute("PRAGMA application_id").fetchone()[0] == backups.APPLICATION_ID
     if not ours and connection.execute("SELECT 1 FROM sqlite_master").fetchone():
-        raise StoreError(f"{path} is another program's database, and has been left untouched.")
+        raise Unusable(f"{path} is another program's database, and has been left untouched.")
     if 0 < version < len(scripts):
         backups.take(path, backups.new_path(path, f"before-format-{len(scripts)}"))
     for number, script in enumerate(scripts[version:], version + 1):

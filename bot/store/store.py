@@ -12,6 +12,7 @@ from bot.store import (
     erasure,
     export,
     group_checks,
+    holdings,
     ledger,
     overlap,
     prompts,
@@ -136,6 +137,12 @@ class Export(_Operations):
     prompts_of = _awaited(export.prompts_of)
 
 
+class Holdings(_Operations):
+    of_server = _awaited(holdings.of_server)
+    of_user = _awaited(holdings.of_user)
+    redraw_at_next_start = _deferred(holdings.redraw_at_next_start)
+
+
 class Store(_Operations):
     def __init__(self, path: Path, deferred_write_delay: float) -> None:
         super().__init__(database := Database(path, deferred_write_delay))
@@ -150,6 +157,7 @@ class Store(_Operations):
         self.documents = Documents(database)
         self.ledger = Ledger(database)
         self.erasure = Erasure(database)
+        self.holdings = Holdings(database)
         self.export = Export(database)
 
     commit = _awaited(commit.write)

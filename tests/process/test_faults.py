@@ -106,7 +106,7 @@ async def test_a_second_process_and_a_restore_are_refused_but_a_backup_and_the_d
     await host.discord.ask(blow(fight))
     for arguments in (["run"], ["restore", "copy.db"]):
         code, output = await run(*arguments)
-        assert code == 78 and "already running" in output
+        assert code == 1 and "already running" in output
     code, output = await run("doctor")
     assert code == 0 and "is sound" in output and "accepts the token" in output and "daily-" in output
     assert await harm(fight) == (2, 0) and host.database.stat().st_mode & 0o077 == 0
