@@ -137,6 +137,11 @@ class Messages:
             return False
         return True
 
+    async def reach(self, channel_id: int) -> None:
+        """Raises if the bot can't."""
+        await self._global_limit.acquire()
+        await self._client.http.get_channel(channel_id)
+
     async def since(self, channel_id: int, after: int) -> list[discord.Message]:
         """The bot's own next messages, oldest first. Empty where it may not read the history."""
         await self._global_limit.acquire()

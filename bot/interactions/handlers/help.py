@@ -26,9 +26,8 @@ async def check_permissions(app: App, responder: Responder, request: CheckPermis
 
 async def _probe(app: App, responder: Responder, thread: discord.Thread | None) -> str:
     """An interaction's permissions say nothing of whether the bot is in a private thread, so only trying tells."""
-    await app.live_messages.global_limit.acquire()
     try:
-        await responder.interaction.client.http.get_channel(responder.origin.channel_id)
+        await app.messages.reach(responder.origin.channel_id)
     except discord.Forbidden:
         return NOT_IN_THREAD if thread and thread.is_private() else SHUT_OUT
     except SEND_ERRORS:
