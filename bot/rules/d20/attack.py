@@ -1,12 +1,14 @@
-"""A d20 attack, its naturals, and its damage."""
+"""A d20 attack, its naturals, its damage and its odds."""
 
 from msgspec.structs import replace
 
-from bot.rules.d20 import checks, movement, odds
+from bot.rules.d20 import checks, movement
 from bot.rules.d20.facts import D20Obstacle, D20Roll, D20Source, Fell
 from bot.rules.d20.state import own
 from bot.rules.dice.numeric import roll_numeric
 from bot.rules.dice.numeric_notation import parse_numeric
+from bot.rules.dice.numeric_odds import NumericOdds
+from bot.rules.dice.pool_odds import Spread
 from bot.rules.encounter import conditions, effects, harm, position
 from bot.rules.encounter.effects import Situation
 from bot.rules.encounter.parts import AttackOdds, Attacks, Strike
@@ -22,9 +24,8 @@ from bot.rules.model.state import Combatant
 DEFAULT_AC = 10
 STAY_UPRIGHT = 10
 FALL_DIE = 4
-_BLASTER_IN_MELEE = Effect(
-    D20Source("against_blaster"), "advantage", "targeted", Filter(needs=("melee", "armed", "engaged"))
-)
+_ARMED_MELEE = Filter(needs=("melee", "armed", "engaged"))
+_BLASTER_IN_MELEE = Effect(D20Source("against_blaster"), "advantage", "targeted", _ARMED_MELEE)
 
 
 def armour_class(sheet: Sheet) -> int:
@@ -41,13 +42,11 @@ def ability(resolution: Resolution, sheet: Sheet, melee: bool) -> Term:
 class D20Attacks(Attacks):
     def resolve(self, resolution: Resolution, strike: Strike, request: Attack) -> None:
         game, encounter, who, target, turn = self.game, resolution.encounter, strike.who, strike.target, strike.turn
-        distance, notes = position.for_attack(
-            resolution,
-            who,
-            target,
-            request.range,
-            lambda distance: (not game.distance.reaches(strike.weapon, distance),),
-        )
+
+        def hardness(distance: float) -> tuple[int, ...]:
+            return (not game.distance.reaches(strike.weapon, distance),)
+
+        distance, notes = position.for_attack(resolution, who, target, request.range, hardness)
         if not who.turn:
             # A readied action is one Action, with no movement of its own.
             own(turn).metres = movement.speed(self.universe, who.sheet)
@@ -65,17 +64,28 @@ class D20Attacks(Attacks):
         roll(resolution, strike, distance, request, notes)
 
     def practise(self, resolution: Resolution, sheet: Sheet, weapon: Weapon, request: Attack) -> None:
-        base = [ability(resolution, sheet, weapon.melee)]
-        result = _with_damage(
-            resolution, checks.roll(resolution, base, [("", request.modifiers)], None, request.result), weapon
-        )
+        base = ability(resolution, sheet, weapon.melee)
+        to_hit = checks.roll(resolution, [base], [("", request.modifiers)], None, request.result)
+        result = _with_damage(resolution, to_hit, weapon)
         resolution.rolled(result, "attack", label=weapon.name, roller=sheet.name)
         if result.natural == 1:
             _stumble(resolution, sheet, None)
 
     def odds(self, rolled: Rolled, strike: Strike, defended: bool) -> AttackOdds:
         assert isinstance(rolled.result, D20Roll)
-        return odds.attack_odds(rolled.result, strike.target, strike.weapon, defended)
+        roll, target, odds = rolled.result, strike.target, NumericOdds()
+        once = odds.spread(parse_numeric(strike.weapon.damage).tree)
+        if not defended or roll.target is None:
+            return AttackOdds(None, None, None, None, D20Source("unknown_ac", amount=_mean(once)))
+        twice = odds.combined("+", once, once)
+        naturals, needed = odds.spread(roll.die), roll.target - (roll.total - roll.natural)
+        ordinary = naturals.chance(lambda natural: 1 < natural < 20 and natural >= needed)
+        critical = naturals.chance(lambda natural: natural == 20)
+        drop = None
+        if "hp" in target.sheet.stats:
+            left = target.sheet.stats["hp"] - target.harm.wounds
+            drop = ordinary * once.chance(lambda n: n >= left) + critical * twice.chance(lambda n: n >= left)
+        return AttackOdds(ordinary + critical, ordinary * _mean(once) + critical * _mean(twice), critical, drop)
 
     def defense_effects(self, target: Combatant) -> list[Effect]:
         return [_BLASTER_IN_MELEE] if target.weapon and not target.weapon.melee else []
@@ -88,12 +98,9 @@ def roll(resolution: Resolution, strike: Strike, distance: float, request: Attac
     traits = effects.attack_traits(weapon, action=isinstance(request, Attack), armed=armed, engaged=engaged)
     base = ability(resolution, who.sheet, weapon.melee)
     added = [*effects.apply(game, Situation(who, traits, str(base.reason), target, weapon)), ("", request.modifiers)]
-    result = _with_damage(
-        resolution, checks.roll(resolution, [base], added, armour_class(target.sheet), request.result), weapon
-    )
-    resolution.rolled(
-        result, "attack", who, label=weapon.name, target=target, range=game.distance.name(distance), notes=notes
-    )
+    to_hit = checks.roll(resolution, [base], added, armour_class(target.sheet), request.result)
+    result, at = _with_damage(resolution, to_hit, weapon), game.distance.name(distance)
+    resolution.rolled(result, "attack", who, label=weapon.name, target=target, range=at, notes=notes)
     if result.succeeded:
         harm.wound(resolution, target, max(0, sum(damage.total for damage in result.damage)))
     elif result.natural == 1:
@@ -105,6 +112,10 @@ def _with_damage(resolution: Resolution, result: D20Roll, weapon: Weapon) -> D20
     times = 0 if succeeded is False else 2 if result.natural == 20 else 1
     dice = parse_numeric(weapon.damage).tree
     return replace(result, succeeded=succeeded, damage=[roll_numeric(dice, resolution) for _ in range(times)])
+
+
+def _mean(damage: Spread) -> float:
+    return sum(max(0, value) * weight for value, weight in damage.weights.items()) / damage.total
 
 
 def _stumble(resolution: Resolution, sheet: Sheet, who: Combatant | None) -> None:

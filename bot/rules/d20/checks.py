@@ -85,9 +85,8 @@ class D20Checks(Checks):
         name = pick(universe.current(attempt.skill.title()), actions.skill_names(universe, sheet), "ability or skill")
         if conditions.fails_unrolled(resolution, attempt, name):
             return False
-        ability = (
-            name if name in universe.characteristics else sheet.links.get(name) or universe.skills[name].characteristic
-        )
+        is_ability = name in universe.characteristics
+        ability = name if is_ability else sheet.links.get(name) or universe.skills[name].characteristic
         if attempt.characteristic:
             name = ability = pick(attempt.characteristic, universe.characteristics, "ability")
         fixed_target = bool(_TARGET.fullmatch(attempt.fixed))

@@ -1,7 +1,7 @@
 """The words of pool text, a Universe's own among them, and cutting text into those words."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from copy import copy
 from typing import Literal
 
@@ -134,9 +134,11 @@ class Vocabulary:
         self._openings = _openings(self._words)
         self._learn(skills or {})
 
-    def with_skills(self, more: Mapping[str, str]) -> "Vocabulary":
+    def with_skills(self, names: Collection[str]) -> "Vocabulary":
+        if not names:
+            return self
         wider = copy(self)
-        wider._learn(more)
+        wider._learn({name: name for name in names})
         return wider
 
     def _learn(self, skills: Mapping[str, str]) -> None:

@@ -24,9 +24,13 @@ from bot.rules.words import fold, matches, pick, tidy
 MAX_NARRATION = 1500
 
 
-def narrate(resolution: Resolution, who: Combatant, text: str) -> None:
-    if text := tidy(text, "narration", MAX_NARRATION):
-        resolution.emit(Said(text, who.sheet.portrait, who=who.ref))
+def narrate(resolution: Resolution, speaker: Combatant | Sheet, text: str) -> None:
+    if not (text := tidy(text, "narration", MAX_NARRATION)):
+        return
+    if isinstance(speaker, Sheet):
+        resolution.emit(Said(text, speaker.portrait, speaker.name))
+    else:
+        resolution.emit(Said(text, speaker.sheet.portrait, who=speaker.ref))
 
 
 def suggested(key: str, action: Action) -> str:
@@ -52,11 +56,10 @@ def act(resolution: Resolution, request: Act) -> None:
     else:
         able = [c for c in resolution.encounter.combatants if action.able(resolution.encounter, c)]
         who = control.choose(resolution, "For whom?", "who", "", able)
-    turn = turns.take(resolution, who) if action.in_turn else game.state.turn(slot=0)
-    if not turn:
-        return
     if not action.in_turn:
         control.note_stand_in(resolution, who)
+    if not (turn := turns.take(resolution, who) if action.in_turn else game.state.turn(slot=0)):
+        return
     resolution.forbid(action.obstacle(resolution.encounter, who))
     narrate(resolution, who, request.say)
     action.run(resolution, who, request, game.turns.pay(resolution, who, turn, action.cost, request.pay))
@@ -66,8 +69,7 @@ def move(resolution: Resolution, request: Move) -> None:
     who = control.controlled(resolution, request.who)
     if request.toward and request.away:
         raise Refusal("Move toward someone or away from someone, not both.")
-    turn = turns.take(resolution, who)
-    if not turn:
+    if not (turn := turns.take(resolution, who)):
         return
     if not request.toward and not request.away:
         raise _where_to(resolution, who, request)
@@ -87,15 +89,14 @@ def terrain(resolution: Resolution, request: Move) -> int:
 
 
 def _where_to(resolution: Resolution, who: Combatant, request: Move) -> Refusal:
-    encounter = resolution.encounter
     others = [c for c in control.in_sight(resolution) if c is not who]
     choices = []
     for other in sorted(others, key=lambda c: (c.down, c.side == who.side)):
-        distance = position.distance(encounter, who, other)
-        where = f"{other.name} · {resolution.game.distance.name(distance)}"
-        if distance != position.ENGAGED:
+        engaged = position.distance(resolution.encounter, who, other) == position.ENGAGED
+        where = position.label(resolution, who, other)
+        if not engaged:
             choices.append(Choice(f"Toward {where}", replace(request, toward=other.id)))
-        if other.side != who.side or distance == position.ENGAGED:
+        if engaged or other.side != who.side:
             choices.append(Choice(f"Away from {where}", replace(request, away=other.id)))
     return Question("Move where?", choices) if choices else Refusal("There is nobody to move toward or away from.")
 
@@ -121,13 +122,10 @@ def skill_names(universe: Universe, sheet: Sheet) -> list[str]:
 
 def skill_check(label: str, choices: Callable[[Universe, Sheet], list[str]] = skill_names) -> Action:
     def run(resolution: Resolution, who: Combatant, request: Act, paid: Fact | None) -> None:
-        names = choices(resolution.universe, who.sheet)
         if not request.detail:
-            raise resolution.question("Which check?", "detail", [(name, name) for name in names])
+            raise resolution.which("Which check?", "detail", choices(resolution.universe, who.sheet))
         if not request.difficulty and not request.modifiers and request.turn:
-            raise resolution.question(
-                "How hard does the GM say it is?", "difficulty", [(d, d) for d in resolution.game.checks.difficulties]
-            )
+            raise resolution.which("How hard does the GM say it is?", "difficulty", resolution.game.checks.difficulties)
         attempt = Attempt(
             sheet=who.sheet, who=who, skill=request.detail, difficulty=request.difficulty,
             modifiers=[("", request.modifiers)], result=request.result,
@@ -142,7 +140,7 @@ def change_weapon(cost: Cost) -> Action:
     def run(resolution: Resolution, who: Combatant, request: Act, paid: Fact | None) -> None:
         names = [weapon.name for weapon in who.sheet.weapons if weapon.name != who.held]
         if not request.detail and len(names) > 1:
-            raise resolution.question("Which weapon?", "detail", [(name, name) for name in names])
+            raise resolution.which("Which weapon?", "detail", names)
         if not names:
             raise Blocked(Obstacle("no_other_weapon", who.mention))
         who.held = pick(request.detail, names, "other weapon") if request.detail else names[0]
@@ -156,10 +154,8 @@ def change_weapon(cost: Cost) -> Action:
 
 def from_universe(universe: Universe) -> dict[str, Action]:
     return {
-        key: Action(
-            rule.label, rule.cost, partial(_run, rule), partial(_obstacle, universe, rule), major=bool(rule.ends)
-        )
-        for key, rule in universe.actions.items()
+        key: Action(row.label, row.cost, partial(_run, row), partial(_obstacle, universe, row), major=bool(row.ends))
+        for key, row in universe.actions.items()
     }
 
 
@@ -186,13 +182,10 @@ def _obstacle(universe: Universe, rule: ActionRule, encounter: Encounter, who: C
 
 def _nobody(rule: ActionRule, who: Combatant) -> Obstacle:
     if rule.target == "self":
-        return Obstacle(
-            "lacks_condition" if rule.ends else "has_condition", who.mention, conditions=(rule.ends or rule.gives,)
-        )
-    needed = (rule.ends,) if rule.ends else ()
-    return Obstacle(
-        "no_ally" if rule.target == "ally" else "nobody_engaged", who.mention, rule.label, conditions=needed
-    )
+        condition = rule.ends or rule.gives
+        return Obstacle("lacks_condition" if rule.ends else "has_condition", who.mention, conditions=(condition,))
+    ends = (rule.ends,) if rule.ends else ()
+    return Obstacle("no_ally" if rule.target == "ally" else "nobody_engaged", who.mention, rule.label, conditions=ends)
 
 
 def _run(rule: ActionRule, resolution: Resolution, who: Combatant, request: Act, paid: Fact | None) -> None:

@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from bot.rules.encounter import actions, conditions, control, order, position, rollers, turns
-from bot.rules.encounter.game import Game
 from bot.rules.encounter.parts import Strike
 from bot.rules.encounter.resolution import Resolution
 from bot.rules.errors import Refusal
@@ -42,55 +41,36 @@ def usual_target(encounter: Encounter, who: Combatant, gm: bool) -> Combatant | 
     return found[0] if len(found) == 1 else next((c for c in found if c.id == who.target), None)
 
 
-def in_hand(game: Game, who: Combatant) -> Weapon:
-    return who.weapon or game.parser.unarmed
-
-
-def choose_weapon(resolution: Resolution, sheet: Sheet, usual: Weapon, typed: str) -> Weapon:
+def choose_weapon(resolution: Resolution, sheet: Sheet, held: Weapon | None, typed: str) -> Weapon:
     parser = resolution.game.parser
     if not typed:
-        return usual
+        return held or parser.unarmed
     own = {weapon.name: weapon for weapon in [parser.unarmed, *sheet.weapons]}
     own.setdefault("Unarmed", parser.unarmed)
     return parser.weapon(typed, resolution.context.library, own)
 
 
 def choose_target(resolution: Resolution, who: Combatant, typed: str | int) -> Combatant:
-    encounter = resolution.encounter
     if typed:
-        target = control.find(resolution, typed, "target")
-    else:
-        found = enemies(encounter, who, resolution.is_gm)
-        usual = usual_target(encounter, who, resolution.is_gm)
-        # Adversaries remember their target; a player's Attack button always offers the choice.
-        if not usual or (
-            len(found) > 1 and (who.side == "player" or resolution.request.turn) and not _ends(resolution)
-        ):
-            where = resolution.game.distance.name
-            raise control.ask(
-                resolution,
-                "Attack whom?",
-                "target",
-                found,
-                lambda c: f"{c.name} · {where(position.distance(encounter, who, c))}",
-            )
-        target = usual
-    if target is who:
-        raise Refusal(f"{who.label} can't attack themselves. To take damage by hand:", "/damage")
-    return target
-
-
-def _ends(resolution: Resolution) -> bool:
-    return isinstance(resolution.request, Attack) and resolution.request.end
+        if (target := control.find(resolution, typed, "target")) is who:
+            raise Refusal(f"{who.label} can't attack themselves. To take damage by hand:", "/damage")
+        return target
+    encounter, request = resolution.encounter, resolution.request
+    if not (found := enemies(encounter, who, resolution.is_gm)):
+        raise control.nobody(resolution, "Attack whom?")
+    # Adversaries remember their target. A player or a button is offered the choice, unless it is “Attack & end”.
+    remembers = (who.side == "gm" and not request.turn) or (isinstance(request, Attack) and request.end)
+    if (usual := usual_target(encounter, who, resolution.is_gm)) and (remembers or len(found) == 1):
+        return usual
+    raise resolution.question("Attack whom?", "target", [(position.label(resolution, who, c), c.id) for c in found])
 
 
 def _attack_alone(resolution: Resolution, who: Combatant, request: Attack) -> None:
-    turn = turns.take(resolution, who)
-    if not turn:
+    if not (turn := turns.take(resolution, who)):
         return
     game = resolution.game
     target = choose_target(resolution, who, request.target)
-    weapon = choose_weapon(resolution, who.sheet, in_hand(game, who), request.weapon)
+    weapon = choose_weapon(resolution, who.sheet, who.weapon, request.weapon)
     if weapon is not game.parser.unarmed and weapon not in who.sheet.weapons:
         who.sheet = game.parser.edited(who.sheet, "", [request.weapon], "", resolution.context.library)
         if who.side == "player":
@@ -170,7 +150,7 @@ def _up(resolution: Resolution, group: list[Combatant]) -> Iterator[Combatant]:
 
 def _hindrance(resolution: Resolution, who: Combatant, request: Attack) -> Fact | None:
     game = resolution.game
-    weapon = choose_weapon(resolution, who.sheet, in_hand(game, who), request.weapon)
+    weapon = choose_weapon(resolution, who.sheet, who.weapon, request.weapon)
     light = resolution.encounter.options.light
     no_action = None if light else game.turns.obstacle(who, game.turn_of(who), "action")
     return no_action or game.attacks.obstacle(resolution.encounter, who, weapon)
@@ -180,14 +160,10 @@ def _attack_or_advance(resolution: Resolution, who: Combatant, request: Attack) 
     """Closes in if that is free. A member who can't get an attack in spends the turn approaching."""
     game, encounter = resolution.game, resolution.encounter
     target = choose_target(resolution, who, request.target)
-    weapon = choose_weapon(resolution, who.sheet, in_hand(game, who), request.weapon)
+    weapon = choose_weapon(resolution, who.sheet, who.weapon, request.weapon)
     distance, stuck = position.distance(encounter, who, target), conditions.movement_obstacle(resolution.universe, who)
-    if (
-        request.range
-        or encounter.options.light
-        or game.distance.reaches(weapon, distance)
-        or _hindrance(resolution, who, request)
-    ):
+    in_range = request.range or encounter.options.light or game.distance.reaches(weapon, distance)
+    if in_range or _hindrance(resolution, who, request):
         _attack_alone(resolution, who, request)
     elif weapon.melee and not stuck and game.distance.may_close(encounter, who, game.turn_of(who), distance, free=True):
         _attack_alone(resolution, who, replace(request, close=True))
@@ -201,10 +177,8 @@ def _attack_or_advance(resolution: Resolution, who: Combatant, request: Attack) 
 
 def _practise(resolution: Resolution, request: Attack) -> None:
     sheet = rollers.saved(resolution, request.who).sheet
-    usual = sheet.weapons[0] if sheet.weapons else resolution.game.parser.unarmed
-    rollers.narrate(resolution, sheet, request.say)
-    resolution.game.attacks.practise(
-        resolution, sheet, choose_weapon(resolution, sheet, usual, request.weapon), request
-    )
+    actions.narrate(resolution, sheet, request.say)
+    weapon = choose_weapon(resolution, sheet, next(iter(sheet.weapons), None), request.weapon)
+    resolution.game.attacks.practise(resolution, sheet, weapon, request)
     if target := tidy(str(request.target), "name", MAX_NAME):
         resolution.emit(Notice("not_applied", target))

@@ -1,7 +1,5 @@
 """Who a request means, and whether its author may speak for them."""
 
-from collections.abc import Callable, Iterable
-
 from msgspec.structs import replace
 
 from bot.rules.encounter import order
@@ -17,16 +15,14 @@ def in_sight(resolution: Resolution) -> list[Combatant]:
     return visible(resolution.encounter, resolution.is_gm)
 
 
-def ask(
-    resolution: Resolution,
-    message: str,
-    option: str,
-    among: Iterable[Combatant],
-    label: Callable[[Combatant], str] = lambda combatant: combatant.name + " (concealed)" * combatant.concealed,
-) -> Refusal:
-    if answers := [(label(combatant), combatant.id) for combatant in among]:
-        return resolution.question(message, option, answers)
-    # An objection that is already noted says why there is nobody.
+def ask(resolution: Resolution, message: str, option: str, among: list[Combatant]) -> Refusal:
+    if among:
+        return resolution.question(message, option, [(c.name + " (concealed)" * c.concealed, c.id) for c in among])
+    return nobody(resolution, message)
+
+
+def nobody(resolution: Resolution, message: str) -> Refusal:
+    """An objection that is already noted comes first, since it says why there is nobody."""
     resolution.raise_objections()
     return Refusal(f"{message} There is nobody to choose.")
 
@@ -50,8 +46,7 @@ def meant(resolution: Resolution, who: Combatant) -> Combatant:
 def find(resolution: Resolution, who: Who, option: str) -> Combatant:
     seen = in_sight(resolution)
     if isinstance(who, int):
-        found = [combatant for combatant in seen if combatant.id == who]
-        if not found:
+        if not (found := [combatant for combatant in seen if combatant.id == who]):
             raise Refusal("That combatant is no longer in the encounter.")
         return meant(resolution, found[0])
     who = tidy(who, "name", MAX_LABEL)

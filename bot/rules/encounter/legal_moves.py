@@ -104,7 +104,7 @@ def action_choices(game: Game, encounter: Encounter, who: Combatant, alone: bool
     window, light = encounter.window, encounter.options.light
     turn = game.turn_of(who)
     choices: list[Choice] = []
-    weapon = attacks.in_hand(game, who)
+    weapon = who.weapon or game.parser.unarmed
     can_act = light or not game.turns.obstacle(who, turn, "action")
     can_move = not light and game.distance.may_move(who, turn) and not conditions.movement_obstacle(game.universe, who)
     armed = not game.attacks.obstacle(encounter, who, weapon)
@@ -114,18 +114,14 @@ def action_choices(game: Game, encounter: Encounter, who: Combatant, alone: bool
             distance = position.distance(encounter, who, target)
             in_range = light or game.distance.reaches(weapon, distance)
             if in_range or (can_move and weapon.melee and game.distance.may_close(encounter, who, turn, distance)):
+                label = Label("attack_target" if in_range else "charge_target", target.name)
                 request = Attack(target=target.id, end=True, close=not in_range, turn=window)
-                choices.append(
-                    Choice(Label("attack_target" if in_range else "charge_target", target.name), request, major=True)
-                )
+                choices.append(Choice(label, request, major=True))
     if can_move:
         choices.append(Choice(Label("move"), Move(pay="ask" if "pay" in game.options else "", turn=window), major=True))
     for key, action in game.actions.items():
         affordable = not light and not game.turns.obstacle(who, turn, action.cost)
         if action.in_turn and affordable and not action.obstacle(encounter, who):
-            choices.append(
-                Choice(
-                    action.label, Act(do=key, pay="ask" if action.cost == "maneuver" else "", turn=window), action.major
-                )
-            )
+            doing = Act(do=key, pay="ask" if action.cost == "maneuver" else "", turn=window)
+            choices.append(Choice(action.label, doing, action.major))
     return choices

@@ -11,7 +11,7 @@ from bot.rules.content.universe import Cost
 from bot.rules.dice.pool import Part
 from bot.rules.facts import Fact
 from bot.rules.model.effects import Effect
-from bot.rules.model.events import Gauge, Purpose, Reason, Rolled, Secrecy
+from bot.rules.model.events import Gauge, Reason, Rolled, Secrecy
 from bot.rules.model.questions import Choice
 from bot.rules.model.reasons import Obstacle
 from bot.rules.model.requests import Adjust, Attack, Edit, Entering, Move, Pay
@@ -40,7 +40,6 @@ class Attempt(Struct, kw_only=True):
     """What was read off real dice."""
     label: str = ""
     secret: Secrecy = ""
-    purpose: Purpose = "check"
     escape: bool = False
     fixed: str = ""
     """An action's own dice or target number, which a stated difficulty replaces."""

@@ -11,7 +11,6 @@ from bot.rules.model.state import Combatant, Encounter
 ENGAGED = -1.0
 """The distance between members of an engagement, which is nearer than any gap on the line."""
 
-
 Follow = Callable[[Combatant, float, float], float]
 """The range to a third combatant after a move, given what it was and what the line would make it."""
 
@@ -22,6 +21,11 @@ def distance(encounter: Encounter, one: Combatant, other: Combatant) -> float:
     if one.engagement and one.engagement == other.engagement:
         return ENGAGED
     return round(abs(one.place - other.place), 6)
+
+
+def label(resolution: Resolution, who: Combatant, other: Combatant) -> str:
+    """For a button: the other's name, and how far away they are."""
+    return f"{other.name} · {resolution.game.distance.name(distance(resolution.encounter, who, other))}"
 
 
 def engaged_with(encounter: Encounter, who: Combatant) -> list[Combatant]:

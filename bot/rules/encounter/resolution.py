@@ -170,9 +170,11 @@ class Resolution:
         self.ruled(Decided(kind, text, named=named), who)
 
     def question(self, message: str, option: str, answers: Iterable[tuple[str | Fact, object]]) -> Question:
-        return Question(
-            message, [Choice(label, replace(self.request, **{option: value})) for label, value in answers], option
-        )
+        choices = [Choice(label, replace(self.request, **{option: value})) for label, value in answers]
+        return Question(message, choices, option)
+
+    def which(self, message: str, option: str, names: Iterable[str]) -> Question:
+        return self.question(message, option, [(name, name) for name in names])
 
     def forbid(self, reason: Fact | None, way_round: Choice | None = None) -> None:
         """Notes that the rules forbid this, and carries on so that the GM hears every objection at once."""

@@ -2,14 +2,13 @@
 
 from typing import NamedTuple
 
-from bot.rules.encounter import actions, control
+from bot.rules.encounter import control
 from bot.rules.encounter.resolution import OtherGame, Resolution
-from bot.rules.model.events import Said
 from bot.rules.model.outcomes import Ignored
 from bot.rules.model.requests import Who
 from bot.rules.model.sheet import Character, Sheet
 from bot.rules.model.state import Combatant
-from bot.rules.words import matches, pick, tidy
+from bot.rules.words import matches, pick
 
 
 class Roller(NamedTuple):
@@ -51,8 +50,3 @@ def refuse_other_game(resolution: Resolution, named: str) -> None:
 
 def afflictions(resolution: Resolution, character: Character) -> list[str]:
     return [resolution.universe.current(affliction.name) for affliction in character.harm.afflictions]
-
-
-def narrate(resolution: Resolution, sheet: Sheet, text: str) -> None:
-    if said := tidy(text, "narration", actions.MAX_NARRATION):
-        resolution.emit(Said(said, sheet.portrait, sheet.name))

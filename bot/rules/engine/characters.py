@@ -44,7 +44,7 @@ def with_rolls(game: Game, sheet: Sheet, rolls: dict[str, str]) -> Sheet:
             if typed := game.checks.typed(dice.partition("#")[0], skills):
                 game.checks.validate_dice(typed[1])
             else:
-                read_dice(dice, game.for_pools.vocabulary.with_skills({skill: skill for skill in sheet.links}))
+                read_dice(dice, game.for_pools.vocabulary.with_skills(sheet.links))
         except Refusal as refusal:
             raise Refusal(f"The saved roll “{name}”: {refusal.message}", refusal.example) from None
     return replace(sheet, rolls=sheet.rolls | tidied)

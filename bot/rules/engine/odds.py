@@ -23,7 +23,7 @@ def attack_odds(resolution: Resolution, request: Attack) -> tuple[Rolled, Attack
     game, gm = resolution.game, resolution.is_gm
     who = control.controlled(resolution, request.who)
     target = attacks.choose_target(resolution, who, request.target)
-    weapon = attacks.choose_weapon(resolution, who.sheet, attacks.in_hand(game, who), request.weapon)
+    weapon = attacks.choose_weapon(resolution, who.sheet, who.weapon, request.weapon)
     defended = projection.shows_defenses(target, gm)
     if not defended:
         target.sheet, target.held = Sheet(target.name), ""

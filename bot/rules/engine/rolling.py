@@ -6,7 +6,6 @@ from bot.rules.dice.notation import read_dice
 from bot.rules.dice.numeric import roll_numeric
 from bot.rules.dice.numeric_notation import NumericText
 from bot.rules.dice.pool import Part
-from bot.rules.dice.pool_notation import PoolText
 from bot.rules.encounter import actions, conditions, control, rollers
 from bot.rules.encounter.parts import Attempt
 from bot.rules.encounter.resolution import OtherGame, Resolution
@@ -27,53 +26,42 @@ def roll(resolution: Resolution, request: Roll) -> None:
     resolution.allow_entered(request.result)
     game = resolution.game
     dice, _, typed_label = text.partition("#")
-    if typed := game.checks.typed(
-        dice, [*game.universe.characteristics, *game.universe.skills, *_added_skills(resolution)]
-    ):
+    added = _added_skills(resolution)
+    if typed := game.checks.typed(dice, [*game.universe.characteristics, *game.universe.skills, *added]):
         _roll_skill(resolution, request, label or tidy(typed_label), typed[0], modifiers=typed[1])
         return
-    read = read_text(resolution, text)
-    first = len(resolution.events)
+    try:
+        read = read_dice(text, game.for_pools.vocabulary.with_skills(added))
+    except Unclear as unclear:
+        raise resolution.question(unclear.message, "dice", unclear.readings) from None
     label = label or tidy(read.label, "label")
     if isinstance(read, NumericText):
-        _roll_numbers(resolution, read, request, label)
+        rolled = resolution.rolled(_totals(resolution, read, request.result), label=label, secret=request.secret)
     elif read.skill:
         _roll_skill(resolution, request, label, read.skill, parts=read.parts)
         return
     else:
-        resolution.rolled(pools.roll(resolution, read.parts, request.result), label=label, secret=request.secret)
+        result = pools.roll(resolution, read.parts, request.result)
+        rolled = resolution.rolled(result, label=label, secret=request.secret)
     # Conditions add the dice of the game being played, so they mean nothing to any other kind.
     if isinstance(read, NumericText) != (game is game.for_pools):
-        for event in resolution.events[first:]:
-            if isinstance(event, Rolled):
-                event.notes = _left_out(resolution)
+        rolled.notes = _left_out(resolution)
 
 
 def _left_out(resolution: Resolution) -> list[Reason]:
     """Dice typed bare roll as typed, so the roller is told of the conditions that a check would have counted."""
-    if not (fight := resolution.fight):
-        suffering = [
-            (Ref(0, c.sheet.name), rollers.afflictions(resolution, c)) for c in resolution.context.characters[:1]
-        ]
-    else:
+    if fight := resolution.fight:
         mine = control.own(resolution) or [who for who in fight.acting if resolution.is_gm and not who.concealed]
         suffering = [(who.mention, [condition.name for condition in who.conditions]) for who in mine]
+    else:
+        playing = resolution.context.characters[:1]
+        suffering = [(Ref(0, c.sheet.name), rollers.afflictions(resolution, c)) for c in playing]
     return [
         LeftOut(who, name, dice)
         for who, suffered in suffering
         for name in suffered
         if (dice := conditions.rule(resolution.universe, name).checks)
     ]
-
-
-def read_text(resolution: Resolution, text: str) -> PoolText | NumericText:
-    vocabulary = resolution.game.for_pools.vocabulary
-    if added := _added_skills(resolution):
-        vocabulary = vocabulary.with_skills({skill: skill for skill in added})
-    try:
-        return read_dice(text, vocabulary)
-    except Unclear as unclear:
-        raise resolution.question(unclear.message, "dice", unclear.readings) from None
 
 
 def _roll_skill(
@@ -99,9 +87,8 @@ def roll_post(resolution: Resolution, request: RollPost) -> None:
             asks_who = isinstance(refusal, Question) and refusal.option == "who"
             if asks_who or isinstance(refusal, OtherGame | Objection):
                 raise
-            raise Refusal(
-                f"Nothing was rolled. In [[{dice[:60]}]]: {refusal.message} Edit your post and try again."
-            ) from None
+            message = f"Nothing was rolled. In [[{dice[:60]}]]: {refusal.message} Edit your post and try again."
+            raise Refusal(message) from None
 
 
 def check(resolution: Resolution, request: Check) -> None:
@@ -110,10 +97,7 @@ def check(resolution: Resolution, request: Check) -> None:
     who, sheet, afflictions = rollers.find(resolution, request.who)
     resolution.about = request.call
     resolution.allow_entered(request.result)
-    if who:
-        actions.narrate(resolution, who, request.say)
-    else:
-        rollers.narrate(resolution, sheet, request.say)
+    actions.narrate(resolution, who or sheet, request.say)
     attempt = Attempt(
         sheet=sheet, who=who, skill=request.skill, characteristic=request.characteristic,
         difficulty=request.difficulty, modifiers=[("", request.modifiers)], result=request.result,
@@ -132,9 +116,7 @@ def _added_skills(resolution: Resolution) -> list[str]:
     parser, glossaries = resolution.game.parser, resolution.context.library.glossaries
     sheets = [parser.adopted(character.sheet, glossaries) for character in resolution.context.characters[:1]]
     if fight := resolution.fight:
-        sheets += [
-            c.sheet for c in fight.combatants if c.sheet.links and (resolution.is_gm or c.owner == resolution.actor.id)
-        ]
+        sheets += [c.sheet for c in fight.combatants if resolution.is_gm or c.owner == resolution.actor.id]
     return [skill for sheet in sheets for skill in sheet.links]
 
 
@@ -166,12 +148,12 @@ class _RealDice:
         return taken
 
 
-def _roll_numbers(resolution: Resolution, read: NumericText, request: Roll, label: str) -> None:
+def _totals(resolution: Resolution, read: NumericText, entered: str) -> Totals:
     resolution.next_roll()
     if resolution.forgotten_dice:
         raise Refusal("Dice can be added to a pool, a check or an attack, but not to plain numeric dice.")
-    real = _RealDice(request.result) if request.result else None
+    real = _RealDice(entered) if entered else None
     totals = Totals([roll_numeric(read.tree, real or resolution) for _ in range(read.repeat)], entered=bool(real))
     if real and real.faces:
         raise Refusal("That result has more numbers than the roll has dice.")
-    resolution.rolled(totals, label=label, secret=request.secret)
+    return totals

@@ -47,8 +47,7 @@ class ExodusChecks(NarrativeChecks):
             )  # fmt: skip
             parts, name = self.parts(resolution, attempt)
             result = pools.roll(resolution, parts, request.result)
-            resolution.rolled(result, "initiative", who, label=name)
-            open_rolls.keep(resolution, who, result, free=True)
+            open_rolls.keep(resolution, who, resolution.rolled(result, "initiative", who, label=name), free=True)
             ranks.append(max(0, result.net.successes))
         return ranks
 

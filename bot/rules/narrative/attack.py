@@ -22,6 +22,9 @@ from bot.rules.narrative.harm import NarrativeHarm
 from bot.rules.narrative.ranges import Bands
 from bot.rules.narrative.state import own
 
+_DEFENSE = Source("defense")
+_NOT_FLANKED = Filter(needs=("ranged",), unless=("flanking",))
+
 
 class NarrativeAttacks(Attacks):
     def __init__(self, game: Game, bands: Bands, harm: NarrativeHarm) -> None:
@@ -37,30 +40,25 @@ class NarrativeAttacks(Attacks):
                 resolution.forbid(Hindrance("cover_needs_gm", target.mention))
             notes += [] if weapon.melee else [Source("cover_waived")]
         self.game.turns.pay(resolution, who, strike.turn, "action")
-        parts = self._parts(who.sheet, weapon, band, request, strike)
+        parts = self._parts(who.sheet, weapon, band, request, who, target)
         typed = pools.parts_of(self.game, [(Cause("typed"), request.modifiers)])
         pools.require_no_easier(resolution, parts, typed)
-        result = pools.roll(resolution, parts + typed, request.result)
-        resolution.rolled(
-            result, "attack", who, label=weapon.name, target=target, range=self.bands.names[band], notes=notes
-        )
+        result, at = pools.roll(resolution, parts + typed, request.result), self.bands.names[band]
+        rolled = resolution.rolled(result, "attack", who, label=weapon.name, target=target, range=at, notes=notes)
         hit = None
         if result.succeeded:
-            hit = self.harm.strike(
-                resolution, target, weapon, self.harm.damage(who.sheet, weapon, result.net.successes)
-            )
+            damage = self.harm.damage(who.sheet, weapon, result.net.successes)
+            hit = self.harm.strike(resolution, target, weapon, damage)
             if weapons.rating(self.universe, weapon, "blast"):
-                hit.caught = [
-                    other.id for other in position.engaged_with(resolution.encounter, target) if other is not who
-                ]
+                hit.caught = [c.id for c in position.engaged_with(resolution.encounter, target) if c is not who]
         weapons.after_firing(resolution, who, weapon, result.net)
-        open_rolls.keep(resolution, who, result, target.id, hit)
+        open_rolls.keep(resolution, who, rolled, hit)
 
     def practise(self, resolution: Resolution, sheet: Sheet, weapon: Weapon, request: Attack) -> None:
         bands = self.bands
         nearest = min((i for i in bands.of(weapon) if i or weapon.melee), default=0)
         band = bands.at(bands.read(request.range)) if request.range else nearest
-        parts = self._parts(sheet, weapon, band, request)
+        parts = self._parts(sheet, weapon, band, request, None, None)
         parts += pools.parts_of(self.game, [(Cause("typed"), request.modifiers)])
         result = pools.roll(resolution, parts, request.result)
         resolution.rolled(result, "attack", label=weapon.name, roller=sheet.name, range=bands.names[band])
@@ -69,10 +67,9 @@ class NarrativeAttacks(Attacks):
             resolution.emit(DamageRolled(self.harm.damage(sheet, weapon, result.net.successes), piercing))
 
     def weapon_effects(self, weapon: Weapon) -> list[Effect]:
-        found = [Effect(name, f"+{x} boon") for name, x in weapons.qualities(self.universe, weapon, "accurate")]
-        return found + [
-            Effect(name, f"+{x} bane") for name, x in weapons.qualities(self.universe, weapon, "inaccurate")
-        ]
+        helping = [Effect(name, f"+{x} boon") for name, x in weapons.qualities(self.universe, weapon, "accurate")]
+        hindering = [Effect(name, f"+{x} bane") for name, x in weapons.qualities(self.universe, weapon, "inaccurate")]
+        return helping + hindering
 
     def defense_effects(self, target: Combatant) -> list[Effect]:
         target = own(target)
@@ -112,9 +109,8 @@ class NarrativeAttacks(Attacks):
             # Nobody is tracking range, so the target is wherever the weapon works.
             band = min(bands.of(weapon), key=lambda i: abs(i - band), default=band)
         if request.close and weapon.melee and bands.outside(weapon, band):
-            bands.move(
-                resolution, who, strike.turn, target, Move(toward=target.id, range=weapon.bands[-1], pay="strain")
-            )
+            approach = Move(toward=target.id, range=weapon.bands[-1], pay="strain")
+            bands.move(resolution, who, strike.turn, target, approach)
             band = bands.at(position.distance(encounter, who, target))
         if bands.outside(weapon, band) and not encounter.options.light:
             closing = Choice(Label("close_in"), replace(request, close=True, range="", target=target.id))
@@ -126,7 +122,7 @@ class NarrativeAttacks(Attacks):
         return band, notes
 
     def _parts(
-        self, sheet: Sheet, weapon: Weapon, band: int, request: Attack, strike: Strike | None = None
+        self, sheet: Sheet, weapon: Weapon, band: int, request: Attack, who: Combatant | None, target: Combatant | None
     ) -> list[Part]:
         """All that the rules put in the pool."""
         characteristic, skill = checks.pairing(self.universe, sheet, self._skill(sheet, weapon))
@@ -134,9 +130,7 @@ class NarrativeAttacks(Attacks):
         if outside := self.bands.outside(weapon, band):
             parts.append(Part(Source("out_of_range"), {"trial" if request.harder else "bane": outside}))
         traits = effects.attack_traits(weapon, action=True, flanking=request.flanking)
-        roll = Situation(
-            strike.who if strike else None, traits, characteristic, strike.target if strike else None, weapon
-        )
+        roll = Situation(who, traits, characteristic, target, weapon)
         return parts + pools.parts_of(self.game, effects.apply(self.game, roll))
 
     def _skill(self, sheet: Sheet, weapon: Weapon) -> str:
@@ -147,12 +141,7 @@ class NarrativeAttacks(Attacks):
     def _difficulty(self, weapon: Weapon, band: int) -> list[Part]:
         if weapon.difficulty:
             return [difficulty(weapon.difficulty)]
+        if weapon.melee:
+            return pools.parts_of(self.game, [(Source("melee"), self.universe.melee_attack)])
         at = self.universe.bands[band]
-        modifier = (
-            (Source("melee"), self.universe.melee_attack) if weapon.melee else (Source("shooting", at.name), at.attack)
-        )
-        return pools.parts_of(self.game, [modifier])
-
-
-_DEFENSE = Source("defense")
-_NOT_FLANKED = Filter(needs=("ranged",), unless=("flanking",))
+        return pools.parts_of(self.game, [(Source("shooting", at.name), at.attack)])

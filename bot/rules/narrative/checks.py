@@ -43,9 +43,9 @@ class NarrativeChecks(Checks):
             return False
         result = pools.roll(resolution, parts, attempt.result)
         label = f"{name}: {attempt.label}" if attempt.label else name
-        rolled = resolution.rolled(result, attempt.purpose, who, label=label, roller=sheet.name, secret=attempt.secret)
+        rolled = resolution.rolled(result, "check", who, label=label, roller=sheet.name, secret=attempt.secret)
         if who:
-            open_rolls.keep(resolution, who, result, free=attempt.free)
+            open_rolls.keep(resolution, who, rolled, free=attempt.free)
         elif not attempt.secret:
             strained = (c.id for c in resolution.context.characters if c.sheet.name == sheet.name and c.harm.strain)
             rolled.character = next(strained, 0)
@@ -55,9 +55,8 @@ class NarrativeChecks(Checks):
         """The pool of a check, and the name it goes by."""
         game = self.game
         characteristic, skill = pairing(self.universe, attempt.sheet, attempt.skill, attempt.characteristic)
-        against = (
-            self._opposing(attempt.difficulty) if attempt.difficulty else pools.difficulty_parts(game, attempt.fixed)
-        )
+        stated = attempt.difficulty
+        against = self._opposing(stated) if stated else pools.difficulty_parts(game, attempt.fixed)
         parts = [base_part(attempt.sheet, characteristic, skill), *against, *attempt.parts]
         typed = pools.parts_of(game, attempt.modifiers)
         if attempt.binding:

@@ -14,19 +14,11 @@ MAX_BANE_ROLLS = 50
 """Of rolls with only Banes left, which pile up under a GM who always attacks and ends in one step."""
 
 
-def keep(
-    resolution: Resolution,
-    who: Combatant,
-    result: PoolRoll,
-    target: int = 0,
-    hit: Hit | None = None,
-    free: bool = False,
-) -> None:
-    """Records the symbols of the roll that has just been made."""
-    net, encounter = result.net, own(resolution.encounter)
+def keep(resolution: Resolution, who: Combatant, rolled: Rolled, hit: Hit | None = None, free: bool = False) -> None:
+    assert isinstance(rolled.result, PoolRoll)
+    net, encounter, target = rolled.result.net, own(resolution.encounter), rolled.target.id if rolled.target else 0
     if not (net.boons or net.breakthroughs or net.calamities):
         return
-    rolled = next(event for event in reversed(resolution.events) if isinstance(event, Rolled))
     roll = OpenRoll(
         rolled.number, resolution.context.step, who.id, boons=max(0, net.boons), banes=max(0, -net.boons),
         breakthroughs=net.breakthroughs, calamities=net.calamities, target=target, hit=hit, free=free,

@@ -80,7 +80,7 @@ def test_skills(typed, skill):
 
 
 def test_more_skills_leave_the_first_vocabulary_alone_and_standard_words_in_force():
-    wider = WORDS.with_skills({"Deep Lore": "Deep Lore", "Easy": "Easy"})
+    wider = WORDS.with_skills(["Deep Lore", "Easy"])
     assert read_dice("deep lore easy", wider) == PoolText([difficulty("Easy")], "Deep Lore")
     with pytest.raises(Refusal):
         read_dice("deep lore", WORDS)
