@@ -41,9 +41,7 @@ class D20(Game):
         self.harm = HitPoints(self)
         self.attacks = D20Attacks(self)
         self.actions = {
-            "dash": Action(
-                "Dash", "action", lambda resolution, who, request, paid: movement.dash(resolution, who), major=True
-            ),
+            "dash": Action("Dash", "action", lambda resolution, who, *_: movement.dash(resolution, who), major=True),
             **actions.from_universe(universe),
             "ability": actions.skill_check("Use an ability", lambda universe, sheet: universe.characteristics),
             "skill": actions.skill_check("Use a skill", lambda universe, sheet: [*universe.skills, *sheet.links]),

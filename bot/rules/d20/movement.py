@@ -100,9 +100,8 @@ class Metres(Distance):
 
         near, origin = position.engaged_with(encounter, who), who.place
         position.move(resolution, who, other, end, follow)
-        moved = MovedMetres(
-            "engage" if end == position.ENGAGED else "toward" if request.toward else "away", cost, self.name(end)
-        )
+        engages = end == position.ENGAGED
+        moved = MovedMetres("engage" if engages else "toward" if request.toward else "away", cost, self.name(end))
         position.tell_move(resolution, who, moved, other)
         low, high = sorted((origin, who.place))
         passed = [c for c in encounter.combatants if c is not other and low < c.place < high and c not in near]
@@ -124,7 +123,6 @@ def _as_far_as_possible(start: float, available: float, request: Move) -> float:
 def _offer(resolution: Resolution, reactor: Combatant, target: Combatant) -> None:
     encounter = own(resolution.encounter)
     if not any((o.reactor, o.target, o.round) == (reactor.id, target.id, encounter.round) for o in encounter.offers):
-        encounter.offers.append(
-            Offer(resolution.new_id(), reactor.id, target.id, encounter.round, reactor.turn is not None)
-        )
+        fresh = reactor.turn is not None
+        encounter.offers.append(Offer(resolution.new_id(), reactor.id, target.id, encounter.round, fresh))
         resolution.did(reactor, D20Acted("may_strike"), target)

@@ -38,15 +38,12 @@ class D20Reactions(Reactions):
         if not own(who).triggered:
             return []
         game = self.game
+        others = {key: action for key, action in game.actions.items() if _may_be_readied(game, Act(do=key))}
         return [
             Choice(Label("attack"), Attack(who.id), major=True),
             Choice(game.actions["dash"].label, Move(who.id), major=True),
             Choice(D20Label("waive"), Act(who.id, do="waive"), major=True),
-            *(
-                Choice(a.label, Act(who.id, do=key))
-                for key, a in game.actions.items()
-                if _may_be_readied(game, Act(do=key))
-            ),
+            *(Choice(action.label, Act(who.id, do=key)) for key, action in others.items()),
         ]
 
     def use_action(self, resolution: Resolution, who: Combatant) -> bool:

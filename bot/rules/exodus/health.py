@@ -21,9 +21,8 @@ PER_EARLIER_INJURY = 10
 class ExodusHarm(NarrativeHarm):
     def gauges(self, sheet: Sheet, harm: Harm) -> list[Gauge]:
         wounds = Gauge("wounds", harm.wounds, sheet.stats.get("wounds"))
-        return (
-            [wounds] if sheet.kind in LESSER_FOES else [wounds, Gauge("strain", harm.strain, sheet.stats.get("strain"))]
-        )
+        strain = Gauge("strain", harm.strain, sheet.stats.get("strain"))
+        return [wounds] if sheet.kind in LESSER_FOES else [wounds, strain]
 
     def is_down(self, who: Combatant) -> bool:
         return any(g.limit is not None and g.value >= g.limit for g in self.gauges(who.sheet, who.harm))
@@ -32,12 +31,11 @@ class ExodusHarm(NarrativeHarm):
         found: list[Fact] = []
         if unstated := tuple(name for name in self.universe.characteristics if name not in sheet.stats):
             found.append(Assumption("characteristics", checks.DEFAULT_CHARACTERISTIC, unstated))
-        no_wounds = "wounds" not in sheet.stats
         no_strain = "strain" not in sheet.stats and sheet.kind not in LESSER_FOES
-        if no_wounds or no_strain:
-            found.append(
-                Assumption("no_strain_limit" if not no_wounds else "no_limits" if no_strain else "no_wound_limit")
-            )
+        if "wounds" not in sheet.stats:
+            found.append(Assumption("no_limits" if no_strain else "no_wound_limit"))
+        elif no_strain:
+            found.append(Assumption("no_strain_limit"))
         if "resistance" in sheet.stats and sheet.protection("armor"):
             found.append(Assumption("resistance", sheet.stats["resistance"]))
         return found

@@ -73,7 +73,7 @@ def _hit_purchases(
     ]
     for name, rating in weapon.qualities.items():
         quality = game.universe.qualities.get(name)
-        if not quality or quality.effect not in QUALITY_EFFECTS:
+        if not quality or not (buy := QUALITY_EFFECTS.get(quality.effect)):
             continue
         # The roll's buttons are public, so they don't describe a concealed attacker's weapon.
         label = QualityOffered(quality.effect.title()) if who.concealed else QualityOffered(name, rating)
@@ -81,9 +81,8 @@ def _hit_purchases(
         if quality.effect == "blast":
             caught = [c for c in _caught(encounter, roll) if not c.concealed]
             label = replace(label, caught=tuple(c.mention for c in caught))
-            obstacle = (
-                _shrugged_off(game, weapon, rating, caught) if caught else Unbuyable("nobody_caught", target.mention)
-            )
+            alone = Unbuyable("nobody_caught", target.mention)
+            obstacle = _shrugged_off(game, weapon, rating, caught) if caught else alone
         elif quality.effect == "burst":
             others = _in_range(game, encounter, roll, who)
             obstacle = _shrugged_off(game, weapon, rating, others) if others else Unbuyable("nobody_in_range")
@@ -91,9 +90,7 @@ def _hit_purchases(
             obstacle = conditions.needless(target, quality.condition)
         elif weapon.stun_instead and target.sheet.kind in LESSER_FOES and rating == roll.hit.wounds:
             obstacle = Unbuyable("same_wounds")
-        found.append(
-            Purchase(quality.effect, label, "boons", quality.cost, QUALITY_EFFECTS[quality.effect], obstacle, once=name)
-        )
+        found.append(Purchase(quality.effect, label, "boons", quality.cost, buy, obstacle, once=name))
     return [replace(p, obstacle=Unbuyable("triggered") if p.once in used else p.obstacle, major=True) for p in found]
 
 
@@ -107,9 +104,8 @@ def _shrugged_off(game: Game, weapon: Weapon, damage: int, victims: list[Combata
 
 
 def _critical(sale: Sale) -> None:
-    assert sale.roll.hit
     sale.announce(Bought("critical"), sale.victim())
-    health.injure(sale.resolution, sale.victim(), health.vicious(sale.resolution.universe, sale.roll.hit.weapon))
+    health.injure(sale.resolution, sale.victim(), health.vicious(sale.resolution.universe, sale.hit.weapon))
 
 
 def _set_up(sale: Sale) -> None:
@@ -147,10 +143,10 @@ def _condition(sale: Sale, victim: Combatant) -> None:
     resolution = sale.resolution
     if not sale.request.detail.strip():
         useful = [name for name in resolution.universe.conditions if not conditions.needless(victim, name)]
-        raise resolution.question(f"Which condition for {victim.name}?", "detail", [(name, name) for name in useful])
+        raise resolution.which(f"Which condition for {victim.name}?", "detail", useful)
     name, near = conditions.recognise(resolution.universe, victim, sale.request.detail)
     if near:
-        raise resolution.question(f"Which condition is “{name}”?", "detail", [(known, known) for known in near])
+        raise resolution.which(f"Which condition is “{name}”?", "detail", near)
     resolution.forbid(conditions.needless(victim, name))
     sale.announce(Bought("condition"), victim)
     conditions.inflict(resolution, victim, name)
@@ -171,19 +167,17 @@ def _note(what: Bought) -> Callable[[Sale], None]:
 
 def _quality(sale: Sale, *others: Combatant) -> int:
     """Announces the quality that is being triggered, and returns its rating."""
-    assert sale.roll.hit
     name = sale.purchase.once
-    rating = sale.roll.hit.weapon.qualities[name]
+    rating = sale.hit.weapon.qualities[name]
     sale.announce(Bought("quality_on" if others else "quality", name, rating), *others)
     return rating
 
 
 def _splash(sale: Sale, victims: list[Combatant]) -> None:
-    assert sale.roll.hit
     rating = _quality(sale, *victims)
     rules = cast(NarrativeHarm, sale.resolution.game.harm)
     for victim in victims:
-        rules.strike(sale.resolution, victim, sale.roll.hit.weapon, [Term(rating)], sale.purchase.once)
+        rules.strike(sale.resolution, victim, sale.hit.weapon, [Term(rating)], sale.purchase.once)
 
 
 def _caught(encounter: Encounter, roll: OpenRoll) -> list[Combatant]:
@@ -205,13 +199,9 @@ def _in_range(game: Game, encounter: Encounter, roll: OpenRoll, who: Combatant) 
 
 
 def _burst(sale: Sale) -> None:
-    resolution = sale.resolution
-    assert sale.roll.hit
-    weapon = sale.roll.hit.weapon
-    in_range = _in_range(resolution.game, resolution.encounter, sale.roll, sale.who)
-    hurt = [
-        c for c in in_range if not _shrugged_off(resolution.game, weapon, weapon.qualities[sale.purchase.once], [c])
-    ]
+    game, weapon = sale.resolution.game, sale.hit.weapon
+    in_range = _in_range(game, sale.resolution.encounter, sale.roll, sale.who)
+    hurt = [c for c in in_range if not _shrugged_off(game, weapon, weapon.qualities[sale.purchase.once], [c])]
     _splash(sale, [sale.other("Who else is hit?", hurt or in_range)])
 
 
@@ -221,8 +211,7 @@ def _burn(sale: Sale) -> None:
 
 
 def _stun(sale: Sale) -> None:
-    hit, victim = sale.roll.hit, sale.victim()
-    assert hit
+    hit, victim = sale.hit, sale.victim()
     rating = _quality(sale, victim)
     if hit.weapon.stun_instead and hit.wounds:
         harm.wound(sale.resolution, victim, -hit.wounds, Working("stunned"))

@@ -134,13 +134,9 @@ class ExodusSheetParser(SheetParser):
         return self.read_weapon(name, text + skill)
 
     def weapon_columns(self, weapon: Weapon) -> dict[str, str]:
-        columns = super().weapon_columns(weapon)
-        rest = (
-            columns.pop("qualities")
-            .removeprefix(f"crit {weapon.crit} ")
-            .removeprefix(f"range {self._range_words(weapon)}")
-        )
-        return columns | {"crit": str(weapon.crit or ""), "range": self._range_words(weapon), "qualities": rest.strip()}
+        columns, bands = super().weapon_columns(weapon), self._range_words(weapon)
+        rest = columns.pop("qualities").removeprefix(f"crit {weapon.crit} ").removeprefix(f"range {bands}")
+        return columns | {"crit": str(weapon.crit or ""), "range": bands, "qualities": rest.strip()}
 
     def _range_words(self, weapon: Weapon) -> str:
         if weapon.bands == self.bands[: len(weapon.bands)]:
@@ -187,9 +183,7 @@ class ExodusSheetParser(SheetParser):
         words.append(f"range {self._range_words(weapon)}")
         if weapon.melee != (weapon.bands == self.bands[:1]):
             words.append("melee" if weapon.melee else "ranged")
-        words += [
-            f"{key} {value}" for key, value in (("skill", weapon.skill), ("difficulty", weapon.difficulty)) if value
-        ]
+        words += [f"{key} {name}" for key, name in (("skill", weapon.skill), ("difficulty", weapon.difficulty)) if name]
         words += [name if name in self.weapon_flags else f"{name} {x}" for name, x in weapon.qualities.items()]
         if weapon.stun_instead:
             words.append("instead")

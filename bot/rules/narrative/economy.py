@@ -24,6 +24,10 @@ COVER = {"Light": 1, "Heavy": 2}
 
 class NarrativeTurns(Turns):
     costs = ("free", "action", "maneuver")
+    began = staticmethod(lapsing.turn_began)
+    ended = staticmethod(lapsing.turn_ended)
+    round_ended = staticmethod(lapsing.round_ended)
+    encounter_ended = staticmethod(lapsing.encounter_ended)
 
     def obstacle(self, who: Combatant, turn: Turn, cost: Cost) -> Fact | None:
         if cost != "maneuver":
@@ -60,25 +64,9 @@ class NarrativeTurns(Turns):
         ids, window = {who.id for who in up}, encounter.window
         rolls = [roll for roll in own(encounter).rolls if not roll.secret and roll.balance]
         soon = [roll for roll in rolls if roll.roller in ids and roll.boons][-MAX_SPEND_BUTTONS:]
-        found = [
-            Choice(
-                Balance("lapsing", roll.number, (("boons", roll.boons),)), Spend(roll=roll.number, turn=window), True
-            )
-            for roll in soon
-        ]
+        labels = [Balance("lapsing", roll.number, (("boons", roll.boons),)) for roll in soon]
+        found = [Choice(label, Spend(roll=label.number, turn=window), major=True) for label in labels]
         return found + [Choice(Balance("others"), Spend(turn=window))] * (len(rolls) > len(soon))
-
-    def began(self, resolution: Resolution, who: Combatant) -> None:
-        lapsing.turn_began(resolution, who)
-
-    def ended(self, resolution: Resolution, who: Combatant) -> None:
-        lapsing.turn_ended(resolution, who)
-
-    def round_ended(self, resolution: Resolution) -> None:
-        lapsing.round_ended(resolution)
-
-    def encounter_ended(self, resolution: Resolution) -> None:
-        lapsing.encounter_ended(resolution)
 
 
 def aims(turn: Turn) -> int:

@@ -1,6 +1,6 @@
 """A purchase that symbols can make, and one being made."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 
 from msgspec import Struct
 
@@ -12,7 +12,7 @@ from bot.rules.model.events import Reason
 from bot.rules.model.requests import Spend
 from bot.rules.model.state import Combatant
 from bot.rules.narrative.facts import Hindrance, Spent
-from bot.rules.narrative.state import Currency, OpenRoll
+from bot.rules.narrative.state import Currency, Hit, OpenRoll
 
 GM_ONLY = ("banes", "calamities")
 
@@ -45,6 +45,11 @@ class Sale(Struct, frozen=True):
     def target(self) -> Combatant | None:
         return self.resolution.encounter.combatant(self.roll.target)
 
+    @property
+    def hit(self) -> Hit:
+        assert self.roll.hit
+        return self.roll.hit
+
     def announce(self, bought: Reason, *others: Combatant) -> None:
         spent = Spent(self.purchase.currency, self.amount, bought, private=self.roll.secret, readers=self.roll.readers)
         self.resolution.did(self.who, spent, *others)
@@ -54,8 +59,8 @@ class Sale(Struct, frozen=True):
             raise Refusal("That roll's target is not in the encounter.")
         return target
 
-    def other(self, prompt: str, among: Sequence[Combatant]) -> Combatant:
-        chosen = control.choose(self.resolution, prompt, "target", self.request.target, list(among))
+    def other(self, prompt: str, among: list[Combatant]) -> Combatant:
+        chosen = control.choose(self.resolution, prompt, "target", self.request.target, among)
         if chosen not in among:
             self.resolution.forbid(Hindrance("out_of_reach", chosen.mention, purchase=self.purchase.label))
         return chosen

@@ -25,17 +25,7 @@ _LONGEST_IN_A_BUTTON = 19
 
 def choices(game: Game, encounter: Encounter, roll: OpenRoll, gm: bool = True) -> list[Choice]:
     """What is affordable and legal."""
-    return [
-        Choice(
-            p.label if p.buy is narrate and not p.any_amount else Price(p.label, p.currency, p.cost),
-            Spend(
-                _name(p), roll.number, breakthrough=p.key == CRITICAL and p.currency == "breakthroughs", nth=roll.spends
-            ),
-            p.major,
-        )
-        for p in _purchases(game, encounter, roll)
-        if _usable(roll, p, gm)
-    ]
+    return [_choice(roll, purchase) for purchase in _purchases(game, encounter, roll) if _usable(roll, purchase, gm)]
 
 
 def balance(roll: OpenRoll, name: str = "") -> Balance:
@@ -52,10 +42,14 @@ def _usable(roll: OpenRoll, purchase: Purchase, gm: bool) -> bool:
     return affordable and not purchase.obstacle and (gm or purchase.currency not in GM_ONLY)
 
 
-def _name(purchase: Purchase) -> str:
-    """A quality goes by its own name, if a button's id has room for that."""
+def _choice(roll: OpenRoll, purchase: Purchase) -> Choice:
+    priced = purchase.buy is not narrate or purchase.any_amount
+    label = Price(purchase.label, purchase.currency, purchase.cost) if priced else purchase.label
+    # A quality goes by its own name, if a button's id has room for that.
     fits = 0 < len(purchase.once) <= _LONGEST_IN_A_BUTTON and purchase.once.isascii()
-    return purchase.once if fits else purchase.key
+    breakthrough = purchase.key == CRITICAL and purchase.currency == "breakthroughs"
+    request = Spend(purchase.once if fits else purchase.key, roll.number, breakthrough=breakthrough, nth=roll.spends)
+    return Choice(label, request, purchase.major)
 
 
 def spend(resolution: Resolution, request: Spend) -> None:
@@ -63,16 +57,13 @@ def spend(resolution: Resolution, request: Spend) -> None:
     rolls = _spendable_rolls(resolution, request)
     if not request.on:
         if len(rolls) > 1:
-            raise resolution.question(
-                "Which roll?", "roll", [(_described(resolution, roll), roll.number) for roll in rolls]
-            )
+            names = {who.id: who.name for who in encounter.combatants}
+            answers = [(balance(roll, names.get(roll.roller, "")), roll.number) for roll in rolls]
+            raise resolution.question("Which roll?", "roll", answers)
         seen = encounter if resolution.is_gm else projection.for_table(encounter)
-        offered = choices(resolution.game, seen, rolls[0], resolution.is_gm)
-        raise (
-            Question(f"Spend roll #{rolls[0].number} on what?", offered)
-            if offered
-            else Refusal("Nothing is left to spend.")
-        )
+        if not (offered := choices(resolution.game, seen, rolls[0], resolution.is_gm)):
+            raise Refusal("Nothing is left to spend.")
+        raise Question(f"Spend roll #{rolls[0].number} on what?", offered)
     roll, purchase = _wanted(resolution, rolls, request)
     who = encounter.combatant(roll.roller)
     assert who
@@ -115,18 +106,13 @@ def _spendable_rolls(resolution: Resolution, request: Spend) -> list[OpenRoll]:
     if request.roll and rolls and (who := encounter.combatant(rolls[0].roller)):
         control.require_control(resolution, who)
     mine = {who.id for who in control.own(resolution)}
-    rolls = [roll for roll in rolls if resolution.is_gm or roll.roller in mine]
-    if not rolls:
-        raise Refusal(
-            f"Roll #{request.roll} has nothing left to spend." if request.roll else "You have nothing to spend."
-        )
-    return rolls
+    if rolls := [roll for roll in rolls if resolution.is_gm or roll.roller in mine]:
+        return rolls
+    raise Refusal(f"Roll #{request.roll} has nothing left to spend." if request.roll else "You have nothing to spend.")
 
 
 def _wanted(resolution: Resolution, rolls: list[OpenRoll], request: Spend) -> tuple[OpenRoll, Purchase]:
-    qualities = [
-        name for name, quality in resolution.universe.qualities.items() if quality.effect in TRIGGERED_QUALITIES
-    ]
+    qualities = [name for name, row in resolution.universe.qualities.items() if row.effect in TRIGGERED_QUALITIES]
     known = {fold(name): name for name in [*qualities, *resolution.game.spend_names]}
     key = fold(pick(request.on, known.values(), "spend"))
     found = [
@@ -137,15 +123,7 @@ def _wanted(resolution: Resolution, rolls: list[OpenRoll], request: Spend) -> tu
         and (not request.breakthrough or purchase.currency == "breakthroughs")
     ]
     if not found:
-        needs = (
-            "a hit, with a weapon that can do it, and "
-            if key == CRITICAL or matches(key, [*qualities, *TRIGGERED_QUALITIES])
-            else ""
-        )
+        of_a_hit = key == CRITICAL or matches(key, [*qualities, *TRIGGERED_QUALITIES])
+        needs = "a hit, with a weapon that can do it, and " if of_a_hit else ""
         raise Refusal(f"“{known[key]}” needs {needs}the right symbols unspent on the roll.")
     return next((pair for pair in found if _usable(*pair, resolution.is_gm)), found[0])
-
-
-def _described(resolution: Resolution, roll: OpenRoll) -> Balance:
-    who = resolution.encounter.combatant(roll.roller)
-    return balance(roll, who.name if who else "")

@@ -19,8 +19,6 @@ SYMBOL: dict[Currency, Symbol] = {
     "breakthroughs": "breakthrough",
     "calamities": "calamity",
 }
-
-
 CRITICAL = "critical"
 """The spend on a Critical Injury, which a hit can trigger once."""
 
