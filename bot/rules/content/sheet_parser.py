@@ -2,7 +2,7 @@
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Sized
 from functools import cached_property
 from itertools import islice
 
@@ -17,8 +17,6 @@ from bot.rules.model.sheet import Armor, Library, Sheet, Weapon
 from bot.rules.words import MAX_NAME, leading, matches, pick, tidy
 
 _PORTRAIT = re.compile(r"https://[\w-]+(\.[\w-]+)+(:[0-9]{1,5})?(/[!-~]*)?", re.ASCII)
-
-
 _NONE: Mapping[str, Weapon] = {}
 
 
@@ -110,8 +108,7 @@ class SheetParser(ABC):
         for line in weapons:
             weapon = self.weapon(line, library, {weapon.name: weapon for weapon in sheet.weapons})
             arms[weapon.name.casefold()] = weapon
-        if len(arms) > MAX_WEAPONS:
-            raise Refusal(f"A sheet holds at most {MAX_WEAPONS} weapons.")
+        require_room(arms, MAX_WEAPONS, "weapons")
         merged = replace(
             sheet,
             stats=sheet.stats | stated.stats,
@@ -122,18 +119,18 @@ class SheetParser(ABC):
             weapons=list(arms.values()),
             armor=self.armor(armor, sheet.armor) if armor.strip() else sheet.armor,
         )
-        if len(merged.stats) > MAX_STATS >= len(sheet.stats):
-            raise Refusal(f"A sheet holds at most {MAX_STATS} stats.")
+        if len(sheet.stats) <= MAX_STATS:
+            require_room(merged.stats, MAX_STATS, "stats")
         return self.checked(self.adopted(merged, library.glossaries) if weapons else merged)
 
     def typed_over(self, sheet: Sheet, stats: str, weapons: list[str], armor: str, library: Library) -> Sheet:
-        """As edited, for someone who is there to be told that a line may not do what they think."""
+        """Like `edited`, for lines that are typed by hand, so it also refuses what is probably a mistake."""
         edited = self.edited(sheet, stats, weapons, armor, library)
         self.refuse_doubts(sheet, edited)
         return edited
 
     def refuse_doubts(self, before: Sheet, after: Sheet) -> None:  # noqa: B027
-        pass
+        """Refuses a change that is valid, but probably not what was meant."""
 
     def adopted(self, sheet: Sheet, glossaries: Sequence[Glossary]) -> Sheet:
         """A saved sheet under this Universe's names. A skill that it lacks becomes the sheet's own."""
@@ -160,16 +157,10 @@ class SheetParser(ABC):
         return glossary.translated(name, self.stats.numbers, self.universe.rename, glossaries)
 
     def _adopted_weapon(self, weapon: Weapon, glossaries: Sequence[Glossary]) -> Weapon:
-        universe = self.universe
-        return replace(
-            weapon,
-            skill=self._adopted_skill(weapon.skill, glossaries),
-            bands=glossary.translated_bands(weapon.bands, [band.name for band in universe.bands], glossaries),
-            qualities={
-                glossary.translated(name, universe.qualities, universe.rename, glossaries): rating
-                for name, rating in weapon.qualities.items()
-            },
-        )
+        known, rename = self.universe.qualities, self.universe.rename
+        bands = glossary.translated_bands(weapon.bands, [band.name for band in self.universe.bands], glossaries)
+        qualities = {glossary.translated(name, known, rename, glossaries): x for name, x in weapon.qualities.items()}
+        return replace(weapon, skill=self._adopted_skill(weapon.skill, glossaries), bands=bands, qualities=qualities)
 
     def readable(self, sheet: Sheet) -> tuple[Sheet, Sheet]:
         """The sheet in two parts: what this Universe's stat lines can say, and what only another's could."""
@@ -202,7 +193,7 @@ class SheetParser(ABC):
         return [word for word in dict.fromkeys(used) if word not in self._known_words and word not in sheet.links]
 
     def inert_words(self, sheet: Sheet) -> list[str]:
-        """Those of them that do nothing. A characteristic still serves the sheet's own skills."""
+        """The unknown words that have no effect. An unknown characteristic still serves the sheet's own skills."""
         return [word for word in self.unknown_words(sheet) if word not in sheet.links.values()]
 
     @cached_property
@@ -246,8 +237,7 @@ def rejoined(sheet: Sheet, foreign: Sheet, old: Sheet) -> Sheet:
     for weapon in foreign.weapons:
         if not matches(weapon.name, [other.name for other in weapons], whole=True):
             weapons.insert(places.get(weapon.name, len(weapons)), weapon)
-    if len(weapons) > MAX_WEAPONS:
-        raise Refusal(f"A sheet holds at most {MAX_WEAPONS} weapons.")
+    require_room(weapons, MAX_WEAPONS, "weapons")
     return replace(
         sheet,
         stats=sheet.stats | {name: value for name, value in foreign.stats.items() if name not in sheet.stats},
@@ -259,11 +249,15 @@ def rejoined(sheet: Sheet, foreign: Sheet, old: Sheet) -> Sheet:
     )
 
 
+def require_room(held: Sized, limit: int, what: str) -> None:
+    if len(held) > limit:
+        raise Refusal(f"A sheet holds at most {limit} {what}.")
+
+
 def items(text: str, what: str, limit: int) -> list[str]:
     """The items in one option or cell, which semicolons or line ends keep apart."""
     found = list(islice(filter(None, (line[0].strip() for line in re.finditer(r"[^;\n]+", text))), limit + 1))
-    if len(found) > limit:
-        raise Refusal(f"A sheet holds at most {limit} {what}.")
+    require_room(found, limit, what)
     return found
 
 
@@ -272,8 +266,7 @@ def weapon_lines(text: str) -> list[str]:
 
 
 def clean_name(text: str) -> str:
-    name = tidy(text, "name", MAX_NAME)
-    if not name:
+    if not (name := tidy(text, "name", MAX_NAME)):
         raise Refusal("The name is empty.")
     return name
 

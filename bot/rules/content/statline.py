@@ -139,6 +139,7 @@ class Grammar:
         links: dict[str, str] = {}
         tags: list[str] = []
         kind, speed = "", None
+        modifiers = self.characteristics if self.scores_look_like_modifiers else []
         while reader:
             flag = reader.take(self.flags) if not self._starts_number(reader) else ""
             if not flag and self.characteristics and (link := reader.linked_skill(self.known)):
@@ -157,14 +158,9 @@ class Grammar:
             elif word == "speed":
                 speed = reader.decimal(word, 0, 1000)
                 reader.take(_METRES)
-            elif (
-                self.scores_look_like_modifiers
-                and word in self.characteristics
-                and _SCORE.match(" ".join(reader.words))
-            ):
-                raise reader.refuse(
-                    f"“{word}” takes a modifier, not a score. If you mean it, write +{reader.words[0]}."
-                )
+            elif word in modifiers and _SCORE.match(" ".join(reader.words)):
+                score = reader.words[0]
+                raise reader.refuse(f"“{word}” takes a modifier, not a score. If you mean it, write +{score}.")
             else:
                 stats[word] = reader.number(word, *self.numbers.get(word, self.skill_range))
         if len(stats) > MAX_STATS:

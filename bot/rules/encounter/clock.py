@@ -62,7 +62,7 @@ def _skip_for_time(resolution: Resolution) -> None:
 
 
 def call_the_newly_awaited(resolution: Resolution, before: Encounter) -> None:
-    """The turn card pinged those whom it found. Whoever comes to hold that turn later is pinged now."""
+    """A turn card pings only as it is sent, so this pings whoever has come to hold its turn since."""
     encounter = resolution.encounter
     called = {resolution.actor.id, *order.awaited_users(before)}
     if users := [user for user in order.awaited_users(encounter) if user not in called]:
@@ -71,11 +71,9 @@ def call_the_newly_awaited(resolution: Resolution, before: Encounter) -> None:
 
 
 def call_those_who_may_react(resolution: Resolution, before: Encounter) -> None:
-    """Not for anyone concealed, whom a ping would give away."""
-    was, now = (
-        [who for who in resolution.game.reactions.waiting(each) if not who.concealed]
-        for each in (before, resolution.encounter)
-    )
+    """Pings those who have just gained a reaction, unless they are concealed and a ping would give them away."""
+    was = [who for who in resolution.game.reactions.waiting(before) if not who.concealed]
+    now = [who for who in resolution.game.reactions.waiting(resolution.encounter) if not who.concealed]
     pinged = [user for event in resolution.events if isinstance(event, Triggered) for user in event.users]
     called = {resolution.actor.id, *pinged, *order.players_of(before, was)}
     if users := [user for user in order.players_of(resolution.encounter, now) if user not in called]:

@@ -87,8 +87,7 @@ def fails_unrolled(resolution: Resolution, attempt: Attempt, skill: str) -> bool
     universe, who = resolution.universe, attempt.who
     if not who or skill not in universe.skills or not universe.skills[skill].spoken:
         return False
-    found = having(universe, who, lambda rule: rule.no_speech)
-    if found:
+    if found := having(universe, who, lambda rule: rule.no_speech):
         resolution.did(who, FailedUnrolled(skill, found[0].name, private=bool(attempt.secret)))
     return bool(found)
 
@@ -144,10 +143,8 @@ def recognise(universe: Universe, who: Combatant, typed: str) -> tuple[str, list
     found = matches(typed, known, whole=True) or former or matches(typed, known)
     if len(found) == 1:
         return found[0], []
-    words = re.findall(r"\w+", typed.title())
-    near = [
-        name for text in [typed.title(), *words] for name in get_close_matches(text, universe.conditions, cutoff=0.8)
-    ]
+    texts = [typed.title(), *re.findall(r"\w+", typed.title())]
+    near = [name for text in texts for name in get_close_matches(text, universe.conditions, cutoff=0.8)]
     return typed, found or list(dict.fromkeys(near))
 
 
@@ -158,7 +155,6 @@ def _named(resolution: Resolution, who: Combatant, request: AddCondition) -> str
     name, near = recognise(resolution.universe, who, request.condition)
     if near:
         choices = [Choice(known, replace(request, condition=known)) for known in near]
-        raise Question(
-            f"Which condition is “{name}”?", [*choices, Choice(f"“{name}”, as typed", replace(request, as_typed=True))]
-        )
+        choices.append(Choice(f"“{name}”, as typed", replace(request, as_typed=True)))
+        raise Question(f"Which condition is “{name}”?", choices)
     return name

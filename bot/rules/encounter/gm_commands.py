@@ -91,7 +91,6 @@ def reveal(resolution: Resolution, request: Reveal) -> None:
     changed = [who for who in chosen if getattr(who, field) != value]
     if not changed:
         raise Refusal("That is already so.")
-
     if what == "presence":
         lurking.reveal(resolution, changed)
     for who in changed:
@@ -116,7 +115,7 @@ def edit(resolution: Resolution, request: Edit) -> None:
 def _edit_combatant(resolution: Resolution, request: Edit) -> None:
     encounter, game = resolution.encounter, resolution.game
     who = control.controlled(resolution, request.who)
-    lines = weapon_lines(request.weapon)
+    lines, others = weapon_lines(request.weapon), [c for c in encounter.combatants if c is not who]
     who.sheet = game.parser.typed_over(who.sheet, request.stats, lines, request.armor, resolution.context.library)
     if lines:
         who.held = game.parser.weapon(lines[0], resolution.context.library, {w.name: w for w in who.sheet.weapons}).name
@@ -124,7 +123,7 @@ def _edit_combatant(resolution: Resolution, request: Edit) -> None:
     changes = Edited(typed, "", bool(request.player), request.cover, request.ammo)
     if request.name:
         name = clean_name(request.name)
-        if any(fold(other.name) == fold(name) for other in encounter.combatants if other is not who):
+        if any(fold(other.name) == fold(name) for other in others):
             raise Refusal(f"{name} is already in this encounter.")
         changes.was = who.name
         who.sheet = replace(who.sheet, name=name)
@@ -137,9 +136,7 @@ def _edit_combatant(resolution: Resolution, request: Edit) -> None:
         who.owner, who.delegate = request.player, 0
     game.attacks.edit(who, request)
     if request.range or request.to:
-        other = control.choose(
-            resolution, "The range to whom?", "to", request.to, [c for c in encounter.combatants if c is not who]
-        )
+        other = control.choose(resolution, "The range to whom?", "to", request.to, others)
         if other is who or not request.range:
             raise Refusal("Give a range and someone else to measure it to.", "/init edit who:Rana range:long to:Guard")
         position.place(resolution, who, other, game.distance.read(request.range))

@@ -45,11 +45,9 @@ def adjust(resolution: Resolution, request: Adjust) -> None:
 
 def remove_injury(resolution: Resolution, request: RemoveInjury) -> None:
     who = control.controlled(resolution, request.target, "target")
-    injuries = who.harm.injuries
-    named = matches(request.injury, [injury.name for injury in injuries])
-    found = [
-        i for i in injuries if not request.injury or i.name in named or request.injury in (str(i.total), f"#{i.id}")
-    ]
+    injuries, typed = who.harm.injuries, request.injury
+    named = matches(typed, [injury.name for injury in injuries])
+    found = [i for i in injuries if not typed or i.name in named or typed in (str(i.total), f"#{i.id}")]
     if not found:
         raise Refusal(f"{who.label} has no {'such ' if injuries else ''}Critical Injury.")
     if len({(injury.name, injury.total) for injury in found}) > 1:

@@ -12,7 +12,7 @@ from bot.rules.model.state import MAX_CONDITIONS, Combatant, Condition
 
 
 def outlasts(universe: Universe, condition: Condition) -> bool:
-    """All with no duration do, except a harmless one that its sufferer can simply stop, such as Prone or Hidden."""
+    """A condition with no duration outlasts the fight, unless it is harmless and ends at will, as Prone does."""
     if condition.turns or condition.amount:
         return not condition.turns
     at_will = any(rule.ends == condition.name and not rule.dice for rule in universe.actions.values())
@@ -26,20 +26,15 @@ def bring(universe: Universe, who: Combatant, saved: Harm) -> None:
     brought.shots = {name: count for name, count in saved.shots.items() if name in weapons}
     brought.afflictions = brought.afflictions[: MAX_CONDITIONS - len(who.conditions)]
     who.harm = harm_writeback.applied(brought, harm_writeback.difference(Harm(), who.harm))
-    for affliction in brought.afflictions:
-        if not who.condition(name := universe.current(affliction.name)):
-            who.conditions.append(
-                Condition(name, 0, False, affliction.amount, affliction.at_end, affliction.difficulty)
-            )
+    for old in brought.afflictions:
+        if not who.condition(name := universe.current(old.name)):
+            who.conditions.append(Condition(name, amount=old.amount, at_end=old.at_end, difficulty=old.difficulty))
 
 
 def pack(universe: Universe, who: Combatant) -> None:
     """Notes in their harm all that they would take away if they left now."""
-    who.harm.afflictions = [
-        Affliction(universe.own_name(c.name), c.amount, c.at_end, c.difficulty)
-        for c in who.conditions
-        if outlasts(universe, c)
-    ]
+    kept = [condition for condition in who.conditions if outlasts(universe, condition)]
+    who.harm.afflictions = [Affliction(universe.own_name(c.name), c.amount, c.at_end, c.difficulty) for c in kept]
 
 
 def leave(resolution: Resolution, who: Combatant) -> None:
@@ -47,10 +42,9 @@ def leave(resolution: Resolution, who: Combatant) -> None:
     pack(resolution.universe, who)
     if who.side == "gm" and who.down:
         return
-    if who.harm.afflictions or who.harm.shots:
-        resolution.did(
-            who, Carried("out" if who.character else "out_unsaved", who.harm.afflictions, dict(who.harm.shots))
-        )
+    afflictions, shots = who.harm.afflictions, dict(who.harm.shots)
+    if afflictions or shots:
+        resolution.did(who, Carried("out" if who.character else "out_unsaved", afflictions, shots))
     ended = [c.name for c in who.conditions if (c.amount or not c.turns) and not outlasts(resolution.universe, c)]
     states: list[Reason] = [*ended, *resolution.game.attacks.ending_with_fight(who)]
     if states:

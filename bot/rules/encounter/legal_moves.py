@@ -1,5 +1,6 @@
 """What a turn card offers: only what is legal now."""
 
+from itertools import islice
 from typing import Literal
 
 from msgspec.structs import replace
@@ -32,7 +33,7 @@ def turn_choices(game: Game, encounter: Encounter) -> list[Choice]:
         offered = _unseen_actions(window) if who.concealed else action_choices(game, encounter, who, alone)
         choices += [choice for choice in offered if choice not in choices]
     choices += game.turns.choices(encounter, acting + waiting)
-    if gm_side and _gm_run(encounter) > 1:
+    if gm_side and _several_gm_turns(encounter):
         choices.append(Choice(Label("all_attack"), Attack(who=attacks.EVERYONE, turn=window), major=True))
         choices.append(Choice(Label("skip_rest"), EndTurn(rest=True, turn=window), major=True))
     elif gm_side and not acting and not alone:
@@ -86,18 +87,12 @@ def beaten_side(encounter: Encounter) -> str:
     return next(iter({who.side for who in seen} - {who.side for who in seen if not who.down}), "")
 
 
-def _gm_run(encounter: Encounter) -> int:
-    """How many GM turns follow one another from here."""
+def _several_gm_turns(encounter: Encounter) -> bool:
+    """Whether the next two turns, counting any that is under way, are both the GM's."""
     ahead = [slot for slot in order.play_order(encounter) if slot.status != "done"]
-    length = 0
-    for slot in ahead:
-        usable = slot.status == "taken" or order.eligible(encounter, slot)
-        if usable and slot.side != "gm":
-            break
-        length += bool(usable)
-        if length > 1:
-            break
-    return min(length, sum(c.side == "gm" and (order.yet_to_act(c) or bool(c.turn)) for c in encounter.combatants))
+    sides = (slot.side for slot in ahead if slot.status == "taken" or order.eligible(encounter, slot))
+    able = [c for c in encounter.combatants if c.side == "gm" and (order.yet_to_act(c) or c.turn)]
+    return list(islice(sides, 2)) == ["gm", "gm"] and len(able) > 1
 
 
 def action_choices(game: Game, encounter: Encounter, who: Combatant, alone: bool) -> list[Choice]:

@@ -4,8 +4,6 @@ A lurker's slot never opens, since the table would see play wait for it. The slo
 turn whenever the GM likes until the slot comes round again.
 """
 
-from msgspec.structs import replace
-
 from bot.rules.encounter import naming, order, projection
 from bot.rules.encounter.resolution import Resolution
 from bot.rules.model.events import Ruled
@@ -20,17 +18,13 @@ def notice(resolution: Resolution) -> None:
         if who and who.concealed and projection.project([event], projection.TABLE):
             who.noticed = True
             _emerge(encounter, who)
-    if resolution.unseen and not projection.project(
-        [e for e in resolution.events if not _is_aside(e)], projection.TABLE
-    ):
-        # With nothing else to see, the GM's overruling would be what gives it away.
-        resolution.events[:] = [
-            replace(event, who=resolution.unseen) if _is_aside(event) else event for event in resolution.events
-        ]
-
-
-def _is_aside(event: object) -> bool:
-    return isinstance(event, Ruled) and not event.who
+    if not resolution.unseen:
+        return
+    asides = [event for event in resolution.events if isinstance(event, Ruled) and not event.who]
+    if not projection.project([event for event in resolution.events if event not in asides], projection.TABLE):
+        # With nothing else to see, the GM's overruling would give it away, so that is hidden along with it.
+        for event in asides:
+            event.who = resolution.unseen
 
 
 def conceal(encounter: Encounter, who: Combatant) -> None:

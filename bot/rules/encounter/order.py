@@ -16,10 +16,8 @@ def play_order(encounter: Encounter) -> list[Slot]:
 
 def insert(encounter: Encounter, new: Slot) -> bool:
     """Puts a slot in by rank, players first on a tie. False if its place in this round has passed."""
-    slots = encounter.slots
-    ahead = [
-        i for i, slot in enumerate(slots) if (slot.rank, slot.side == "player") >= (new.rank, new.side == "player")
-    ]
+    slots, priority = encounter.slots, (new.rank, new.side == "player")
+    ahead = [i for i, slot in enumerate(slots) if (slot.rank, slot.side == "player") >= priority]
     slots.insert(ahead[-1] + 1 if ahead else 0, new)
     order, lurkers = play_order(encounter), encounter.lurkers
     return all(slot.status == "waiting" or slot.rolled_by in lurkers for slot in order[order.index(new) :])

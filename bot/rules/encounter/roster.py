@@ -63,25 +63,14 @@ def add(resolution: Resolution, request: Add) -> None:
     _require_room(resolution, request.count)
     sheet = _laid_over(resolution, _stat_block(resolution, request), request)
     side: Side = "player" if request.player else "gm"
-    hidden = request.concealed
-    names = (naming.provisional_names if hidden else naming.public_names)(
-        resolution.encounter, sheet.name, request.count
-    )
-    group = [
-        resolution.game.state.combatant(
-            resolution.new_id(),
-            replace(sheet, name=name),
-            side,
-            owner=request.player,
-            group=sheet.name,
-            concealed=hidden,
-            lurking=hidden,
-            unnumbered=hidden,
-        )
-        for name in names
-    ]
+    name_them = naming.provisional_names if request.concealed else naming.public_names
+    sheets = [replace(sheet, name=name) for name in name_them(resolution.encounter, sheet.name, request.count)]
+    group = [resolution.game.state.combatant(resolution.new_id(), named, side) for named in sheets]
+    for who in group:
+        who.owner, who.group = request.player, sheet.name
+        who.concealed = who.lurking = who.unnumbered = request.concealed
     _enter(resolution, group, request)
-    if hidden:
+    if request.concealed:
         resolution.did(group[0], Happened("lurks"))
     if request.player and not request.stats:
         resolution.did(group[0], Happened("sheet_missing"))

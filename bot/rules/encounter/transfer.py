@@ -13,9 +13,10 @@ from msgspec.structs import replace
 from bot.rules.content.sheet_parser import clean_name, portrait
 from bot.rules.content.statline import MAX_STATS
 from bot.rules.content.universe import MAX_LINE, MAX_WEAPONS
-from bot.rules.encounter import gm_commands, harm_writeback, lasting, naming, turns
+from bot.rules.encounter import harm_writeback, lasting, naming, turns
 from bot.rules.encounter.effects import MAX_HELD
 from bot.rules.encounter.game import Game
+from bot.rules.encounter.gm_commands import LONGEST_CLOCK, MAX_GMS, SHORTEST_CLOCK, require_none
 from bot.rules.encounter.resolution import Resolution
 from bot.rules.encounter.roster import MAX_SLOTS
 from bot.rules.errors import Problems, Refusal
@@ -58,7 +59,7 @@ def is_copy(state: Encounter, original: Encounter) -> bool:
 
 
 def resume(resolution: Resolution, request: Resume) -> None:
-    gm_commands.require_none(resolution)
+    require_none(resolution)
     combatants = [
         replace(who, earlier=[], brought=None, rises={}, lowest=None, later_id=0) for who in request.state.combatants
     ]
@@ -73,9 +74,7 @@ def resume(resolution: Resolution, request: Resume) -> None:
     state.id, state.last_id, original = resolution.context.step, 0, request.original
     resolution.state = state
     _restore_users(state, request.users or (users_of(original) if original else []))
-    state.gms = list(dict.fromkeys([resolution.actor.id, *filter(None, (original or state).gms)]))[
-        : gm_commands.MAX_GMS
-    ]
+    state.gms = list(dict.fromkeys([resolution.actor.id, *filter(None, (original or state).gms)]))[:MAX_GMS]
     resolution.decided("takes_up", text=state.name)
     known = {who.id: who for who in original.departed + original.combatants} if original else {}
     originals = [known.get(who.id) for who in state.combatants]
@@ -151,9 +150,8 @@ def _out_of_bounds(value: Any, where: str, field: str) -> Iterator[str]:
     elif isinstance(value, dict):
         for key, inner in value.items():
             yield from _out_of_bounds(key, where, "")
-            yield from _out_of_bounds(
-                inner, f"{where}.{key[:MAX_NAME]}", field if field in ("stats", "ranges") else key
-            )
+            inner_field = field if field in ("stats", "ranges") else key
+            yield from _out_of_bounds(inner, f"{where}.{key[:MAX_NAME]}", inner_field)
     elif isinstance(value, list | tuple):
         if len(value) > MAX_SLOTS:
             yield f"{where}: there are more than {MAX_SLOTS}."
@@ -172,9 +170,7 @@ def _contradictions(game: Game, state: Encounter) -> Iterator[str]:
     if len(state.combatants) > MAX_COMBATANTS or len(set(ids)) < len(ids) or 0 in ids:
         yield f"state: there are more than {MAX_COMBATANTS} combatants, or two things share an id."
         return
-    if state.options.clock and state.options.clock not in range(
-        gm_commands.SHORTEST_CLOCK, gm_commands.LONGEST_CLOCK + 1, 60
-    ):
+    if state.options.clock and state.options.clock not in range(SHORTEST_CLOCK, LONGEST_CLOCK + 1, 60):
         yield "state.options.clock: a turn clock is whole minutes, from 5 minutes to 30 days."
     if not all(len(ends := pair.split(":")) == 2 and all(end.isdecimal() for end in ends) for pair in state.ranges):
         yield "state.ranges: each key is two ids with a colon between them."

@@ -32,21 +32,17 @@ def start(resolution: Resolution, request: Start) -> None:
 
 
 def claim(resolution: Resolution, request: Claim) -> None:
-    _require_running(resolution)
+    encounter = _running(resolution)
     who = control.controlled(resolution, request.who)
     if who.turn:
         raise Refusal(f"{who.label} is already acting.")
     control.note_stand_in(resolution, who)
-    encounter = resolution.encounter
-    if slot := order.slot_for(encounter, who):
-        begin(resolution, who, slot)
-    elif not who.down and (
-        slot := order.own_slot(encounter, who) if who.lurking else next(iter(encounter.open_slots), None)
-    ):
-        resolution.forbid(_why_not(resolution, who))
-        begin(resolution, who, slot)
-    else:
-        raise Blocked(_why_not(resolution, who))
+    if not (slot := order.slot_for(encounter, who)):
+        slot = order.own_slot(encounter, who) if who.lurking else next(iter(encounter.open_slots), None)
+        if who.down or not slot:
+            raise Blocked(_why_not(encounter, who))
+        resolution.forbid(_why_not(encounter, who))
+    begin(resolution, who, slot)
 
 
 def take(resolution: Resolution, who: Combatant) -> Turn | None:
@@ -59,14 +55,13 @@ def take(resolution: Resolution, who: Combatant) -> Turn | None:
         return None if who.down else who.turn
     if who.down or not resolution.game.reactions.use_action(resolution, who):
         if resolution.request.turn:
-            raise Blocked(_why_not(resolution, who))
-        resolution.forbid(_why_not(resolution, who))
+            raise Blocked(_why_not(resolution.encounter, who))
+        resolution.forbid(_why_not(resolution.encounter, who))
     return resolution.game.state.turn(slot=0)
 
 
 def end_turn(resolution: Resolution, request: EndTurn) -> None:
-    _require_running(resolution)
-    encounter = resolution.encounter
+    encounter = _running(resolution)
     if request.rest:
         resolution.require_gm("skip the rest of a side's slots")
         side, round = order.open_side(encounter), encounter.round
@@ -86,7 +81,7 @@ def end_turn(resolution: Resolution, request: EndTurn) -> None:
     else:
         who = control.controlled(resolution, request.who)
     if not who.turn and not order.slot_for(encounter, who):
-        raise Blocked(_why_not(resolution, who))
+        raise Blocked(_why_not(encounter, who))
     control.note_stand_in(resolution, who)
     pass_turn(resolution, who)
 
@@ -221,19 +216,19 @@ def _begin_round(resolution: Resolution) -> None:
     resolution.emit(RoundBegan(encounter.round))
 
 
-def _require_running(resolution: Resolution) -> None:
+def _running(resolution: Resolution) -> Encounter:
     if resolution.encounter.phase != "running":
         raise Refusal("The fight hasn't started. The GM starts it with:", "/init start")
+    return resolution.encounter
 
 
-def _why_not(resolution: Resolution, who: Combatant) -> Obstacle:
-    encounter = resolution.encounter
+def _why_not(encounter: Encounter, who: Combatant) -> Obstacle:
     if encounter.phase != "running":
         return Obstacle("not_started")
-    if who.down or who.acted or who.late or who.lurking:
-        return Obstacle(
-            "down" if who.down else "acted" if who.acted else "late" if who.late else "too_early", who.mention
-        )
+    if who.down or who.acted:
+        return Obstacle("down" if who.down else "acted", who.mention)
+    if who.late or who.lurking:
+        return Obstacle("late" if who.late else "too_early", who.mention)
     if acting := encounter.acting:
         return Obstacle("others_turn", who.mention, others=tuple(other.mention for other in acting))
     if order.open_side(encounter) == who.side:

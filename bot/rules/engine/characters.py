@@ -4,7 +4,7 @@ import re
 
 from msgspec.structs import replace
 
-from bot.rules.content.sheet_parser import clean_name, items
+from bot.rules.content.sheet_parser import clean_name, items, require_room
 from bot.rules.content.universe import MAX_SAVED_ROLLS, Entry
 from bot.rules.dice.notation import read_dice
 from bot.rules.encounter.game import Game
@@ -36,8 +36,7 @@ def read_rolls(text: str) -> dict[str, str]:
 def with_rolls(game: Game, sheet: Sheet, rolls: dict[str, str]) -> Sheet:
     """Refuses dice that /roll would not understand."""
     tidied = {clean_name(name): tidy(dice, "saved roll", MAX_SAVED_DICE) for name, dice in rolls.items()}
-    if len(sheet.rolls | tidied) > MAX_SAVED_ROLLS:
-        raise Refusal(f"A sheet holds at most {MAX_SAVED_ROLLS} saved rolls.")
+    require_room(sheet.rolls | tidied, MAX_SAVED_ROLLS, "saved rolls")
     skills = [*game.universe.characteristics, *game.universe.skills, *sheet.links]
     for name, dice in tidied.items():
         try:

@@ -32,10 +32,8 @@ def call_for_check(resolution: Resolution, request: CallForCheck) -> None:
     # Rolled once for nobody, so that a mistake comes back to the GM and not to each player.
     rehearsal = Resolution(game, None, request, replace(resolution.context, characters=[], other_characters=[]))
     anything = game.universe.characteristics[0]
-    game.checks.roll(
-        rehearsal,
-        Attempt(sheet=Sheet(""), who=None, skill=anything, difficulty=difficulty, modifiers=[("", modifiers)]),
-    )
+    trial = Attempt(sheet=Sheet(""), who=None, skill=anything, difficulty=difficulty, modifiers=[("", modifiers)])
+    game.checks.roll(rehearsal, trial)
     players = [int(user) for user in re.findall(r"<@!?([0-9]{1,19})>", tidy(request.players, limit=2000))]
     if request.players and not players:
         raise Refusal("Mention each player with @, so that Discord tells the bot who they are.")
@@ -83,12 +81,12 @@ def answerers(called: Called, players: list[int], state: Encounter | None) -> li
     """Who to call for these players: whoever has their character now, and nobody if it has left."""
     if not state or state.phase == "ended":
         return players
-    users = [
-        who.delegate or who.owner
-        if (who := _character(called, player, state))
-        else player * (player not in called.characters)
-        for player in ([] if state.moved_to and called.characters else players)
-    ]
+    users = []
+    for player in [] if state.moved_to and called.characters else players:
+        if who := _character(called, player, state):
+            users.append(who.delegate or who.owner)
+        elif player not in called.characters:
+            users.append(player)
     return list(dict.fromkeys(filter(None, users)))
 
 

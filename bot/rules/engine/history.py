@@ -114,11 +114,8 @@ def amend(
     told = _told([retake for retake in retakes if retake.replay.told_by in replaces], actor)
     amended = next(event for event in told if isinstance(event, Rolled) and event.number == correction.number)
     unseen = not projection.project([amended], projection.TABLE)
-    kept = [
-        replace(r.replay, told_by=context.step) if r.replay.told_by in replaces else r.replay
-        for r in retakes
-        if r.now is not None
-    ]
+    replays = [retake.replay for retake in retakes if retake.now is not None]
+    kept = [replace(replay, told_by=context.step) if replay.told_by in replaces else replay for replay in replays]
     tellers = {number: replay.told_by for replay in kept for number in replay.tape.numbers}
     for roll in open_rolls_of(state):
         roll.step = tellers.get(roll.number, roll.step)

@@ -122,20 +122,16 @@ def resolve(game: Game, state: Encounter | None, request: r.Request, context: Co
             lurking.notice(resolution)
         turns.settle(resolution)
         _log_turn(resolution, state.window if state else 0)
-        if (
-            state
-            and resolution.fight
-            and state.window == resolution.fight.window != 0
-            and isinstance(request, _HAND_OVER)
-        ):
-            clock.call_the_newly_awaited(resolution, state)
-        if state and resolution.fight and (resolution.fight.options.pace != "live" or isinstance(request, _HAND_OVER)):
-            clock.call_those_who_may_react(resolution, state)
-        if state and resolution.fight:
-            harm_writeback.note_rises(state, resolution.fight, context.step)
+        if state and (fight := resolution.fight):
+            hands_over = isinstance(request, _HAND_OVER)
+            if hands_over and state.window == fight.window != 0:
+                clock.call_the_newly_awaited(resolution, state)
+            if hands_over or fight.options.pace != "live":
+                clock.call_those_who_may_react(resolution, state)
+            harm_writeback.note_rises(state, fight, context.step)
         changed = any(event.who for event in resolution.events) or resolution.state != state
     resolution.raise_objections()
-    if isinstance(request, r.Entering | r.Edit | r.Attack) and (request.weapon or isinstance(request, r.Entering)):
+    if isinstance(request, r.Entering) or (isinstance(request, r.Edit | r.Attack) and request.weapon):
         resolution.tape.library = _library_used(resolution)
     return Outcome(
         state=resolution.state, events=resolution.events, last_roll=resolution.last_roll, tape=resolution.tape,
@@ -158,8 +154,7 @@ def _library_used(resolution: Resolution) -> Library:
 
 def _log_turn(resolution: Resolution, window_before: int) -> None:
     """Keeps what the turn card tells. A step that rolls has a message of its own."""
-    encounter = resolution.fight
-    if not encounter:
+    if not (encounter := resolution.fight):
         return
     opened = encounter.window != window_before
     if opened:

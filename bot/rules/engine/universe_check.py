@@ -36,9 +36,8 @@ def problems(universe: Universe) -> list[str]:
     checks |= {f"weapons.{name}": partial(parser.read_weapon, name, line) for name, line in universe.weapons.items()}
     checks |= {f"armor.{name}": partial(parser.read_armor, name, line) for name, line in universe.armor.items()}
     for section, entries in (("adversaries", universe.adversaries), ("characters", universe.characters)):
-        checks |= {
-            f"{section}.{n}": partial(characters.make, game, n, entry, Library()) for n, entry in entries.items()
-        }
+        for name, entry in entries.items():
+            checks[f"{section}.{name}"] = partial(characters.make, game, name, entry, Library())
     for key, check in checks.items():
         try:
             check()
