@@ -85,6 +85,5 @@ def settle_abilities(rows: list[tuple[Row, Game]], reading: str) -> Doubt | None
         (f"Import as {kind}: {highest} is {meanings[kind]:+}", {"reading": kind})
         for kind in sorted(meanings, key=lambda kind: kind != likeliest)
     ]
-    return Doubt(
-        f"Are the numbers under {listed(dict.fromkeys(key for _, key, _ in bare))} scores or modifiers?", readings
-    )
+    columns = listed(dict.fromkeys(key for _, key, _ in bare))
+    return Doubt(f"Are the numbers under {columns} scores or modifiers?", readings)

@@ -72,9 +72,8 @@ def require_unedited_summary(text: str, game: Game, encounter: Encounter) -> Non
     """Only the state is imported, so an edit to the summary would be lost in silence."""
     document = json.decode(text)
     if edited := [key for key, value in to_builtins(summary(game, encounter)).items() if document.get(key) != value]:
-        raise Problems(
-            [f"{key}: this no longer matches “state”. Import it unedited, then use /init edit." for key in edited]
-        )
+        problem = "this no longer matches “state”. Import it unedited, then use /init edit."
+        raise Problems([f"{key}: {problem}" for key in edited])
 
 
 def summary(game: Game, encounter: Encounter) -> dict[str, Any]:

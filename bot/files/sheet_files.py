@@ -24,15 +24,15 @@ from bot.rules.words import fold, matches, pick, suggestion, tidy
 T = TypeVar("T")
 
 _VERBATIM = ("stats", "type", "kind", "rank", "species", "qualities", "tags", "availability")
-_SHEET_TEXT = ("weapons", "armor item", "portrait", "notes", "rolls")
-_HARM_FIELDS = {
+# Columns, with the fields of Sheet and Harm that they fill.
+_SHEET_TEXT = {"weapons": "weapons", "armor item": "armor", "portrait": "portrait", "notes": "notes", "rolls": "rolls"}
+_HARM = {
     "wounds taken": "wounds",
     "strain taken": "strain",
     "injuries": "injuries",
     "conditions": "afflictions",
     "shots fired": "shots",
 }
-_HARM = tuple(_HARM_FIELDS)
 _FOREIGN = "from another universe"
 _AFFLICTION = re.compile(r"(.+?)(?: \(([0-9]{1,4}) a turn(, at its end)?\))?(?: \[(.+)\])?")
 _SHOTS = re.compile(r"(.+) ([0-9]{1,2})")
@@ -43,7 +43,7 @@ _INJURY = re.compile(r"(.+?)(?: \((.*)\))? (-?[0-9]{1,4})")
 
 
 def read_weapons(text: str, game: Game, reading: str = "") -> tuple[list[Weapon], Doubt | None]:
-    """Each reader also gives its doubt about the file, if it has one. The reading is the answer to that."""
+    """Like the other readers, it also returns any Doubt about the file. `reading` is the user's answer to one."""
     parser = game.parser
 
     def weapon(row: Row, problems: list[str]) -> Weapon:
@@ -153,9 +153,8 @@ def _foreign_part(cell: str, game: Game, games: Iterable[Game], old: Character |
     if old and _foreign_lines(had := game.parser.readable(old.sheet)[1], game) == cell:
         return had
     lines = [line.partition(":") for line in items(cell, "things from another Universe", MAX_WEAPONS + 2)]
-    stats, weapons, armor = (
-        [line for label, _, line in lines if label == kind] for kind in ("stats", "weapon", "armor")
-    )
+    kinds = ("stats", "weapon", "armor")
+    stats, weapons, armor = ([line for label, _, line in lines if label == kind] for kind in kinds)
     for other in games if len(stats + weapons + armor) == len(lines) else ():
         if other.universe.extends == game.universe.extends:
             with suppress(Refusal):
@@ -166,21 +165,16 @@ def _foreign_part(cell: str, game: Game, games: Iterable[Game], old: Character |
 def _completed(new: Character, old: Character, columns: set[str], game: Game) -> Character:
     if new.sheet.armor:
         columns = columns | {"armor item"}
-    sheet_fields = dict(zip(_SHEET_TEXT, ("weapons", "armor", "portrait", "notes", "rolls"), strict=True))
-    sheet = {field: getattr(old.sheet, field) for column, field in sheet_fields.items() if column not in columns}
-    harm = {field: getattr(old.harm, field) for column, field in _HARM_FIELDS.items() if column not in columns}
+    sheet = {field: getattr(old.sheet, field) for column, field in _SHEET_TEXT.items() if column not in columns}
+    harm = {field: getattr(old.harm, field) for column, field in _HARM.items() if column not in columns}
     if "injuries" in columns:
         # One that the sheet has already stays the same injury to the fights that know of it.
         had = list(old.harm.injuries)
         harm["injuries"] = [_same_injury(injury, had) for injury in new.harm.injuries]
-    stats = {
-        stat: value for stat, value in old.sheet.stats.items() if not any(c.startswith(fold(stat)) for c in columns)
-    }
     if "stats" not in columns:
-        sheet |= {
-            "stats": stats | new.sheet.stats,
-            "links": {k: v for k, v in old.sheet.links.items() if k in stats} | new.sheet.links,
-        }
+        kept = {stat: n for stat, n in old.sheet.stats.items() if not any(c.startswith(fold(stat)) for c in columns)}
+        sheet["stats"] = kept | new.sheet.stats
+        sheet["links"] = {skill: linked for skill, linked in old.sheet.links.items() if skill in kept} | new.sheet.links
     whole = replace(new.sheet, **sheet)
     if _FOREIGN not in columns:
         whole = rejoined(whole, game.parser.readable(old.sheet)[1], old.sheet)
@@ -217,10 +211,8 @@ def _read(
     known = {"name", *columns}
     spelt = {heading: _column(heading, known) for heading in headings}
     for heading in [heading for heading, column in spelt.items() if not column]:
-        problems.append(
-            f"Column “{heading}”: there is no such column.{suggestion(heading, known)} "
-            "To have it ignored, start its heading with #."
-        )
+        hint = f"{suggestion(heading, known)} To have it ignored, start its heading with #."
+        problems.append(f"Column “{heading}”: there is no such column.{hint}")
     if len(set(filter(None, spelt.values()))) < len(list(filter(None, spelt.values()))):
         problems.append("Two columns mean the same thing.")
     built = []
@@ -312,9 +304,8 @@ def _cells(sheet: Sheet, game: Game) -> dict[str, str]:
     if sheet.tags:
         cells["tags"] = " ".join(sheet.tags)
     rolls = "; ".join(f"{name}: {dice}" for name, dice in entry.rolls.items())
-    return cells | dict(
-        zip(_SHEET_TEXT, ("; ".join(entry.weapons), entry.armor, entry.portrait, entry.notes, rolls), strict=True)
-    )
+    texts = ("; ".join(entry.weapons), entry.armor, entry.portrait, entry.notes, rolls)
+    return cells | dict(zip(_SHEET_TEXT, texts, strict=True))
 
 
 def _injury(id: int, line: str) -> Injury:

@@ -58,9 +58,8 @@ def write_rows(rows: list[dict[str, str]], first: Iterable[str] = ("name",), las
     middle = [heading for row in rows for heading in row if heading not in last]
     headings = list(dict.fromkeys([*first, *middle, *last]))
     out = io.StringIO(newline="")
-    csv.writer(out).writerows(
-        [_as_text(cell) for cell in line] for line in [headings, *([row.get(h, "") for h in headings] for row in rows)]
-    )
+    lines = [headings, *([row.get(heading, "") for heading in headings] for row in rows)]
+    csv.writer(out).writerows(map(_as_text, line) for line in lines)
     # The byte-order mark is how Excel knows that it is UTF-8.
     return out.getvalue().encode("utf-8-sig")
 
@@ -71,11 +70,9 @@ def _as_text(cell: str) -> str:
 
 def _header(text: str, delimiter: str) -> tuple[int, int, str, int]:
     """The width of the widest early row that could be the headings, with this delimiter, and its index."""
-    lines = io.StringIO(text[:100_000], newline="")
+    records = csv.reader(io.StringIO(text[:100_000], newline=""), delimiter=delimiter, skipinitialspace=True)
     found = [(0, 0, delimiter, -1)]
-    for index, record in zip(
-        range(_TITLE_ROWS), csv.reader(lines, delimiter=delimiter, skipinitialspace=True), strict=False
-    ):
+    for index, record in zip(range(_TITLE_ROWS), records, strict=False):
         if "name" in (cell.strip().casefold() for cell in record):
             found.append((min(2, sum(bool(cell.strip()) for cell in record)), -index, delimiter, index))
     return max(found)
@@ -97,8 +94,7 @@ def _row(number: int, headings: list[str], cells: list[str], problems: list[str]
         problems.append(f"Row {number}: a cell has no heading above it. Text with a comma needs quotation marks.")
     values = {}
     for heading, cell in zip(headings, cells, strict=False):
-        if heading[:1] not in ("", "#") and (
-            cell.casefold() not in _NOTHING or (cell and heading in ("name", "notes"))
-        ):
+        stated = cell if heading in ("name", "notes") else cell.casefold() not in _NOTHING
+        if stated and heading[:1] not in ("", "#"):
             values[heading] = cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
     return Row(number, values)

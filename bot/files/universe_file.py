@@ -14,8 +14,6 @@ from pydantic import ValidationError
 
 from bot.rules.content import universe as models
 from bot.rules.content.universe import Universe
-from bot.rules.dice.pool import DICE
-from bot.rules.dice.symbols import SYMBOLS
 from bot.rules.engine import universe_check
 from bot.rules.errors import Faults, Problems, Refusal
 from bot.rules.games import DEFAULT_GAME, GAMES
@@ -32,7 +30,7 @@ _TOO_DEEP = re.compile(
 _RENAMABLE = ("skills", "conditions", "qualities")
 _GROWING_LISTS = ("characteristics", "availability", "armor_qualities")
 _REMOVABLE = (*_RENAMABLE, "actions", "weapons", "armor", "adversaries", "speeds", "availability", "armor_qualities")
-_FIXED_KEYS = {"faces": DICE, "dice_names": DICE, "symbol_names": SYMBOLS, "initiative": ("prepared", "surprised")}
+_FIXED_KEYS = ("faces", "dice_names", "symbol_names", "initiative")
 _REFERS_TO = {
     "characteristic": "characteristics", "characteristics": "characteristics", "skill": "skills",
     "condition": "conditions", "conditions": "conditions", "ends": "conditions", "gives": "conditions",
@@ -85,14 +83,9 @@ def kept_anyway(text: str, game: str) -> list[str]:
 
 
 def _by_name(section: Any) -> dict[str, tuple[str, Any]]:
-    rows = (
-        section
-        if isinstance(section, dict)
-        else dict.fromkeys(map(str, section), True)
-        if isinstance(section, list)
-        else {}
-    )
-    return {fold(name): (name, row) for name, row in rows.items()}
+    if isinstance(section, list):
+        section = dict.fromkeys(map(str, section), True)
+    return {fold(name): (name, row) for name, row in section.items()} if isinstance(section, dict) else {}
 
 
 def read_universe(text: str, deleted: Iterable[str] = ()) -> Universe:
@@ -187,15 +180,12 @@ def _normalised(document: Document, problems: list[str]) -> Document:
 
     document = dict(fields(document, ""))
     for section, value in document.items():
-        value = (
-            fields(value, f"{section}.")
-            if section in _FIXED_KEYS
-            else _unique(value, f"{section}.", problems, str.strip)
-        )
+        where = f"{section}."
+        value = fields(value, where) if section in _FIXED_KEYS else _unique(value, where, problems, str.strip)
         if section in _ROWS and isinstance(value, dict):
-            value = {name: fields(row, f"{section}.{name}.") for name, row in value.items()}
+            value = {name: fields(row, f"{where}{name}.") for name, row in value.items()}
         elif section in _ROWS and isinstance(value, list):
-            value = [fields(row, f"{section}.") for row in value]
+            value = [fields(row, where) for row in value]
         document[section] = value
     models.renew_prone(document)
     return document
@@ -221,12 +211,10 @@ def _starting_point(game: str, document: Document, problems: list[str], terse: b
     if isinstance(renames, dict):
         known = {fold(name): name for section in _RENAMABLE for name in start[section]}
         for old in [old for old in renames if fold(old) not in known]:
-            problems.append(
-                f"rename.{old}: the game has no such skill, condition or quality.{suggestion(old, known.values())}"
-            )
-        document["rename"] = renames = {
-            known[fold(old)]: str(new).strip() for old, new in renames.items() if fold(old) in known
-        }
+            near = suggestion(old, known.values())
+            problems.append(f"rename.{old}: the game has no such skill, condition or quality.{near}")
+        renames = {known[fold(old)]: str(new).strip() for old, new in renames.items() if fold(old) in known}
+        document["rename"] = renames
         for section in _RENAMABLE:
             kept = {renames.get(name, name): row for name, row in start[section].items()}
             if len(kept) < len(start[section]):
@@ -274,9 +262,8 @@ def _resolve_references(document: Document, renames: dict[str, str]) -> None:
         for row in rows.values() if isinstance(rows, dict) else rows if isinstance(rows, list) else ():
             for field in _REFERS_TO.keys() & row if isinstance(row, dict) else ():
                 spelt, value = known.get(_REFERS_TO[field], {}), row[field]
-                resolved = [
-                    spelt.get(fold(str(name)), name) for name in (value if isinstance(value, list) else [value])
-                ]
+                names = value if isinstance(value, list) else [value]
+                resolved = [spelt.get(fold(str(name)), name) for name in names]
                 row[field] = resolved if isinstance(value, list) else resolved[0]
 
 
@@ -330,10 +317,8 @@ def _described(fault: Any) -> str:
 def _difference(whole: Document, terse: Document, start: Document) -> Document:
     differing = {}
     for key, value in whole.items():
-        if key not in start:
-            differing[key] = terse.get(key, value)
-        elif value != start[key] and isinstance(value, dict):
-            differing[key] = _difference(value, terse.get(key, {}), start[key])
-        elif value != start[key]:
-            differing[key] = terse.get(key, value)
+        if key in start and value == start[key]:
+            continue
+        nested = key in start and isinstance(value, dict)
+        differing[key] = _difference(value, terse.get(key, {}), start[key]) if nested else terse.get(key, value)
     return differing

@@ -185,42 +185,38 @@ PHRASES[reasons.Cause] = {
     "target_condition": "target {name}",
     "range_stated": "Range as stated; the tracker has {name}",
 }
-PHRASES.update(
-    {
-        events.OldDid: "{deed}\n{detail}",
-        events.OldRuled: "{deed}\n{detail}",
-        events.Argument: lambda u, a: (
-            a.name if a.value is True else f"{a.name}:{a.value if isinstance(a.value, int) else words(u, a.value)}"
-        ),
-        outcomes.StepLost: "A step by {by}",
-        outcomes.Reserved: "reserves their side's slot {place} of {slots}",
-        outcomes.WeaponTaken: {"drawn": "readies {weapon}", "new": "takes up a new weapon\n{weapon}"},
-        outcomes.ConditionChanged: _condition,
-        outcomes.FailedUnrolled: "fails {skill} without a roll\n{condition}",
-        outcomes.ActionUsed: lambda u, e: e.says or f"uses {e.label}{' on' if e.others else ''}",
-        outcomes.DiceGranted: "gets {dice} on their next check",
-        outcomes.Carried: _carried,
-        outcomes.EndedWithFight: lambda u, e: f"is no longer {listed([words(u, s) for s in e.states], 'or', most=40)}",
-        outcomes.Renumbered: "is now called {name}, so that the players see no gap in the numbers",
-        outcomes.Assumed: lambda u, e: joined(u, e.assumptions, ", and "),
-        outcomes.Ignored: _ignored,
-        outcomes.Placed: "is now at {range} from",
-        outcomes.Edited: _edited,
-        rulings.Configured: _configured,
-        rulings.Ended: "ends the encounter\n{name}, after {rounds:round}",
-        rulings.RoundSet: "sets the round to {round}",
-        rulings.Reordered: lambda u, e: (
-            f"moves slot {e.slot} to place {e.to}" if e.slot else f"moves to place {e.to} the slot of"
-        ),
-        rulings.RollRevealed: lambda u, e: f"reveals roll #{e.number}",
-        rulings.Overruled: "overrules the rules\n{reason}",
-        rulings.Denied: lambda u, e: f"says no to {e.name}\n{joined(u, e.reasons)}",
-        reasons.Granted: lambda u, granted: f"from {granted.who.name}" if granted.who.name else "granted",
-        reasons.LeftOut: "Rolled as typed: {who}'s {condition} ({dice}) is left out. /check counts it.",
-        reasons.OverdueLabel: lambda u, o: (
-            "GM: " * o.shared + {"skip": "Skip", "act": "Act for them", "wait": "Wait"}[o.kind]
-        ),
-        Difficulty: "{name}",
-        Ratings: "characteristic {characteristic}, skill {skill}",
-    }
+PHRASES[events.OldDid] = "{deed}\n{detail}"
+PHRASES[events.OldRuled] = "{deed}\n{detail}"
+PHRASES[events.Argument] = lambda u, a: (
+    a.name if a.value is True else f"{a.name}:{a.value if isinstance(a.value, int) else words(u, a.value)}"
 )
+PHRASES[outcomes.StepLost] = "A step by {by}"
+PHRASES[outcomes.Reserved] = "reserves their side's slot {place} of {slots}"
+PHRASES[outcomes.WeaponTaken] = {"drawn": "readies {weapon}", "new": "takes up a new weapon\n{weapon}"}
+PHRASES[outcomes.ConditionChanged] = _condition
+PHRASES[outcomes.FailedUnrolled] = "fails {skill} without a roll\n{condition}"
+PHRASES[outcomes.ActionUsed] = lambda u, e: e.says or f"uses {e.label}{' on' if e.others else ''}"
+PHRASES[outcomes.DiceGranted] = "gets {dice} on their next check"
+PHRASES[outcomes.Carried] = _carried
+PHRASES[outcomes.EndedWithFight] = lambda u, e: f"is no longer {listed([words(u, s) for s in e.states], 'or', most=40)}"
+PHRASES[outcomes.Renumbered] = "is now called {name}, so that the players see no gap in the numbers"
+PHRASES[outcomes.Assumed] = lambda u, e: joined(u, e.assumptions, ", and ")
+PHRASES[outcomes.Ignored] = _ignored
+PHRASES[outcomes.Placed] = "is now at {range} from"
+PHRASES[outcomes.Edited] = _edited
+PHRASES[rulings.Configured] = _configured
+PHRASES[rulings.Ended] = "ends the encounter\n{name}, after {rounds:round}"
+PHRASES[rulings.RoundSet] = "sets the round to {round}"
+PHRASES[rulings.Reordered] = lambda u, e: (
+    f"moves slot {e.slot} to place {e.to}" if e.slot else f"moves to place {e.to} the slot of"
+)
+PHRASES[rulings.RollRevealed] = lambda u, e: f"reveals roll #{e.number}"
+PHRASES[rulings.Overruled] = "overrules the rules\n{reason}"
+PHRASES[rulings.Denied] = lambda u, e: f"says no to {e.name}\n{joined(u, e.reasons)}"
+PHRASES[reasons.Granted] = lambda u, granted: f"from {granted.who.name}" if granted.who.name else "granted"
+PHRASES[reasons.LeftOut] = "Rolled as typed: {who}'s {condition} ({dice}) is left out. /check counts it."
+PHRASES[reasons.OverdueLabel] = lambda u, o: (
+    "GM: " * o.shared + {"skip": "Skip", "act": "Act for them", "wait": "Wait"}[o.kind]
+)
+PHRASES[Difficulty] = "{name}"
+PHRASES[Ratings] = "characteristic {characteristic}, skill {skill}"

@@ -105,16 +105,13 @@ PHRASES[facts.D20Obstacle] = {
     "readied_owed": "{who} readied an action, which must happen once its trigger is called.",
     "no_opportunity": "{other} has not left {who}'s reach while they had a reaction.",
 }
-PHRASES.update(
-    {
-        facts.Dashed: "dashes\n{metres} m more",
-        facts.Fell: "{name} falls {condition} and takes {damage} damage (1d{sides})\n"
-        "outside an encounter, /damage puts it on the sheet",
-        facts.D20Assumption: {"stats": _assumed, "no_hp": "has no hit points stated, so is never declared down"},
-        facts.D20Label: {
-            "opportunity": "{name}: Attack of Opportunity on {target}",
-            "trigger": "Trigger: {name}",
-            "waive": "GM: waive it",
-        },
-    }
+PHRASES[facts.Dashed] = "dashes\n{metres} m more"
+PHRASES[facts.Fell] = (
+    "{name} falls {condition} and takes {damage} damage (1d{sides})\noutside an encounter, /damage puts it on the sheet"
 )
+PHRASES[facts.D20Assumption] = {"stats": _assumed, "no_hp": "has no hit points stated, so is never declared down"}
+PHRASES[facts.D20Label] = {
+    "opportunity": "{name}: Attack of Opportunity on {target}",
+    "trigger": "Trigger: {name}",
+    "waive": "GM: waive it",
+}

@@ -89,10 +89,6 @@ PHRASES[facts.Unbuyable] = {
     "same_wounds": "That would give the same Wounds again.",
     "triggered": "This hit has already done that.",
 }
-PHRASES.update(
-    {
-        facts.ExtraSuccesses: lambda u, s: f"extra {counted(s.count, u.symbol_name('success')).split(' ', 1)[1]}",
-        facts.StrainAsWounds: lambda u, s: f"{words(u, s.cause)}, Strain as Wounds".removeprefix(", "),
-        facts.QualityOffered: _quality,
-    }
-)
+PHRASES[facts.ExtraSuccesses] = lambda u, s: f"extra {counted(s.count, u.symbol_name('success')).split(' ', 1)[1]}"
+PHRASES[facts.StrainAsWounds] = lambda u, s: f"{words(u, s.cause)}, Strain as Wounds".removeprefix(", ")
+PHRASES[facts.QualityOffered] = _quality

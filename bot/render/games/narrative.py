@@ -155,20 +155,16 @@ PHRASES[facts.Balance] = {
     "named": lambda u, b: f"#{b.number} {b.name}: {_symbols(u, b.symbols)}",
     "bare": lambda u, b: f"#{b.number}: {_symbols(u, b.symbols)}",
 }
-PHRASES.update(
-    {
-        facts.Maneuvered: {"aim": "aims", "light_cover": "takes light cover", "heavy_cover": "takes heavy cover"},
-        facts.Improvised: {
-            "action": "takes an Action: {text}",
-            "maneuver": "takes a Maneuver: {text}",
-            "quick": "takes a Quick Action: {text}",
-        },
-        facts.MovedBands: _moved,
-        facts.Spent: _spent,
-        facts.DamageRolled: _damage,
-        facts.RollClosed: lambda u, e: f"Only {e.limit} rolls stay open, so #{e.number} closes.",
-        facts.Rated: _rated,
-        facts.Aim: "aim",
-        facts.Price: _price,
-    }
-)
+PHRASES[facts.Maneuvered] = {"aim": "aims", "light_cover": "takes light cover", "heavy_cover": "takes heavy cover"}
+PHRASES[facts.Improvised] = {
+    "action": "takes an Action: {text}",
+    "maneuver": "takes a Maneuver: {text}",
+    "quick": "takes a Quick Action: {text}",
+}
+PHRASES[facts.MovedBands] = _moved
+PHRASES[facts.Spent] = _spent
+PHRASES[facts.DamageRolled] = _damage
+PHRASES[facts.RollClosed] = lambda u, e: f"Only {e.limit} rolls stay open, so #{e.number} closes."
+PHRASES[facts.Rated] = _rated
+PHRASES[facts.Aim] = "aim"
+PHRASES[facts.Price] = _price

@@ -8,7 +8,6 @@ from bot.rules.words import tidy
 # The # of a channel mention, <#123>, belongs to the mention.
 _MARK = re.compile(r"(?<!<)#")
 
-
 # The dashes and full-width signs that phones and PDFs give, where they stand before a number or a die.
 _ODD_SIGN = re.compile(r"[‐‑‒―﹣－➖＋﹢➕＊／](?= ?(?:[0-9(]|d[0-9%]))")
 _PLAIN_SIGN = dict.fromkeys("＋﹢➕", "+") | {"＊": "*", "／": "/"}

@@ -4,17 +4,8 @@ import re
 
 from msgspec import Struct
 
+from bot.rules.dice import limits
 from bot.rules.dice.label import split_label
-from bot.rules.dice.limits import (
-    MAX_DICE,
-    MAX_NESTING,
-    MAX_NUMBER,
-    MAX_OPERATORS,
-    MAX_REPEATS,
-    MAX_SELECTORS,
-    MAX_SIDES,
-    within,
-)
 from bot.rules.dice.numeric import bounds
 from bot.rules.dice.numeric_label import EDGE, check_label
 from bot.rules.dice.tree import PRECEDENCE, Constant, Negation, Node, Operation, Operator, Roll
@@ -75,11 +66,9 @@ def _ask_about_habit(habit: re.Match[str]) -> None:
         readings.append((f"{count} separate rolls", f"{count}x 1{habit['die']}{rest}"))
     else:
         better, dice = habit["sign"] == "+", f"{habit['dice']}d20"
+        twice = f"{2 * int(habit['dice'] or 1)}d20k{'h' if better else 'l'}{habit['dice'] or 1}"
         readings = [
-            (
-                f"With {'advantage' if better else 'disadvantage'}",
-                f"{2 * int(habit['dice'] or 1)}d20k{'h' if better else 'l'}{habit['dice'] or 1}{rest}",
-            ),
+            (f"With {'advantage' if better else 'disadvantage'}", f"{twice}{rest}"),
             (f"Plain {'plus' if better else 'minus'} {dice}", f"{dice}{rest}" if better else f"0-{dice}{rest}"),
         ]
     raise Unclear(f"Dice bots read “{habit[0].strip()}” in two ways. Which do you mean?", readings)
@@ -98,7 +87,7 @@ def _parse(text: str) -> NumericText:
         _roll_twice(tokens, advantage="a" in edges)
     parser = _Parser(tokens)
     tree = parser.whole()
-    within(parser.dice * repeat, MAX_DICE, "dice")
+    limits.within(parser.dice * repeat, limits.MAX_DICE, "dice")
     # The other limits already keep sums small.
     if parser.scales:
         bounds(tree)
@@ -123,11 +112,11 @@ def _scan(text: str) -> tuple[list[_Token], int, set[str], int]:
         elif kind == "sign":
             tokens.append(_SIGNS.get(found[kind], found[kind]))
         elif kind == "number":
-            if (value := int(found[kind])) > MAX_NUMBER:
-                raise Refusal(f"That number is too large; the limit is {MAX_NUMBER:,}.")
+            if (value := int(found[kind])) > limits.MAX_NUMBER:
+                raise Refusal(f"That number is too large; the limit is {limits.MAX_NUMBER:,}.")
             tokens.append(Constant(value))
         else:
-            repeat = within(int(found[0].lower().strip("xtimes ")), MAX_REPEATS, "repeats")
+            repeat = limits.within(int(found[0].lower().strip("xtimes ")), limits.MAX_REPEATS, "repeats")
             if not repeat:
                 raise Refusal("A repeat count starts at 1.", "6x 4d6kh3")
             closed = bool(tokens)
@@ -136,8 +125,8 @@ def _scan(text: str) -> tuple[list[_Token], int, set[str], int]:
 
 def _roll(found: re.Match[str]) -> Roll:
     typed_count, typed_sides, explodes, selectors = found.group("count", "sides", "explodes", "selectors")
-    count = within(int(typed_count), MAX_DICE, "dice") if typed_count else 1
-    sides = 100 if typed_sides == "%" else within(int(typed_sides), MAX_SIDES, "sides")
+    count = limits.within(int(typed_count), limits.MAX_DICE, "dice") if typed_count else 1
+    sides = 100 if typed_sides == "%" else limits.within(int(typed_sides), limits.MAX_SIDES, "sides")
     if not count or not sides:
         raise Refusal(f"“{found['roll']}” needs at least one die with at least one side.", _EXAMPLE)
     if explodes and sides == 1:
@@ -145,7 +134,7 @@ def _roll(found: re.Match[str]) -> Roll:
     if not selectors:
         return Roll(count, sides, bool(explodes))
     steps = _SELECTOR_PARTS.findall(selectors.lower())
-    within(len(steps), MAX_SELECTORS, "keep and drop operators on one set of dice")
+    limits.within(len(steps), limits.MAX_SELECTORS, "keep and drop operators on one set of dice")
     lowest = highest = 0
     for verb, side, typed_amount in steps:
         left, amount, keeps = count - lowest - highest, int(typed_amount or 1), verb[0] == "k"
@@ -216,7 +205,7 @@ class _Parser:
         if isinstance(token, Constant):
             return token
         if token == "(":
-            return self._closed_by(")", within(depth + 1, MAX_NESTING, "brackets inside each other"))
+            return self._closed_by(")", limits.within(depth + 1, limits.MAX_NESTING, "brackets inside each other"))
         if token in ("+", "-"):
             self._count_operator()
             operand = self._operand(depth)
@@ -225,4 +214,4 @@ class _Parser:
         raise Refusal(f"Dice or a number are missing {place}.", _EXAMPLE)
 
     def _count_operator(self) -> None:
-        self.operators = within(self.operators + 1, MAX_OPERATORS, "operators")
+        self.operators = limits.within(self.operators + 1, limits.MAX_OPERATORS, "operators")

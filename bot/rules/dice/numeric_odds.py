@@ -99,7 +99,6 @@ class NumericOdds:
                 if sums := by_dealt[dealt]:
                     for more in range(1, count - dealt + 1):
                         kept = max(0, min(dealt + more, last) - max(dealt, first))
-                        by_dealt[dealt + more] += (
-                            sums * (comb(count - dealt, more) * weight**more) << kept * value * size * 8
-                        )
+                        ways = comb(count - dealt, more) * weight**more
+                        by_dealt[dealt + more] += sums * ways << kept * value * size * 8
         return Spread(unpacked(by_dealt[count], size, 0), total)

@@ -65,10 +65,8 @@ class PoolOdds:
         lowest, highest = self._bounds(lambda net: net.boons)
         fewest, most = self._bounds(lambda net: net.successes)
         row = highest - lowest + 1
-        if (
-            row * (most - fewest + 1) * self.total.bit_length() * sum(len(s) * n for s, n in self._dice)
-            > MAX_TABLE_WORK
-        ):
+        shifts = sum(len(sides) * count for sides, count in self._dice)
+        if row * (most - fewest + 1) * self.total.bit_length() * shifts > MAX_TABLE_WORK:
             return None
         weights = self._weights(lambda net: net.successes * row + net.boons, without_breakthroughs)
         return {((key - lowest) // row, (key - lowest) % row + lowest): weight for key, weight in weights.items()}

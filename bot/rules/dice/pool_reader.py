@@ -113,16 +113,10 @@ class PoolReader:
         if sign and sign.kind == "minus" and self._previous:
             following = (term.number or term.head).start
             if sign.end != following or sign.start == self._previous.end:
-                raise Unclear(
-                    f"Does the dash in “{self._typed(term)}” remove dice?",
-                    [
-                        (
-                            f"{verb} {self._text[following : term.end]}",
-                            self._terms.rewritten(sign.start, following, new),
-                        )
-                        for verb, new in (("Remove", "-"), ("Add", "+"))
-                    ],
-                )
+                dice = self._text[following : term.end]
+                removed, added = (self._terms.rewritten(sign.start, following, new) for new in "-+")
+                readings = [(f"Remove {dice}", removed), (f"Add {dice}", added)]
+                raise Unclear(f"Does the dash in “{self._typed(term)}” remove dice?", readings)
         self._runs.append(term)
         self._read_dice(term, _run_dice(term))
 
@@ -145,13 +139,8 @@ class PoolReader:
         else:
             return
         typed = self._typed(term)
-        raise Unclear(
-            f"Is “{typed}” {question}?",
-            [
-                (f"{button} {typed}", self._terms.rewritten(term.start, term.start, prefix)),
-                (f"Add dice: {typed}", self._terms.rewritten(term.start, term.start, "+")),
-            ],
-        )
+        carried, added = (self._terms.rewritten(term.start, term.start, new) for new in (prefix, "+"))
+        raise Unclear(f"Is “{typed}” {question}?", [(f"{button} {typed}", carried), (f"Add dice: {typed}", added)])
 
     def _read_rating(self, rating: Token) -> None:
         characteristic, skill = map(int, rating.key.split("/"))
@@ -173,13 +162,9 @@ class PoolReader:
         if not self._whole:
             raise Refusal(f"“{self._typed(term.head)}” is a skill, not a modifier.", self._example)
         if not term.sign and not self.skill and (self._ratings or self._add.keys() & {"mastery", "ability"}):
-            raise Unclear(
-                f"The pool already has its own dice. Is “{self._typed(term)}” a label, or more dice?",
-                [
-                    self._as_label(term),
-                    (f"Add the dice of {skill}", self._terms.rewritten(term.start, term.start, "+")),
-                ],
-            )
+            question = f"The pool already has its own dice. Is “{self._typed(term)}” a label, or more dice?"
+            added = self._terms.rewritten(term.start, term.start, "+")
+            raise Unclear(question, [self._as_label(term), (f"Add the dice of {skill}", added)])
         self._refuse_second_base(term.head)
         self.skill = skill
 

@@ -153,9 +153,8 @@ class Terms:
             return
         after = self.peek(1)
         touches_after = number.end == after.start
-        wanted = after.kind in ("name", "shift", "auto") or (
-            after.kind == "run" and (touches_after or len(after.key) == 1)
-        )
+        countable_letters = after.kind == "run" and (touches_after or len(after.key) == 1)
+        wanted = countable_letters or after.kind in ("name", "shift", "auto")
         if wanted and touches_after and number.start != term.end:
             return
         if wanted and value_of(number) != 1:
