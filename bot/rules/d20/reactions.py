@@ -1,7 +1,5 @@
 """What happens out of turn: readied actions, reactions and Attacks of Opportunity."""
 
-from msgspec.structs import replace
-
 from bot.rules.d20 import attack
 from bot.rules.d20.facts import D20Acted, D20Label, D20Obstacle, D20Source
 from bot.rules.d20.state import own
@@ -88,12 +86,11 @@ def _waive(resolution: Resolution, who: Combatant, request: Act, paid: Fact | No
 
 def turn_ended(encounter: Encounter, who: Combatant) -> None:
     encounter, who = own(encounter), own(who)
-    encounter.offers = [
-        replace(offer, fresh=False) if offer.reactor == who.id else offer
-        for offer in encounter.offers
-        if offer.reactor != who.id or offer.fresh
-    ]
-    still_open = {offer.round for offer in encounter.offers if offer.reactor == who.id}
+    encounter.offers = [offer for offer in encounter.offers if offer.reactor != who.id or offer.fresh]
+    theirs = [offer for offer in encounter.offers if offer.reactor == who.id]
+    for offer in theirs:
+        offer.fresh = False
+    still_open = {offer.round for offer in theirs}
     who.reactions = [round for round in who.reactions if round == encounter.round or round in still_open]
 
 
@@ -137,11 +134,8 @@ def _react(resolution: Resolution, who: Combatant, request: Act, paid: Fact | No
 def _opportunity(resolution: Resolution, who: Combatant, request: Act, paid: Fact | None) -> None:
     encounter = own(resolution.encounter)
     named = control.find(resolution, request.target, "target") if request.target else None
-    offers = [
-        offer
-        for offer in encounter.offers
-        if offer.reactor == who.id and request.detail in ("", str(offer.id)) and (not named or offer.target == named.id)
-    ]
+    offers = [o for o in encounter.offers if o.reactor == who.id and request.detail in ("", str(o.id))]
+    offers = [offer for offer in offers if not named or offer.target == named.id]
     target = named or (encounter.combatant(offers[0].target) if offers else None)
     if not target:
         raise Refusal(f"{who.label} has no such Attack of Opportunity open.")

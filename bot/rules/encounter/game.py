@@ -87,9 +87,8 @@ class Game:
     def vocabulary(self) -> Vocabulary:
         universe = self.universe
         skills = {name: name for name in [*universe.characteristics, *universe.skills]}
-        return Vocabulary(
-            universe.former_skills | skills, universe.dice_names, {str(k): v for k, v in universe.symbol_names.items()}
-        )
+        symbols = {str(symbol): name for symbol, name in universe.symbol_names.items()}
+        return Vocabulary(universe.former_skills | skills, universe.dice_names, symbols)
 
     @cached_property
     def for_pools(self) -> Game:

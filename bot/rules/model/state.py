@@ -6,8 +6,7 @@ A game keeps its own fields in subclasses. The state is a tree, so the garbage c
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import cache
-from typing import Any, ClassVar, Generic, Literal, Self, TypeVar
+from typing import ClassVar, Generic, Literal, Self, TypeVar
 
 from msgspec import Struct, field, msgpack
 from msgspec.structs import replace
@@ -196,8 +195,7 @@ class Encounter(
     """The channel where an export of it has been taken up."""
 
     def copy(self) -> Self:
-        copied: Self = _decoder(type(self)).decode(msgpack.encode(self))
-        return copied
+        return msgpack.decode(msgpack.encode(self), type=type(self))
 
     def issue_id(self, step: int) -> int:
         """An id that undo can never cause to be issued twice, since steps only count up."""
@@ -252,8 +250,3 @@ class Encounter(
 
 class PlainEncounter(Encounter[Combatant[Turn], Options], tag="plain"):
     """For a game that needs no fields of its own."""
-
-
-@cache
-def _decoder(kind: type) -> msgpack.Decoder[Any]:
-    return msgpack.Decoder(kind)

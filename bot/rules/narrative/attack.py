@@ -115,10 +115,9 @@ class NarrativeAttacks(Attacks):
         if bands.outside(weapon, band) and not encounter.options.light:
             closing = Choice(Label("close_in"), replace(request, close=True, range="", target=target.id))
             named = "" if who.concealed else weapon.name
-            resolution.forbid(
-                Hindrance("out_of_range", target.mention, named, bands.names[band], tuple(weapon.bands)),
-                closing if weapon.melee and bands.may_close(encounter, who, strike.turn, bands.gaps[band]) else None,
-            )
+            reason = Hindrance("out_of_range", target.mention, named, bands.names[band], tuple(weapon.bands))
+            may_close = weapon.melee and bands.may_close(encounter, who, strike.turn, bands.gaps[band])
+            resolution.forbid(reason, closing if may_close else None)
         return band, notes
 
     def _parts(

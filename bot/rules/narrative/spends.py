@@ -97,12 +97,9 @@ def _spendable_rolls(resolution: Resolution, request: Spend) -> list[OpenRoll]:
     """The roll that was named, or all that the actor has a say in, latest first."""
     encounter = resolution.encounter
     seer = projection.viewer(encounter, resolution.actor.id)
+    rolls = [roll for roll in reversed(own(encounter).rolls) if request.roll in (0, roll.number) and roll.balance]
     # To someone who may not see it, a secret roll is like one with no symbols.
-    rolls = [
-        roll
-        for roll in reversed(own(encounter).rolls)
-        if request.roll in (0, roll.number) and roll.balance and (roll.is_open_to(seer) or resolution.context.retake)
-    ]
+    rolls = [roll for roll in rolls if roll.is_open_to(seer) or resolution.context.retake]
     if request.roll and rolls and (who := encounter.combatant(rolls[0].roller)):
         control.require_control(resolution, who)
     mine = {who.id for who in control.own(resolution)}
