@@ -77,6 +77,7 @@ def act(resolution: Resolution, request: Act) -> None:
     if not request.do.strip():
         who = control.controlled(resolution, request.who)
         legal = action_choices(resolution.game, resolution.encounter, who, alone=False)
+        legal = legal or [Choice(Label("end_turn"), EndTurn(turn=resolution.encounter.window))]
         raise Question(f"What does {who.name} do?", [Choice(c.label, replace(c.request, who=who.id)) for c in legal])
     actions.act(resolution, request)
 

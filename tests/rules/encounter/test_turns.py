@@ -157,3 +157,9 @@ def test_a_group_advances_without_strain_and_leaves_a_hindered_member_to_the_gm(
     assert attacks(fight.do(GM, button(fight, "all_attack"))) == [("Wolf 2", "Rana"), ("Wolf 3", "Rana")]
     assert waiting(fight) == ["Wolf 1"]
     assert [who.harm.wounds for who in fight.state.combatants] == [0] * 4
+
+
+def test_someone_with_nothing_left_to_do_is_offered_the_end_of_the_turn():
+    fight = exodus(light=True)
+    fight.do(GM, r.Remove("Raider 1"), r.Remove("Raider 2"))
+    assert fight.choices(RANA, r.Act()) == [r.EndTurn(fight["Rana"].id, turn=fight.state.window)]
