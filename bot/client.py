@@ -16,10 +16,11 @@ from bot.delivery import command_sync, emojis
 from bot.delivery.live_messages import LiveMessages
 from bot.delivery.messages import Messages, raise_on_old_edits
 from bot.delivery.outbox import Outbox
-from bot.delivery.rate_limit import COMMANDS_PER_SECOND, REQUESTS_PER_SECOND, UserRateLimit
+from bot.delivery.rate_limit import REQUESTS_PER_SECOND
 from bot.delivery.reply import Replier
 from bot.delivery.responder import Responder
 from bot.interactions.dispatcher import Dispatcher
+from bot.interactions.fair_share import COMMANDS_PER_SECOND, FairShare
 from bot.interactions.handlers.registry import register_handlers
 from bot.play.channels import Channels
 from bot.play.erase import Eraser
@@ -80,7 +81,7 @@ class Boonbane(commands.AutoShardedBot):
         self.eraser = Eraser(self.store, self.saved_data, self.channels, self.outbox.redraw)
         self.replier = Replier(self.store, self.messages, self.live_messages, self.outbox, self.turn_timers)
         self.dispatcher = Dispatcher(
-            self.store, self.channels, self.service, self.replier, UserRateLimit(tuning.commands_per_second)
+            self.store, self.channels, self.service, self.replier, FairShare(tuning.commands_per_second)
         )
         register_handlers(self)
         self._background: set[asyncio.Task[None]] = set()

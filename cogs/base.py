@@ -1,6 +1,5 @@
 """What every cog shares."""
 
-import asyncio
 from collections.abc import Callable
 from importlib import import_module
 from pkgutil import iter_modules
@@ -12,8 +11,7 @@ from discord.ext import commands
 
 import cogs
 from bot.client import Boonbane
-from bot.delivery.responder import SEND_ERRORS, Responder
-from bot.files.text import check_size, decode_text
+from bot.delivery.responder import Responder
 from bot.interactions import suggest
 from bot.rules.errors import Refusal
 from bot.rules.model.events import Secrecy
@@ -77,15 +75,8 @@ class Topic(commands.Cog):
     async def run_with_file(
         self, interaction: discord.Interaction, file: discord.Attachment, request: Callable[[str], Request]
     ) -> None:
-        async def work(responder: Responder) -> None:
-            check_size(file.size)
-            try:
-                data = await file.read()
-            except SEND_ERRORS:
-                raise Refusal("Discord would not hand over that file. Try again.") from None
-            await self.bot.dispatcher.submit(responder, request(await asyncio.to_thread(decode_text, data)))
-
-        await self.bot.dispatcher.handle(interaction, work)
+        dispatcher = self.bot.dispatcher
+        await dispatcher.handle(interaction, lambda responder: dispatcher.submit_file(responder, file, request))
 
 
 async def add_topics(bot: Boonbane) -> None:

@@ -1,13 +1,11 @@
-"""Rate limits: on what the bot sends to Discord, and on what one user sends to the bot."""
+"""Rates, and the limit on what the bot sends to Discord."""
 
 import asyncio
+from math import inf
 from time import monotonic
-
-from cachetools import LRUCache
 
 REQUESTS_PER_SECOND = 45
 """Discord allows a bot 50 outside its replies, and bans one that keeps running into that."""
-COMMANDS_PER_SECOND, COMMAND_BURST, LONGEST_DELAY = 20, 100, 1.5
 
 
 class Rate:
@@ -24,8 +22,13 @@ class Rate:
     def reserve(self) -> float:
         """Reserves the next slot, and returns the seconds until it."""
         wait = self.wait
-        self._reserved_until = max(self._reserved_until, monotonic()) + self._gap
+        self.charge(1)
         return wait
+
+    def charge(self, slots: float, longest_wait: float = inf) -> None:
+        now = monotonic()
+        until = max(self._reserved_until, now) + slots * self._gap
+        self._reserved_until = min(until, now + self._allowance + longest_wait)
 
 
 class GlobalRateLimit:
@@ -48,19 +51,3 @@ class GlobalRateLimit:
         if self._rate:
             async with self._edits, self._requests:
                 await asyncio.sleep(self._rate.wait)
-
-
-class UserRateLimit:
-    """Slows down one user who sends far more than anyone could type, so that nobody else is held up."""
-
-    def __init__(self, per_second: float | None) -> None:
-        self._per_second = per_second
-        self._users: LRUCache[int, Rate] = LRUCache(1024)
-
-    def delay(self, user: int) -> float | None:
-        """How long their next command waits; None if it would wait too long to be answered."""
-        if not self._per_second:
-            return 0
-        if (rate := self._users.get(user)) is None:
-            rate = self._users[user] = Rate(self._per_second, COMMAND_BURST)
-        return None if rate.wait > LONGEST_DELAY else rate.reserve()

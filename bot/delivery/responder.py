@@ -139,7 +139,7 @@ class Responder:
 
     async def _ready(self, message: Message | None = None) -> discord.Interaction:
         self._timer.cancel()
-        slow_to_upload = message and sum(len(file.data) for file in message.files) > QUICK_UPLOAD_BYTES
+        slow_to_upload = message and sum(file.size for file in message.files) > QUICK_UPLOAD_BYTES
         if slow_to_upload and not self._deferring and not self.answered:
             self._start_deferring()
         if self._deferring:

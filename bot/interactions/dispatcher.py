@@ -2,8 +2,8 @@
 
 import asyncio
 import logging
-from collections.abc import Awaitable, Callable, Iterable, Iterator
-from contextlib import suppress
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Iterator
+from contextlib import asynccontextmanager, nullcontext, suppress
 from typing import Any
 
 import discord
@@ -11,10 +11,12 @@ from cachetools import LRUCache
 from msgspec import DecodeError
 from msgspec.structs import replace
 
-from bot.delivery.rate_limit import UserRateLimit
 from bot.delivery.reply import Replier
 from bot.delivery.responder import DEFER_AFTER, SEND_ERRORS, Responder
+from bot.files.text import check_size, decode_text
+from bot.interactions.fair_share import HEAVY, FairShare
 from bot.interactions.lateness import Lateness
+from bot.play import heavy
 from bot.play.channels import Channels
 from bot.play.service import PlayService
 from bot.render import card, refusals
@@ -34,6 +36,8 @@ from bot.store.steps import AlreadyApplied
 from bot.store.store import Store
 
 Handler = Callable[[Responder, Any], Awaitable[None]]
+DOWNLOAD_SECONDS = 30
+RESTARTING = "The bot is restarting, and nothing has changed. Try again in a moment."
 REJECTED = (400, 413)
 """Discord will not take the reply as it is, which is the bot's own fault."""
 log = logging.getLogger(__name__)
@@ -41,13 +45,13 @@ log = logging.getLogger(__name__)
 
 class Dispatcher:
     def __init__(
-        self, store: Store, channels: Channels, service: PlayService, replier: Replier, user_limit: UserRateLimit
+        self, store: Store, channels: Channels, service: PlayService, replier: Replier, fair_share: FairShare
     ) -> None:
         self._store = store
         self._channels = channels
         self._service = service
         self._replier = replier
-        self.user_limit = user_limit
+        self.fair_share = fair_share
         self._in_progress: set[asyncio.Task[Any] | None] = set()
         self._stopping = False
         self._lateness = Lateness(service.now)
@@ -69,7 +73,7 @@ class Dispatcher:
             try:
                 await self._throttle(responder)
                 if await self._is_in_time(responder):
-                    await work(responder)
+                    await self.fair_share.metered(responder.origin, work(responder))
             except Refusal as refusal:
                 await responder.tell(refusals.refusal(refusal))
         except AlreadyApplied:
@@ -87,8 +91,8 @@ class Dispatcher:
 
     async def _throttle(self, responder: Responder) -> None:
         if self._stopping:
-            raise Refusal("The bot is restarting, and nothing has changed. Try again in a moment.")
-        if (delay := self.user_limit.delay(responder.origin.actor.id)) is None:
+            raise Refusal(RESTARTING)
+        if (delay := self.fair_share.delay(responder.origin.actor.id)) is None:
             raise Refusal("That is too many commands at once, and this one changed nothing. Slow down a little.")
         if delay:
             await asyncio.sleep(delay)
@@ -119,6 +123,30 @@ class Dispatcher:
             await responder.send(Message(f"{cause} Reference for its host: `{reference}`"), private=True)
 
     async def submit(self, responder: Responder, request: Request) -> None:
+        async with self._turn(responder) if isinstance(request, HEAVY) else nullcontext():
+            await self._carry_out(responder, request)
+
+    async def submit_file(
+        self, responder: Responder, file: discord.Attachment, request: Callable[[str], Request]
+    ) -> None:
+        """The file is fetched only in its turn, so a queue of uploads takes no memory."""
+        check_size(file.size)
+        async with self._turn(responder):
+            try:
+                async with asyncio.timeout(DOWNLOAD_SECONDS):
+                    data = await file.read()
+            except SEND_ERRORS:
+                raise Refusal("Discord would not hand over that file. Try again.") from None
+            await self._carry_out(responder, request(await heavy.run(decode_text, data)))
+
+    @asynccontextmanager
+    async def _turn(self, responder: Responder) -> AsyncIterator[None]:
+        async with self.fair_share.turn(responder.origin):
+            if self._stopping:
+                raise Refusal(RESTARTING)
+            yield
+
+    async def _carry_out(self, responder: Responder, request: Request) -> None:
         try:
             if handler := self.handlers.get(type(request)):
                 await handler(responder, request)

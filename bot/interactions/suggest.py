@@ -96,8 +96,13 @@ class Query:
 def completer(source: Callable[[Query], Awaitable[Iterable[Suggestion]]], filtered: bool = True) -> Completer:
     async def complete(interaction: discord.Interaction, typed: str) -> list[app_commands.Choice[str]]:
         app, origin = cast(App, interaction.client), origin_of(interaction)
-        if app.dispatcher.user_limit.delay(origin.actor.id) != 0:
+        if app.dispatcher.fair_share.delay(origin.actor.id) != 0:
             return []
+        return await app.dispatcher.fair_share.metered(origin, choices(app, interaction, origin, typed))
+
+    async def choices(
+        app: App, interaction: discord.Interaction, origin: Origin, typed: str
+    ) -> list[app_commands.Choice[str]]:
         try:
             fight = (await app.channels.get(origin.channel_id)).live
             query = Query(app, interaction, origin, await app.channels.game(origin), fight, typed)

@@ -1,7 +1,10 @@
 """Finds what a user has missed, and what is waiting for them."""
 
+from collections.abc import AsyncIterator
+
 from msgspec.structs import replace
 
+from bot.play import heavy
 from bot.play.channels import Channels
 from bot.play.saved_data import Origin
 from bot.rules.encounter import order
@@ -34,11 +37,12 @@ async def since_last_turn(store: Store, origin: Origin, state: Encounter) -> lis
     return since[::-1]
 
 
-async def all_steps(store: Store, channel_id: int, encounter_id: int) -> list[Step]:
-    steps: list[Step] = []
-    while batch := await store.steps.batch_of(channel_id, encounter_id, steps[-1].id if steps else 0):
-        steps += batch
-    return steps
+async def all_steps(store: Store, channel_id: int, encounter_id: int) -> AsyncIterator[list[Step]]:
+    """Oldest first, a part at a time."""
+    after, sizes = 0, heavy.part_sizes()
+    while part := await store.steps.batch_of(channel_id, encounter_id, after, await anext(sizes)):
+        yield part
+        after = part[-1].id
 
 
 async def rulings(store: Store, user: int, channel_id: int, state: Encounter) -> dict[int, Prompt]:

@@ -1,8 +1,11 @@
-"""Gathers everything that is stored about a user or a server."""
+"""Everything that is stored about a user or a server, as the parts of one JSON document."""
+
+from collections.abc import AsyncIterator, Sequence
 
 from msgspec import Raw, json
 from msgspec.structs import asdict, replace
 
+from bot.play import heavy
 from bot.play.channels import Channels
 from bot.play.saved_data import Origin, SavedData
 from bot.rules.encounter.projection import Viewer, project
@@ -10,54 +13,87 @@ from bot.rules.model.events import Event
 from bot.store.steps import Step
 from bot.store.store import Store
 
+Items = AsyncIterator[Sequence[object] | dict[str, Raw]]
+"""A long list or table, a few of its entries at a time."""
 
-async def of_user(store: Store, saved_data: SavedData, channels: Channels, origin: Origin) -> dict[str, object]:
+
+async def of_user(store: Store, saved_data: SavedData, channels: Channels, origin: Origin) -> AsyncIterator[bytes]:
     user = origin.actor.id
-    fights, steps = [], []
     theirs: dict[int, set[int]] = {}
     viewers = {0: Viewer(user)}
-    async for after, up_to in store.steps.id_ranges():
-        for id, channel in await store.erasure.encounters_of_user(user, after, up_to):
-            viewers[id] = await channels.viewer(origin, id)
-            combatants = await store.export.combatants_of(id, user)
-            fights.append({"id": id, "channel_id": channel, "gm": viewers[id].gm, "characters": combatants})
-            theirs |= {id: {who.id for who in combatants}} if combatants else {}
-        found = await store.steps.around_user(user, list(theirs), after, up_to)
-        typed = await store.export.typed([step for step in found if step.user_id == user])
-        for step in found:
-            # A blind roll is the GM's secret, even from whoever rolled it.
-            seen = project(step.events, viewers.get(step.encounter_id, viewers[0]))
-            if step.user_id != user:
-                seen = [event for event in seen if _concerns(event, user, theirs.get(step.encounter_id, set()))]
-            if seen or step.user_id == user:
-                steps.append(_with_request(replace(step, events=seen), typed))
-    return {
+
+    async def fights() -> Items:
+        async for after, up_to in store.steps.id_ranges(heavy.part_sizes()):
+            for id, channel in await store.erasure.encounters_of_user(user, after, up_to):
+                viewers[id] = await channels.viewer(origin, id)
+                if combatants := await store.export.combatants_of(id, user):
+                    theirs[id] = {who.id for who in combatants}
+                yield [{"id": id, "channel_id": channel, "gm": viewers[id].gm, "characters": combatants}]
+
+    def as_seen(step: Step) -> Step:
+        # A blind roll is the GM's secret, even from whoever rolled it.
+        seen = project(step.events, viewers.get(step.encounter_id, viewers[0]))
+        if step.user_id != user:
+            seen = [event for event in seen if _concerns(event, user, theirs.get(step.encounter_id, set()))]
+        return replace(step, events=seen)
+
+    async def steps() -> Items:
+        async for after, up_to in store.steps.id_ranges(heavy.part_sizes()):
+            if found := await store.steps.around_user(user, list(theirs), after, up_to):
+                typed = await store.export.typed([step for step in found if step.user_id == user])
+                yield [
+                    _with_request(step, typed) for step in map(as_seen, found) if step.events or step.user_id == user
+                ]
+
+    start = {
         "user": user,
         "saved": await saved_data.player(origin),
         "harm": await store.ledger.of_user(user),
-        "encounters": fights,
         "unanswered": await store.export.prompts_of(user),
-        "steps": steps,
     }
+    async for part in _document(start, encounters=(b"[]", fights()), steps=(b"[]", steps())):
+        yield part
 
 
-async def of_server(store: Store, saved_data: SavedData, origin: Origin) -> dict[str, object]:
+async def of_server(store: Store, saved_data: SavedData, origin: Origin) -> AsyncIterator[bytes]:
     guild, server = origin.guild_id, await saved_data.server(origin)
-    found = [await store.encounters.get(id) for id, _ in await store.erasure.encounters_of_server(guild)]
-    records = [record for record in found if record]
-    digests = {*server.universes.values(), *server.retired.values(), *server.replaced, *(r.universe for r in records)}
-    steps = []
-    async for after, up_to in store.steps.id_ranges():
-        batch = await store.steps.of_server(guild, after, up_to)
-        typed = await store.export.typed(batch)
-        steps += [_with_request(step, typed) for step in batch]
-    return {
-        "server": guild,
-        "saved": server,
-        "universes": {digest: Raw((await saved_data.ruleset(digest)).data) for digest in digests},
-        "encounters": [{"channel_id": r.channel_id, "universe": r.universe, "state": Raw(r.state)} for r in records],
-        "steps": steps,
-    }
+    digests = {*server.universes.values(), *server.retired.values(), *server.replaced}
+
+    async def fights() -> Items:
+        for id, _ in await store.erasure.encounters_of_server(guild):
+            if record := await store.encounters.get(id):
+                digests.add(record.universe)
+                yield [{"channel_id": record.channel_id, "universe": record.universe, "state": Raw(record.state)}]
+
+    async def universes() -> Items:
+        for digest in digests:
+            yield {digest: Raw(await store.documents.universe(digest))}
+
+    async def steps() -> Items:
+        async for after, up_to in store.steps.id_ranges(heavy.part_sizes()):
+            if found := await store.steps.of_server(guild, after, up_to):
+                typed = await store.export.typed(found)
+                yield [_with_request(step, typed) for step in found]
+
+    start = {"server": guild, "saved": server}
+    async for part in _document(
+        start, encounters=(b"[]", fights()), universes=(b"{}", universes()), steps=(b"[]", steps())
+    ):
+        yield part
+
+
+async def _document(start: dict[str, object], **long: tuple[bytes, Items]) -> AsyncIterator[bytes]:
+    """Each long value comes with its brackets. They are read in order, so one may use what an earlier one found."""
+    yield json.encode(start)[:-1]
+    for key, (brackets, parts) in long.items():
+        yield b',"%s":%s' % (key.encode(), brackets[:1])
+        comma = b""
+        async for items in parts:
+            if items:
+                yield comma + json.encode(items)[1:-1]
+                comma = b","
+        yield brackets[1:]
+    yield b"}"
 
 
 def _concerns(event: Event, user: int, combatants: set[int]) -> bool:

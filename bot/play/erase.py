@@ -4,6 +4,7 @@ import asyncio
 import logging
 from collections.abc import Callable
 
+from bot.play import heavy
 from bot.play.channels import Channels, Fight
 from bot.play.saved_data import SavedData
 from bot.rules.model.saved_requests import DataScope
@@ -47,7 +48,7 @@ class Eraser:
         channels = self._channels
         await self._store.erasure.drop_user(user)
         self._saved_data.forget(Player, user)
-        async for after, up_to in self._store.steps.id_ranges():
+        async for after, up_to in self._store.steps.id_ranges(heavy.part_sizes()):
             for id, channel in await self._store.erasure.encounters_of_user(user, after, up_to):
                 async with channels.lock(channel):
                     await self._store.erasure.leave_encounter(id, user)
@@ -62,7 +63,7 @@ class Eraser:
             async with channels.lock(channel):
                 await self._store.erasure.drop_encounter(id)
                 channels.forget(channel)
-        async for after, up_to in self._store.steps.id_ranges():
+        async for after, up_to in self._store.steps.id_ranges(heavy.part_sizes()):
             for channel in await self._store.erasure.drop_steps(guild, after, up_to):
                 channels.forget(channel)
         for player in await self._store.erasure.drop_server(guild):

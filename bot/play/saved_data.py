@@ -1,6 +1,5 @@
 """Loads and saves characters, libraries and Universes. Reads are cached so that a roll seldom waits for a read."""
 
-import asyncio
 from collections.abc import Callable
 from typing import TypeVar, cast
 
@@ -8,7 +7,7 @@ from cachetools import LRUCache
 from msgspec import Struct, json
 from msgspec.structs import replace
 
-from bot.play import universes
+from bot.play import heavy, universes
 from bot.play.universes import Ruleset
 from bot.rules.content import server_universes
 from bot.rules.content.universe import Universe
@@ -86,7 +85,7 @@ class SavedData:
         if not (found := self._built_in.get(digest) or self._rulesets.get(digest)):
             data = await self._store.documents.universe(digest)
             # Its digest stays what it was stored under, even if this release would write it differently.
-            game = universes.ruleset(Universe.model_validate_json(data)).game
+            game = await heavy.run(lambda: universes.ruleset(Universe.model_validate_json(data)).game)
             found = self._rulesets[digest] = Ruleset(game, digest, data)
         return found
 
@@ -104,15 +103,16 @@ class SavedData:
         if name not in server.universes:
             return universes.built_in()[name]
         whole = await self.ruleset(server.universes[name])
-        return whole if await self.runs_games(origin) else self._without_adversaries(whole)
+        return whole if await self.runs_games(origin) else await self._without_adversaries(whole)
 
-    def _without_adversaries(self, whole: Ruleset) -> Ruleset:
+    async def _without_adversaries(self, whole: Ruleset) -> Ruleset:
         if not whole.game.universe.adversaries:
             return whole
         # Anyone can begin an encounter and read all of it, so they get the Universe without its adversaries.
-        if (key := f"open {whole.digest}") not in self._rulesets:
-            self._rulesets[key] = universes.ruleset(whole.game.universe.model_copy(update={"adversaries": {}}))
-        return self._rulesets[key]
+        if not (found := self._rulesets.get(key := f"open {whole.digest}")):
+            universe = whole.game.universe.model_copy(update={"adversaries": {}})
+            found = self._rulesets[key] = await heavy.run(universes.ruleset, universe)
+        return found
 
     async def characters(self, origin: Origin, game: str) -> list[Character]:
         player = await self.player(origin)
@@ -156,7 +156,7 @@ class SavedData:
         home = await self.ruleset(digest) if digest else universes.built_in().get(character.universe)
         if not home or home.game.universe.extends != character.game:
             return universes.built_in()[character.game]
-        return self._without_adversaries(home) if digest else home
+        return await self._without_adversaries(home) if digest else home
 
     async def games_for_sheets(self, origin: Origin, saved: list[Character]) -> dict[str, Game]:
         """By name, each Universe that a character can be in: this server's, its deleted ones, and those of these."""
@@ -230,8 +230,8 @@ class SavedData:
         return (await self.player(origin)).libraries.get(game, Library())
 
     async def save_universe(self, origin: Origin, old: Universe, new: Universe) -> None:
-        outdated = [universes.ruleset(rules) for rules in server_universes.outdated(old, new)]
-        stored, digests = await asyncio.to_thread(universes.ruleset, new), [each.digest for each in outdated]
+        outdated = await heavy.run(lambda: [universes.ruleset(rules) for rules in server_universes.outdated(old, new)])
+        stored, digests = await heavy.run(universes.ruleset, new), [each.digest for each in outdated]
         await self.change_server(
             origin, lambda server: server_universes.install(server, new.name, stored.digest, digests), stored, *outdated
         )

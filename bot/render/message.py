@@ -3,7 +3,7 @@
 import io
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import discord
 from discord import ButtonStyle
@@ -30,8 +30,17 @@ class Button(NamedTuple):
 
 class Upload(NamedTuple):
     name: str
-    data: bytes
+    data: bytes | io.IOBase
     description: str | None = None
+
+    @property
+    def size(self) -> int:
+        return self.rewound().seek(0, io.SEEK_END)
+
+    def rewound(self) -> io.BufferedIOBase:
+        file = io.BytesIO(self.data) if isinstance(self.data, bytes) else self.data
+        file.seek(0)
+        return cast(io.BufferedIOBase, file)
 
 
 def button(label: str, request: Request, style: ButtonStyle = ButtonStyle.secondary) -> Button:
@@ -140,4 +149,4 @@ class Message:
         return fields
 
     def _files(self) -> list[discord.File]:
-        return [discord.File(io.BytesIO(file.data), file.name, description=file.description) for file in self.files]
+        return [discord.File(file.rewound(), file.name, description=file.description) for file in self.files]

@@ -75,27 +75,38 @@ def _mark(step: Told) -> str:
     return "undone" if step.undone else "amended" if step.amended else ""
 
 
-def story(universe: Universe, encounter: Encounter, steps: Iterable[Told], viewer: Viewer) -> str:
-    blocks, day = [f"# {escape(encounter.name)}"], ""
-    acting: set[int] = set()
-    for step in steps:
-        events = [e for e in _seen(encounter, step, viewer) if not isinstance(e, _UNTOLD | TurnEnded)]
+class Story:
+    """An encounter as Markdown: the title, and then its steps, told in order any number at a time."""
+
+    def __init__(self, universe: Universe, encounter: Encounter, viewer: Viewer) -> None:
+        self.title = _text([f"# {escape(encounter.name)}"])[1:]
+        self._universe, self._encounter, self._viewer = universe, encounter, viewer
+        self._day = ""
+        self._acting: set[int] = set()
+
+    def tell(self, steps: Iterable[Told]) -> str:
+        return _text(block for step in steps for block in self._blocks(step))
+
+    def _blocks(self, step: Told) -> list[str]:
+        universe, viewer, blocks = self._universe, self._viewer, []
+        events = [e for e in _seen(self._encounter, step, viewer) if not isinstance(e, _UNTOLD | TurnEnded)]
         events = events[:1] if step.repeats_a_roll else events
         if mark := _mark(step):
-            blocks += [
-                f"~~{line(universe, event)}~~ ({mark})" for event in events if isinstance(event, Rolled | Injured)
-            ]
-            continue
-        if events and day != (today := f"{datetime.fromtimestamp(step.at, UTC):%d %B %Y}".lstrip("0")):
-            blocks.append(f"*{(day := today)}*")
+            return [f"~~{line(universe, event)}~~ ({mark})" for event in events if isinstance(event, Rolled | Injured)]
+        if events and self._day != (today := f"{datetime.fromtimestamp(step.at, UTC):%d %B %Y}".lstrip("0")):
+            self._day = today
+            blocks.append(f"*{today}*")
         # The table sees no turn begin for an attacker who was concealed.
-        acting |= {e.who.id for e in step.events if isinstance(e, TurnBegan) and e.who}
-        if not viewer.gm and any(e.who and e.who.id in acting for e in step.events if isinstance(e, Rolled)):
+        self._acting |= {e.who.id for e in step.events if isinstance(e, TurnBegan) and e.who}
+        if not viewer.gm and any(e.who and e.who.id in self._acting for e in step.events if isinstance(e, Rolled)):
             attackers = [e.who for e in events if isinstance(e, Rolled) and e.who and e.target]
             blocks += [f"### {escape(name(who))}" for who in attackers if who == UNSEEN or who.met][:1]
-        acting -= {e.who.id for e in step.events if isinstance(e, TurnEnded) and e.who}
-        blocks += [_story_block(universe, event) for event in events]
-    return "\n\n".join(blocks).replace("\u200b", "") + "\n"
+        self._acting -= {e.who.id for e in step.events if isinstance(e, TurnEnded) and e.who}
+        return blocks + [_story_block(universe, event) for event in events]
+
+
+def _text(blocks: Iterable[str]) -> str:
+    return "".join(f"\n{block}\n" for block in blocks).replace("\u200b", "")
 
 
 def _story_block(universe: Universe, event: Event) -> str:

@@ -161,10 +161,10 @@ def latest_of(db: Connection, channel_id: int, encounter_id: int, most: int) -> 
     return _select(db, where, channel_id, encounter_id, most)
 
 
-def batch_of(db: Connection, channel_id: int, encounter_id: int, after: int) -> list[Step]:
-    """Oldest first, and few enough that other channels don't wait."""
-    where = "WHERE channel_id = ?1 AND id >= max(?2, ?3 + 1) AND encounter_id = ?2 ORDER BY id LIMIT 200"
-    return _select(db, where, channel_id, encounter_id, after)
+def batch_of(db: Connection, channel_id: int, encounter_id: int, after: int, most: int) -> list[Step]:
+    """Oldest first."""
+    where = "WHERE channel_id = ?1 AND id >= max(?2, ?3 + 1) AND encounter_id = ?2 ORDER BY id LIMIT ?4"
+    return _select(db, where, channel_id, encounter_id, after, most)
 
 
 def with_dice(db: Connection, channel_id: int, user_id: int, before: int, most: int) -> list[Step]:

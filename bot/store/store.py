@@ -60,10 +60,12 @@ class Steps(_Operations):
 
     mark_stale = _deferred(steps.mark_stale)
 
-    async def id_ranges(self) -> AsyncIterator[tuple[int, int]]:
+    async def id_ranges(self, sizes: AsyncIterator[int] | None = None) -> AsyncIterator[tuple[int, int]]:
         """Covers all step ids as (after, up_to) ranges, each small enough that other work never waits long."""
         after = 0
-        while up_to := await self._database.run(steps.range_end, after, STEPS_PER_RANGE):
+        while up_to := await self._database.run(
+            steps.range_end, after, await anext(sizes) if sizes else STEPS_PER_RANGE
+        ):
             yield after, up_to
             after = up_to
 

@@ -59,6 +59,7 @@ def test_the_recap_says_what_is_left_of_my_turn():
 def test_the_story_reads_as_markdown():
     fight = exodus(name="Ambush")
     steps = [fight.do(RANA, r.Attack(target="Raider 1", say="Not today.")), fight.do(GM, r.End(sure=True))]
-    story = record.story(fight.game.universe, fight.state, map(stored, steps), Viewer(KAEL.id))
+    telling = record.Story(fight.game.universe, fight.state, Viewer(KAEL.id))
+    story = telling.title + telling.tell(map(stored, steps))
     for words in ("# Ambush\n", "### Rana\n", "> **Rana**: *Not today.*", "**MISS**", "ends the encounter"):
         assert words in story

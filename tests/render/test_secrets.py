@@ -27,7 +27,7 @@ def as_rana_saw_it(game, script):
     universe, state = fight.game.universe, fight.state
     seen += record.recap_lines(universe, state, steps, rana)
     seen += [line for step in steps for line in record.log_lines(universe, state, step, rana)]
-    return [re.sub("#[0-9]+", "#", each) for each in [*seen, record.story(universe, state, steps, rana)]]
+    return [re.sub("#[0-9]+", "#", each) for each in [*seen, record.Story(universe, state, rana).tell(steps)]]
 
 
 @pytest.mark.parametrize("game", ["exodus", "d20"])

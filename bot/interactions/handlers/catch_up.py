@@ -1,11 +1,12 @@
 """/recap, /waiting, /log and /init story: what has happened, as each viewer may see it."""
 
-import asyncio
+from collections.abc import AsyncIterator
 
 from bot.delivery.responder import Responder
 from bot.interactions.app import App
 from bot.play import catch_up
 from bot.play.channels import PAST_FIGHTS
+from bot.play.spool import spooled
 from bot.render import catch_up as render
 from bot.render import record, replies
 from bot.render.message import Message, Upload, button
@@ -94,8 +95,13 @@ async def story(app: App, responder: Responder, request: TellStory) -> None:
     reader = viewer(state, origin.actor.id) if request.secrets else TABLE
     if request.secrets and not reader.gm:
         raise Refusal("Only the GM can have the story with its secrets.")
-    steps = await catch_up.all_steps(app.store, origin.channel_id, state.id)
-    text = await asyncio.to_thread(record.story, fight.game.universe, state, steps, reader)
-    if len(data := text.encode()) > STORY_FILE_BYTES:
-        raise Refusal(f"That story is over {STORY_FILE_BYTES:,} bytes, which is more than Discord will take.")
-    await responder.tell(Message("The story so far.", files=[Upload("story.md", data)]))
+    telling = record.Story(fight.game.universe, state, reader)
+
+    async def parts() -> AsyncIterator[bytes]:
+        yield telling.title.encode()
+        async for steps in catch_up.all_steps(app.store, origin.channel_id, state.id):
+            yield telling.tell(steps).encode()
+
+    too_large = f"That story is over {STORY_FILE_BYTES:,} bytes, which is more than Discord will take."
+    async with spooled(parts(), STORY_FILE_BYTES, too_large) as (data, _):
+        await responder.tell(Message("The story so far.", files=[Upload("story.md", data)]))

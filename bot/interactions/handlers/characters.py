@@ -1,6 +1,5 @@
 """/character."""
 
-import asyncio
 from functools import partial
 
 import discord
@@ -9,6 +8,7 @@ from msgspec.structs import asdict, replace
 from bot.delivery.responder import Responder
 from bot.files import doubts, sheet_files
 from bot.interactions.app import App
+from bot.play import heavy
 from bot.play.saved_data import Origin
 from bot.render import saved_data as render
 from bot.render.message import Message, Upload
@@ -108,7 +108,7 @@ async def import_file(app: App, responder: Responder, request: r.ImportCharacter
     libraries = {game: await saved_data.library(origin, game) for game in GAMES}
     # Discord ids a millisecond apart differ by 2**22, so the ids just below this interaction's are free.
     first_id = responder.interaction.id - (1 << 21)
-    incoming, doubt = await asyncio.to_thread(
+    incoming, doubt = await heavy.run(
         sheet_files.read_characters, request.text, games, default, libraries,
         first_id=first_id, saved=saved, reading=request.reading,
     )  # fmt: skip
@@ -127,7 +127,7 @@ async def export(app: App, responder: Responder, request: r.ExportCharacters) ->
     chosen = (await saved_data.player(origin)).characters
     if request.name:
         chosen = [await _choose(app, origin, request.name)]
-    data = sheet_files.write_characters([await saved_data.with_game(origin, one) for one in chosen])
+    data = await heavy.run(sheet_files.write_characters, [await saved_data.with_game(origin, one) for one in chosen])
     await responder.tell(Message(f"{counted(len(chosen), 'character')}.", files=[Upload("characters.csv", data)]))
 
 

@@ -1,10 +1,8 @@
 """/odds, /pool and /spend."""
 
-import asyncio
-from concurrent.futures import ThreadPoolExecutor
-
 from bot.delivery.responder import Responder
 from bot.interactions.app import App
+from bot.play import heavy
 from bot.render.message import Message
 from bot.render.odds import attack_message, dice_odds
 from bot.render.pool_builder import pool_builder
@@ -13,9 +11,6 @@ from bot.rules.errors import Refusal
 from bot.rules.model.requests import Attack, Recover
 from bot.rules.model.table_requests import BuildPool, ShowOdds, SpendOrRecover
 from bot.rules.words import matches
-
-# Threads share the interpreter with the replies, so more than one working out odds would slow those.
-_ODDS_THREAD = ThreadPoolExecutor(max_workers=1, thread_name_prefix="odds")
 
 
 async def show_odds(app: App, responder: Responder, request: ShowOdds) -> None:
@@ -31,7 +26,7 @@ async def show_odds(app: App, responder: Responder, request: ShowOdds) -> None:
             return dice_odds(resolution.game, odds.rehearsed_roll(resolution, request.dice, request.who))
         return attack_message(resolution.game, *odds.attack_odds(resolution, attack))
 
-    await responder.tell(await asyncio.get_running_loop().run_in_executor(_ODDS_THREAD, work))
+    await responder.tell(await heavy.run(work))
 
 
 async def build_pool(app: App, responder: Responder, request: BuildPool) -> None:

@@ -1,6 +1,5 @@
 """Commands about an encounter that are no step of play: showing, exporting, importing and opening a thread."""
 
-import asyncio
 from contextlib import suppress
 from functools import partial
 from typing import Final
@@ -11,7 +10,7 @@ from msgspec.structs import replace
 from bot.delivery.responder import Responder
 from bot.files import encounter_file
 from bot.interactions.app import App
-from bot.play import universes
+from bot.play import heavy, universes
 from bot.play.channels import Fight
 from bot.play.saved_data import Origin
 from bot.render import tracker
@@ -93,7 +92,7 @@ async def export(app: App, responder: Responder, request: r.ExportEncounter) -> 
     state = fight.state
     if responder.origin.actor.id not in state.gms:
         raise Refusal("Only the GM can export the encounter.")
-    file = Upload("encounter.json", await asyncio.to_thread(encounter_file.write_encounter, fight.game, state))
+    file = Upload("encounter.json", await heavy.run(encounter_file.write_encounter, fight.game, state))
     text = "The encounter as it stands, secrets included. `/init import` takes it up."
     await responder.tell(Message(text, files=[file]))
 
@@ -105,7 +104,7 @@ async def import_file(app: App, responder: Responder, request: r.ImportEncounter
         encounter_file.require_unedited_summary(request.text, ruleset.game, state)
         return ruleset, state, users
 
-    ruleset, state, users = await asyncio.to_thread(read)
+    ruleset, state, users = await heavy.run(read)
     origin, original = responder.origin, await _original(app, responder, state)
     resume = Resume(state=state, original=original.state if original else None, users=users)
     applied = await app.service.apply(origin, resume, ruleset)

@@ -1,10 +1,9 @@
 """/adversary and /weapon."""
 
-import asyncio
-
 from bot.delivery.responder import Responder
 from bot.files import doubts, sheet_files
 from bot.interactions.app import App
+from bot.play import heavy
 from bot.render import saved_data as render
 from bot.render.saved_data import NOUN
 from bot.rules.content.sheet_parser import weapon_lines
@@ -53,22 +52,24 @@ async def import_file(app: App, responder: Responder, request: r.ImportToLibrary
     kind, text = request.kind, request.text
     items: rules.Items
     if kind == "weapons":
-        items, doubt = await asyncio.to_thread(sheet_files.read_weapons, text, game, request.reading)
+        items, doubt = await heavy.run(sheet_files.read_weapons, text, game, request.reading)
     else:
-        items, doubt = await asyncio.to_thread(sheet_files.read_adversaries, text, game, library, request.reading)
+        items, doubt = await heavy.run(sheet_files.read_adversaries, text, game, library, request.reading)
     if not request.sure:
         names = [item.name for item in items]
-        notes = doubts.armor_notes([(item, game) for item in items if isinstance(item, Sheet)])
-        raise render.ask_to_import(request, NOUN[kind], names, rules.entries(library, kind), doubt, notes)
+        notes = await heavy.run(doubts.armor_notes, [(item, game) for item in items if isinstance(item, Sheet)])
+        raise await heavy.run(
+            render.ask_to_import, request, NOUN[kind], names, rules.entries(library, kind), doubt, notes
+        )
     shared = await app.saved_data.save_to_library(responder.origin, game.universe.extends, kind, items)
     await responder.tell(render.library_imported(kind, len(items), shared=shared))
 
 
 async def export(app: App, responder: Responder, request: r.ExportLibrary) -> None:
     game, library = await _load(app, responder, request.universe)
-    items = rules.exportable(game, library, request.kind)
+    items = await heavy.run(rules.exportable, game, library, request.kind)
     write = sheet_files.write_weapons if request.kind == "weapons" else sheet_files.write_adversaries
-    data, left_out = await asyncio.to_thread(write, items, game), len(rules.entries(library, request.kind)) - len(items)
+    data, left_out = await heavy.run(write, items, game), len(rules.entries(library, request.kind)) - len(items)
     await responder.tell(render.library_file(request.kind, data, len(items), left_out))
 
 

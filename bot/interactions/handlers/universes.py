@@ -1,10 +1,9 @@
 """/universe."""
 
-import asyncio
-
 from bot.delivery.responder import Responder
 from bot.files.universe_file import deleted_from_copy, read_universe
 from bot.interactions.app import App
+from bot.play import heavy
 from bot.play.universes import built_in
 from bot.render import saved_data as render
 from bot.rules.content.server_universes import set_default
@@ -40,14 +39,14 @@ async def delete(app: App, responder: Responder, request: r.DeleteUniverse) -> N
 async def import_file(app: App, responder: Responder, request: r.ImportUniverse) -> None:
     await _require_gm(app, responder, "Importing a Universe")
     origin, saved_data, text = responder.origin, app.saved_data, request.text
-    missing = [] if request.inherit else await asyncio.to_thread(deleted_from_copy, text)
-    new = await asyncio.to_thread(read_universe, text, missing if request.sure else [])
+    missing = [] if request.inherit else await heavy.run(deleted_from_copy, text)
+    new = await heavy.run(read_universe, text, missing if request.sure else [])
     names = await saved_data.universe_names(origin)
     name = next((known for known in names if fold(known) == fold(new.name)), new.name)
     old = (await saved_data.universe(origin, name)).game.universe if name in names else new
     if not request.sure:
-        notes = await asyncio.to_thread(render.universe_notes, text, old, new)
-        doubt = await asyncio.to_thread(render.ask_about_missing, text, missing) if missing else None
+        notes = await heavy.run(render.universe_notes, text, old, new)
+        doubt = await heavy.run(render.ask_about_missing, text, missing) if missing else None
         raise render.ask_to_import(request, "Universe", [new.name], names, doubt, notes)
     await saved_data.save_universe(origin, old, new.model_copy(update={"name": name}))
     await responder.tell(render.notice("Imported **{}**. `/universe use` makes it the default.", name))
@@ -57,7 +56,7 @@ async def export(app: App, responder: Responder, request: r.ExportUniverse) -> N
     ruleset = await app.saved_data.universe(responder.origin, request.name)
     if ruleset not in built_in().values():
         await _require_gm(app, responder, "Exporting the server's own Universes")
-    await responder.tell(await asyncio.to_thread(render.universe_file, ruleset.game.universe))
+    await responder.tell(await heavy.run(render.universe_file, ruleset.game.universe))
 
 
 async def set_gm_role(app: App, responder: Responder, request: r.SetGmRole) -> None:

@@ -1,18 +1,17 @@
 """/data and /pings."""
 
-import asyncio
-import gzip
-
-from msgspec import json
-
 from bot.delivery.responder import Responder
 from bot.interactions.app import App
 from bot.play import data_export
 from bot.play.saved_data import Origin
+from bot.play.spool import spooled
 from bot.render import saved_data as render
 from bot.render.message import Message, Upload
 from bot.rules.errors import Refusal
 from bot.rules.model import saved_requests as r
+
+PLAIN_EXPORT_BYTES = 10 << 20
+"""Some users may upload 500 MB, which the host's temporary folder would have to hold."""
 
 
 async def set_pings(app: App, responder: Responder, request: r.SetPings) -> None:
@@ -25,15 +24,13 @@ async def export(app: App, responder: Responder, request: r.ExportData) -> None:
     origin, limit = responder.origin, responder.interaction.filesize_limit
     _require_permission(origin, request.scope)
     if request.scope == "me":
-        document = await data_export.of_user(app.store, app.saved_data, app.channels, origin)
+        parts = data_export.of_user(app.store, app.saved_data, app.channels, origin)
     else:
-        document = await data_export.of_server(app.store, app.saved_data, origin)
-    file = Upload("data.json", json.encode(document))
-    if len(file.data) > limit:
-        file = Upload("data.json.gz", await asyncio.to_thread(gzip.compress, file.data))
-    if len(file.data) > limit:
-        raise Refusal("That is more than Discord will take, even compressed. Ask the bot's host for a copy.")
-    await responder.tell(Message("Everything that is stored.", files=[file]))
+        parts = data_export.of_server(app.store, app.saved_data, origin)
+    too_large = "That is more than Discord will take, even compressed. Ask the bot's host for a copy."
+    async with spooled(parts, limit, too_large, compress_past=min(limit, PLAIN_EXPORT_BYTES)) as (data, zipped):
+        file = Upload("data.json.gz" if zipped else "data.json", data)
+        await responder.tell(Message("Everything that is stored.", files=[file]))
 
 
 async def erase(app: App, responder: Responder, request: r.EraseData) -> None:

@@ -1,10 +1,10 @@
 """/amend: which roll is meant, who may add dice to it, and replaying the steps that depend on it."""
 
-import asyncio
 from typing import cast
 
 from msgspec.structs import replace
 
+from bot.play import heavy
 from bot.play.pending_step import PendingStep
 from bot.play.submission import Submission
 from bot.play.universes import Ruleset
@@ -53,7 +53,7 @@ async def amend(submission: Submission, request: Amend) -> PendingStep:
     history.show(base, revealed)
     correction = Correction(number, request.modifiers, by_gm, revealed)
     # Up to a hundred steps are played twice, which other channels should not wait for.
-    done = await asyncio.to_thread(history.amend, ruleset.game, base, played, correction, context)
+    done = await heavy.run(history.amend, ruleset.game, base, played, correction, context)
     after = history.restored(before, done.state, context.now) if before and done.state and depth is not None else before
     replaced = [found for id in done.replaces if (found := await submission.store.steps.get(origin.channel_id, id))]
     return PendingStep(

@@ -1,0 +1,138 @@
+"""Each user's and each server's share of the bot: how often their commands run, and whose heavy work is next."""
+
+import asyncio
+from collections.abc import AsyncIterator, Awaitable, Iterator
+from contextlib import asynccontextmanager, contextmanager
+from time import monotonic
+from typing import TypeVar
+from weakref import WeakValueDictionary
+
+from cachetools import LRUCache
+
+from bot.delivery.rate_limit import Rate
+from bot.interactions.holds import reporting_holds
+from bot.play import heavy
+from bot.play.saved_data import Origin
+from bot.rules.errors import Refusal
+from bot.rules.model import saved_requests as saved
+from bot.rules.model import table_requests as table
+from bot.rules.model.requests import Amend
+
+T = TypeVar("T")
+
+HEAVY = (
+    saved.ImportCharacters, saved.ImportToLibrary, saved.ImportUniverse, table.ImportEncounter,
+    saved.ExportCharacters, saved.ExportLibrary, saved.ExportUniverse, table.ExportEncounter,
+    saved.ExportData, saved.EraseData, table.TellStory, table.ShowOdds, Amend,
+)  # fmt: skip
+"""The requests that wait for a turn. Their handlers work through `heavy.run` and `heavy.part_sizes`."""
+
+COMMANDS_PER_SECOND, COMMAND_BURST, LONGEST_DELAY = 20, 100, 1.5
+FREE_HOLD_SECONDS = 0.004
+"""A command may hold the event loop this long at a stretch, for nothing."""
+HELD_MS_PER_SECOND, HELD_MS_BURST = 10, 500
+"""What one user's commands may take beyond that. At 1% of the time, it stays out of others' 99th percentile."""
+SHARED_FOR_SECONDS = 60
+
+USER_QUEUE, SERVER_QUEUE = 8, 32
+SERVER_AT_ONCE, ALL_AT_ONCE = 2, 4
+"""A user has one job under way at a time, so their longest leaves room both in their server and in the bot."""
+LONGEST_WAIT = 600
+"""Discord takes an answer for 15 minutes, and the job itself needs some of them."""
+PAUSES_PER_SECOND, PAUSE_BURST = 75, 20
+"""However busy the bot is, heavy work keeps a quarter of the time."""
+SHARE, FREE_SECONDS, LONGEST_REST = 0.1, 15, 10
+"""Past their free seconds, a user rests between jobs, so that theirs run for only this share of the time."""
+
+USER_FULL = f"You already have {USER_QUEUE} slow commands waiting, and this one changed nothing. Let those finish."
+SERVER_FULL = "This server has too many slow commands waiting, and this one changed nothing. Try again in a minute."
+WAITED_TOO_LONG = "That waited too long behind other slow commands, and changed nothing. Try it again."
+
+
+class _Queue:
+    def __init__(self, at_once: int, most: int, when_full: str) -> None:
+        self.front = asyncio.Semaphore(at_once)
+        self._room = most
+        self._when_full = when_full
+
+    @contextmanager
+    def place(self) -> Iterator[None]:
+        if not self._room:
+            raise Refusal(self._when_full)
+        self._room -= 1
+        try:
+            yield
+        finally:
+            self._room += 1
+
+
+class _Allowance:
+    def __init__(self, commands_per_second: float) -> None:
+        self.commands = Rate(commands_per_second, COMMAND_BURST)
+        self.held_ms = Rate(HELD_MS_PER_SECOND, HELD_MS_BURST)
+        self.heavy_seconds = Rate(SHARE, FREE_SECONDS)
+
+    def charge_hold(self, seconds: float) -> None:
+        if seconds > FREE_HOLD_SECONDS:
+            self.held_ms.charge(1000 * (seconds - FREE_HOLD_SECONDS))
+
+
+class FairShare:
+    def __init__(self, commands_per_second: float | None) -> None:
+        """Without a rate, as in a simulation, nothing waits for the clock, and only the queues apply."""
+        self._commands_per_second = commands_per_second
+        self._allowances: LRUCache[int, _Allowance] = LRUCache(1024)
+        self._users: WeakValueDictionary[int, _Queue] = WeakValueDictionary()
+        self._servers: WeakValueDictionary[int, _Queue] = WeakValueDictionary()
+        self._everyone = asyncio.Semaphore(ALL_AT_ONCE)
+        self._pauses = Rate(PAUSES_PER_SECOND, PAUSE_BURST)
+        self._latest_user = 0
+        self._shared_until = 0.0
+
+    def _allowance(self, user: int) -> _Allowance | None:
+        if not self._commands_per_second:
+            return None
+        if not (found := self._allowances.get(user)):
+            found = self._allowances[user] = _Allowance(self._commands_per_second)
+        return found
+
+    def delay(self, user: int) -> float | None:
+        """How long their next command waits; None if it would wait too long to be answered."""
+        if not (allowed := self._allowance(user)):
+            return 0
+        owed = allowed.held_ms.wait
+        return None if max(allowed.commands.wait, owed) > LONGEST_DELAY else max(allowed.commands.reserve(), owed)
+
+    async def metered(self, origin: Origin, work: Awaitable[T]) -> T:
+        """Runs a command ahead of heavy work, and at its user's expense unless they have the bot to themselves."""
+        if not (allowed := self._allowance(user := origin.actor.id)):
+            return await work
+        if self._latest_user not in (0, user):
+            self._shared_until = monotonic() + SHARED_FOR_SECONDS
+        self._latest_user = user
+        if monotonic() > self._shared_until:
+            return await work
+        if not self._pauses.wait:
+            self._pauses.reserve()
+            heavy.make_way()
+        return await reporting_holds(work, allowed.charge_hold)
+
+    @asynccontextmanager
+    async def turn(self, origin: Origin) -> AsyncIterator[None]:
+        """Each queue is first come, first served, and only its front joins the next. That makes them take turns."""
+        id, arrived = origin.actor.id, monotonic()
+        user = self._users.setdefault(id, _Queue(1, USER_QUEUE, USER_FULL))
+        server = self._servers.setdefault(origin.guild_id or id, _Queue(SERVER_AT_ONCE, SERVER_QUEUE, SERVER_FULL))
+        allowed = self._allowance(id)
+        with user.place(), server.place():
+            async with user.front:
+                if allowed and (rest := allowed.heavy_seconds.wait):
+                    await asyncio.sleep(rest)
+                async with server.front, self._everyone:
+                    if (start := monotonic()) - arrived > LONGEST_WAIT:
+                        raise Refusal(WAITED_TOO_LONG)
+                    try:
+                        yield
+                    finally:
+                        if allowed:
+                            allowed.heavy_seconds.charge(monotonic() - start, LONGEST_REST)

@@ -1,0 +1,29 @@
+"""Measures how long a coroutine holds the event loop."""
+
+from collections.abc import Awaitable, Callable, Generator
+from time import thread_time
+from types import coroutine
+from typing import Any, TypeVar
+
+T = TypeVar("T")
+
+
+@coroutine
+def reporting_holds(work: Awaitable[T], report: Callable[[float], None]) -> Generator[Any, None, T]:
+    """Awaits the work, and reports the processor time of each stretch between two of its waits."""
+    steps = work.__await__()
+    thrown: BaseException | None = None
+    while True:
+        start = thread_time()
+        try:
+            awaited = steps.throw(thrown) if thrown else steps.send(None)
+        except StopIteration as finished:
+            result: T = finished.value
+            return result
+        finally:
+            report(thread_time() - start)
+            thrown = None
+        try:
+            yield awaited
+        except BaseException as error:
+            thrown = error
