@@ -7,6 +7,7 @@ from bot.render.message import PLAYER, embed
 from bot.render.phrases import words
 from bot.render.text import escape
 from bot.render.wording import lasting_words
+from bot.rules.content.sheet_parser import lasting_link
 from bot.rules.encounter.game import Game
 from bot.rules.model.outcomes import Assumed
 from bot.rules.model.sheet import Harm, Sheet
@@ -25,7 +26,7 @@ def sheet_embed(game: Game, sheet: Sheet, harm: Harm) -> discord.Embed:
     lines += [f"**Roll** {escape(name)}: {escape(dice)}" for name, dice in entry.rolls.items()]
     if entry.notes:
         lines += ["", escape(entry.notes)]
-    return embed(escape(sheet.name), lines, PLAYER).set_thumbnail(url=sheet.portrait or None)
+    return embed(escape(sheet.name), lines, PLAYER).set_thumbnail(url=lasting_link(sheet.portrait) or None)
 
 
 def assumed(game: Game, sheet: Sheet) -> str:

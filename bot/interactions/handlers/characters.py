@@ -28,7 +28,7 @@ from bot.rules.words import counted, pick
 async def create(app: App, responder: Responder, request: r.CreateCharacter) -> None:
     names = await app.saved_data.universe_names(responder.origin)
     universe = pick(request.universe, names, "Universe") if request.universe else ""
-    request = replace(request, universe=universe, portrait=sheet_parser.portrait(request.portrait))
+    request = replace(request, universe=universe, portrait=sheet_parser.typed_portrait(request.portrait))
     kind = r.SaveSheet if request.name and request.has_details else r.OpenSheetForm
     await app.dispatcher.submit(responder, kind(**asdict(request)))
 

@@ -16,6 +16,10 @@ from bot.rules.model.glossary import Glossary
 from bot.rules.model.sheet import Armor, Library, Sheet, Weapon
 from bot.rules.words import MAX_NAME, leading, matches, pick, tidy
 
+_ATTACHMENT = re.compile(
+    r"https://(cdn\.discordapp\.com|media\.discordapp\.net)/(?P<path>(?P<ephemeral>ephemeral-)?attachments/[^?#]+)",
+    re.IGNORECASE,
+)
 _PORTRAIT = re.compile(r"https://[\w-]+(\.[\w-]+)+(:[0-9]{1,5})?(/[!-~]*)?", re.ASCII)
 _NONE: Mapping[str, Weapon] = {}
 
@@ -276,6 +280,22 @@ def portrait(link: str) -> str:
     if link and not _PORTRAIT.fullmatch(link):
         raise Refusal("A portrait must be a link that starts with https://.")
     return link
+
+
+def typed_portrait(link: str) -> str:
+    """As `portrait`, but refuses a link that will soon die. A file that holds one is still read."""
+    if (found := _ATTACHMENT.match(link := portrait(link))) and found["ephemeral"]:
+        raise Refusal(
+            "That picture is in a temporary upload, which Discord soon deletes. "
+            "Post it as an ordinary message, and use that picture's link."
+        )
+    return link
+
+
+def lasting_link(link: str) -> str:
+    """The signature on an attachment's link expires. Given the CDN's link without it, Discord keeps it fresh."""
+    found = _ATTACHMENT.match(link)
+    return f"https://cdn.discordapp.com/{found['path']}" if found and not found["ephemeral"] else link
 
 
 def notes(text: str) -> str:

@@ -84,6 +84,6 @@ def edited(game: Game, sheet: Sheet, edit: EditCharacter, library: Library) -> S
     return replace(
         characters.with_rolls(game, sheet, characters.read_rolls(edit.roll)),
         name=sheet_parser.clean_name(edit.name or sheet.name),
-        portrait=sheet_parser.portrait(edit.portrait) or sheet.portrait,
+        portrait=sheet_parser.typed_portrait(edit.portrait) or sheet.portrait,
         notes=sheet_parser.notes(edit.notes) or sheet.notes,
     )
