@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 from bot.render import rolls
 from bot.render.phrases import joined, name, sum_of, words
-from bot.render.text import escape, shorten
+from bot.render.prose import quoted
+from bot.render.text import DESCRIPTION_LIMIT, escape, fit, shorten
 from bot.rules.content.universe import Universe
 from bot.rules.model import events
 from bot.rules.model.events import Event, Gauge, Harmed, Injured, Ref, Rolled
@@ -73,7 +74,7 @@ def line(universe: Universe, event: Event) -> str:
                 " ".join(filter(None, [who, escape(deed), others])), escape(detail or words(universe, event.paid))
             )
         case events.Said():
-            return f"{who or f'**{escape(event.speaker)}**'}: *{escape(event.text)}*"
+            return _said(event, DESCRIPTION_LIMIT)
         case events.TurnBegan():
             return f"{who} takes the turn"
         case events.TurnEnded():
@@ -114,12 +115,25 @@ def line(universe: Universe, event: Event) -> str:
                 "paused": "After a round of skips the clock is paused. `/init options paused:False` restarts it.",
             }[event.kind]
         case events.Undone():
-            told = [shorten(line(universe, undone), 300) for undone in event.events] or ["a step with nothing to tell"]
+            told = [short_line(universe, undone, 300).removeprefix("> ") for undone in event.events]
+            told = told or ["a step with nothing to tell"]
             if len(told) > _UNDONE_LINES and event.why not in ("unpaid", "unfit"):
                 told[_UNDONE_LINES - 1 :] = [f"and {len(told) - _UNDONE_LINES + 1} more"]
             heading = _WHY.get(event.why) or f"{escape(event.by)} **{'redoes' if event.redone else 'undoes'}**:"
             return "\n> ".join([heading, *told])
     raise TypeError(f"{type(event)} is neither a Did nor a Ruled, and has no line.")
+
+
+def short_line(universe: Universe, event: Event, limit: int) -> str:
+    """Narration is cut before it is marked up, since cutting off the end of a spoiler would show the rest."""
+    if isinstance(event, events.Said):
+        return _said(event, limit)
+    told = line(universe, event)
+    return fit([told], limit) if isinstance(event, events.Undone) else shorten(told, limit)
+
+
+def _said(said: events.Said, limit: int) -> str:
+    return quoted(said.text, limit, f"{bold(said.who) or f'**{escape(said.speaker)}**'}: ")
 
 
 def _join(*parts: str) -> str:

@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 from typing import Protocol
 
 from bot.render import rolls
-from bot.render.lines import line
+from bot.render.lines import line, short_line
 from bot.render.phrases import name
 from bot.render.text import escape, shorten
 from bot.rules.content.universe import Universe
@@ -18,7 +18,6 @@ from bot.rules.model.events import (
     Nudged,
     Rolled,
     RoundBegan,
-    Said,
     TurnBegan,
     TurnEnded,
     Undone,
@@ -57,7 +56,7 @@ def recap_lines(universe: Universe, encounter: Encounter, steps: Iterable[Told],
     lines = []
     for step in steps:
         events = [] if step.undone or step.amended else _seen(encounter, step, viewer)
-        told = [shorten(line(universe, e), _LINE_LIMIT) for e in events if not isinstance(e, TurnBegan | _UNTOLD)]
+        told = [short_line(universe, e, _LINE_LIMIT) for e in events if not isinstance(e, TurnBegan | _UNTOLD)]
         lines += [told[0] + link(step), *told[1:]] if told else []
     return lines
 
@@ -115,8 +114,6 @@ def _story_block(universe: Universe, event: Event) -> str:
             return f"## Round {event.round}"
         case TurnBegan() if event.who:
             return f"### {escape(event.who.name)}"
-        case Said():
-            return f"> {line(universe, event)}"
         case Rolled():
             shown = rolls.show(universe, event, {})
             return "\n- ".join([line(universe, event), *shown.dice[:1], *shown.working])

@@ -9,6 +9,7 @@ from bot.render.lines import harm_words, line
 from bot.render.message import PLAIN, embed
 from bot.render.phrases import name, sum_of, words
 from bot.render.pools import Emojis
+from bot.render.prose import quoted
 from bot.render.text import DESCRIPTION_LIMIT, escape, fit, length, shorten
 from bot.rules.content.sheet_parser import lasting_link
 from bot.rules.content.universe import Universe
@@ -39,7 +40,7 @@ def report(universe: Universe, events: list[Event], emojis: Emojis, footer: str 
 
 
 def _narration(said: Said) -> discord.Embed:
-    drawn = embed(lines=[shorten(escape(said.text), _NARRATION_LIMIT)], colour=PLAIN)
+    drawn = embed(lines=[quoted(said.text, _NARRATION_LIMIT)], colour=PLAIN)
     return drawn.set_author(
         name=name(said.who) if said.who else said.speaker, icon_url=lasting_link(said.portrait) or None
     )

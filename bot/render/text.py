@@ -64,5 +64,6 @@ def fit(lines: list[str], limit: int, more: str = "… and {} more lines") -> st
     text = "\n".join(lines)
     if length(text) <= limit:
         return text
+    lines = text.split("\n")
     kept = pages(lines, limit - len(more) - 6)[0]
     return "\n".join([*kept, more.format(len(lines) - len(kept))] if len(kept) < len(lines) else kept)

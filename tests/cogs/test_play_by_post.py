@@ -168,7 +168,7 @@ async def test_narration_shows_with_the_name_and_portrait(table):
     await table.play("GM: /init begin", "Rana: /init join", "GM: /init add name:Wolf", "GM: /init start")
     said = (await table.play("Rana: /attack say:She draws without a word.")).messages[-1].embeds[0]
     assert (said.author.name, said.author.icon_url) == ("Rana", "https://example.com/r.png")
-    assert said.description == "She draws without a word."
+    assert said.description == "> She draws without a word."
 
 
 async def test_the_dice_in_my_post_roll_once(table):

@@ -24,6 +24,8 @@ def markdown_in(message):
 async def test_users_text_stays_text_everywhere(table, game, text):
     user = table.server.guild.add_member(table.env.create_user("x"), nick=text, roles=[table.server.guild.roles["GMs"]])
     table.server.members["x"] = user
+    # Narration keeps the marks that pair up.
+    said = re.sub(r"\|\||~~|\*", "", text)
     weapon = f"{text.replace(chr(10), ' ')} damage {'1d4 blaster' if game == 'd20' else '3 range long'}"
     universe = {"name": text, "extends": game, "description": text, "conditions": {f"c{text}": {"summary": text}}}
 
@@ -57,9 +59,9 @@ async def test_users_text_stays_text_everywhere(table, game, text):
         ("condition add", {"target": text, "condition": text}),
         ("condition add", {"target": text, "condition": f"c{text}"}),
         ("condition list", {}),
-        ("act", {"do": "bonus" if game == "d20" else "quick", "detail": text, "say": text}),
+        ("act", {"do": "bonus" if game == "d20" else "quick", "detail": text, "say": said}),
         ("odds", {"target": f"a{text} 1"}),
-        ("attack", {"target": f"a{text} 1", "say": text}),
+        ("attack", {"target": f"a{text} 1", "say": said}),
         ("attack", {}),
         ("damage", {"target": text}),
         ("damage", {"target": f"z{text}"}),

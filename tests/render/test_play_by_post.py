@@ -61,5 +61,5 @@ def test_the_story_reads_as_markdown():
     steps = [fight.do(RANA, r.Attack(target="Raider 1", say="Not today.")), fight.do(GM, r.End(sure=True))]
     telling = record.Story(fight.game.universe, fight.state, Viewer(KAEL.id))
     story = telling.title + telling.tell(map(stored, steps))
-    for words in ("# Ambush\n", "### Rana\n", "> **Rana**: *Not today.*", "**MISS**", "ends the encounter"):
+    for words in ("# Ambush\n", "### Rana\n", "> **Rana**: Not today.", "**MISS**", "ends the encounter"):
         assert words in story
