@@ -8,6 +8,7 @@ import discord
 from cachetools import LRUCache
 from msgspec import json
 
+from bot.delivery.lookup import is_alike
 from bot.delivery.messages import Messages
 from bot.delivery.responder import TOKEN_SECONDS
 from bot.play.channels import Fight
@@ -61,7 +62,7 @@ class LiveMessages:
         if state.window and message_ids.window != state.window:
             drawn = card(fight.game, state)
             for found in await self._messages.since(fight.record.channel_id, message_ids.card or message_ids.tracker):
-                is_open = found.components and [embed.title for embed in found.embeds] == [drawn.embeds[0].title]
+                is_open = found.components and is_alike(found, drawn)
                 if is_open and fight.window == state.window != message_ids.window:
                     self._note_card(fight, found.id)
 

@@ -24,15 +24,17 @@ async def message_showing(messages: Messages, store: Store, step: Step, drawn: M
         if response > interaction_id or (is_short and response in (card, about and about.message_id)):
             return response
     earliest = discord.utils.time_snowflake(datetime.fromtimestamp(step.at - _CLOCK_ERROR_SECONDS, UTC))
-    heading = _heading(drawn.to_send()["content"] or "", drawn.embeds)
     for found in await messages.since(step.channel_id, interaction_id or earliest):
         answers_it = found.interaction_metadata and found.interaction_metadata.id == interaction_id
-        alike = _heading(found.content, found.embeds) == heading
-        if (answers_it or alike) and not await store.replies.is_taken(step.channel_id, found.id):
+        if (answers_it or is_alike(found, drawn)) and not await store.replies.is_taken(step.channel_id, found.id):
             return found.id
     return 0
 
 
-def _heading(content: str, embeds: list[discord.Embed]) -> object:
+def is_alike(found: discord.Message, drawn: Message) -> bool:
+    return _heading(found) == _heading(drawn)
+
+
+def _heading(message: discord.Message | Message) -> object:
     """What stays the same however often a step is drawn. An embed's author line holds the roll's number."""
-    return re.sub(r"<@[0-9]+>", "", content).split(), [embed.author.name for embed in embeds]
+    return re.sub(r"<@[0-9]+>", "", message.content).split(), [embed.author.name for embed in message.embeds]

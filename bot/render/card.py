@@ -3,9 +3,9 @@
 from discord import ButtonStyle
 
 from bot.render import roster, tracker
-from bot.render.lines import line
+from bot.render.lines import short_line
 from bot.render.message import Message, button, buttons, embed
-from bot.render.text import DESCRIPTION_LIMIT, escape, fit, length, shorten
+from bot.render.text import DESCRIPTION_LIMIT, escape, fit, length
 from bot.rules.encounter import attacks, legal_moves, order
 from bot.rules.encounter.game import Game
 from bot.rules.encounter.projection import TABLE, for_table, project
@@ -20,6 +20,13 @@ _PRIMARY = (Label("attack"), Label("end_turn"))
 
 
 def card(game: Game, encounter: Encounter) -> Message:
+    message = private(game, encounter)
+    message.ping(order.awaited_users(for_table(encounter)))
+    return message
+
+
+def private(game: Game, encounter: Encounter, content: str = "") -> Message:
+    """The card as a private message, which calls nobody."""
     encounter = for_table(encounter)
     acting, waiting = encounter.acting, order.claimants(encounter)
     lines = []
@@ -47,15 +54,7 @@ def card(game: Game, encounter: Encounter) -> Message:
     ]
     if encounter.options.pace != "live":
         offered.append(button("Recap", ViewRecap(fight=encounter.id)))
-    message = Message(embeds=[embed(_title(encounter), text, tracker.colour(encounter))], buttons=offered)
-    message.ping(order.awaited_users(encounter))
-    return message
-
-
-def private(game: Game, encounter: Encounter, content: str = "") -> Message:
-    """The card as a private message, which calls nobody."""
-    message = card(game, encounter)
-    return Message(content, message.embeds, message.buttons)
+    return Message(content, [embed(_title(encounter), text, tracker.colour(encounter))], offered)
 
 
 def closed(game: Game, encounter: Encounter, closing: list[Event]) -> Message:
@@ -77,7 +76,7 @@ def _title(encounter: Encounter) -> str:
 
 def _told(game: Game, encounter: Encounter) -> list[str]:
     events = [e for e in project(encounter.turn_log, TABLE) if not isinstance(e, TurnBegan | RoundBegan | Said)]
-    return [shorten(line(game.universe, event), 500) for event in events if not isinstance(event, Triggered)]
+    return [short_line(game.universe, event, 500) for event in events if not isinstance(event, Triggered)]
 
 
 def _standing(game: Game, encounter: Encounter, who: Combatant) -> list[str]:

@@ -29,9 +29,9 @@ def call_message(
     title = " · ".join(filter(None, [called.skill, called.difficulty, called.modifiers]))
     lines = [escape(called.label)] * bool(called.label) + [line(universe, answer) for answer in answers.values()]
     secrecy = {"": "", "gm": " secret", "blind": " blind"}[called.secret]
-    asks = f"{called.by} asks for a{secrecy} check"
-    told = as_headline(escape(shorten(f"{asks}: {title}", _ASKING_LIMIT)))
-    message = Message(told, [embed(escape(title), lines, GM, asks)], pings=missing)
+    asks = f"{called.by} asks for a{secrecy} check: {title}"
+    short = shorten(asks, _ASKING_LIMIT)
+    message = Message(as_headline(escape(short)), [embed(escape(title) * (short != asks), lines, GM)], pings=missing)
     if missing or not (called.players or closed):
         message.buttons = [roll_button(step), button("GM: close", CloseCall(step))]
     if closed:

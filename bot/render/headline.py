@@ -82,9 +82,9 @@ def _falls(universe: Universe, events: list[Event], named: e.Ref | None, told: E
 
 
 def _one(universe: Universe, roll: Rolled, events: list[Event]) -> str:
-    shown, subject = rolls.show(universe, roll, {}), rolls.deed(roll)
     if not roll.result:
-        return escape(subject)
+        return _deed(universe, roll)
+    shown, subject = rolls.show(universe, roll, {}), rolls.deed(roll)
     parts = [shown.verdict]
     if roll.purpose == "initiative":
         parts = [shown.verdict.removeprefix("INITIATIVE ")]

@@ -100,8 +100,16 @@ def embed(title: str = "", lines: Iterable[str] = (), colour: int = PLAIN, above
     return drawn.set_author(name=shorten(above, TITLE_LIMIT)) if above else drawn
 
 
-def _heading(drawn: discord.Embed) -> str:
-    return ": ".join(filter(None, [escape(drawn.author.name or ""), drawn.title])) or drawn.description or "…"
+def _lift_heading(drawn: discord.Embed) -> str:
+    """The embed's heading as a line of content. Its top line moves there, if it fits, rather than show twice."""
+    above = escape(drawn.author.name or "")
+    heading = ": ".join(filter(None, [above, drawn.title])) or drawn.description or "…"
+    if (told := as_headline(heading)) == heading:
+        if above:
+            drawn.remove_author()
+        else:
+            drawn.title = None
+    return told
 
 
 @dataclass(slots=True)
@@ -114,8 +122,10 @@ class Message:
     pings: list[int] = field(default_factory=list)
 
     def __post_init__(self) -> None:
-        if self.embeds and not self.content:
-            self.content = as_headline(_heading(self.embeds[-1]))
+        if self.embeds:
+            self.content = self.content or _lift_heading(self.embeds[-1])
+            # Discord refuses an embed that the content has left nothing to say.
+            self.embeds = [drawn for drawn in self.embeds if len(drawn)]
 
     def ping(self, users: list[int]) -> None:
         """Only a mention in a new message's content notifies anyone."""

@@ -1,14 +1,15 @@
 """What a step looks like to the table, or privately to one viewer, with the buttons that it earns."""
 
+from dataclasses import replace
+
 from discord import ButtonStyle
 
 from bot.render.games import view_of
 from bot.render.group_checks import call_message, roll_button
-from bot.render.headline import headline
 from bot.render.message import PLAIN, Button, Message, button, buttons
 from bot.render.pools import Emojis
 from bot.render.report import report
-from bot.render.text import TITLE_LIMIT, as_headline, shorten
+from bot.render.text import TITLE_LIMIT, shorten
 from bot.rules.dice.pool import PoolRoll
 from bot.rules.encounter import legal_moves
 from bot.rules.encounter.game import Game
@@ -72,7 +73,7 @@ def private(
         return Message("Done.")
     message = _message(game, for_table(state) if state and not viewer.gm else state, step, seen, emojis)
     if any(isinstance(event, Rolled) and not event.result for event in seen):
-        message.content = "Rolled and saved. Only the GM can see the result."
+        message.content += "\nRolled and saved. Only the GM can see the result."
     return message
 
 
@@ -103,9 +104,8 @@ def _message(game: Game, state: Encounter | None, step: int, events: list[Event]
     for event in events:
         if isinstance(event, Triggered) and state and event.who and (who := state.combatant(event.who.id)):
             standing += buttons(game.universe, game.reactions.owed(who))
-    told = as_headline(headline(game.universe, events))
     if not state or not shown:
-        return Message(told, report(game.universe, events, emojis), standing)
+        return replace(report(game.universe, events, emojis), buttons=standing)
     choices, footer = view_of(game.universe).under_rolls(game, state, step, shown)
     offered = buttons(game.universe, choices)
     rollers = {e.who.id for e in events if isinstance(e, Rolled) and e.who and e.purpose in ("attack", "check")}
@@ -114,4 +114,4 @@ def _message(game: Game, state: Encounter | None, step: int, events: list[Event]
         for who in state.acting
         if who.id in rollers and step >= state.window_step
     ]
-    return Message(told, report(game.universe, events, emojis, footer), offered + standing)
+    return replace(report(game.universe, events, emojis, footer), buttons=offered + standing)

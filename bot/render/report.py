@@ -4,13 +4,13 @@ import discord
 from msgspec.structs import replace
 
 from bot.render import rolls
-from bot.render.headline import hit_by
+from bot.render.headline import headline, hit_by
 from bot.render.lines import harm_words, line
-from bot.render.message import PLAIN, embed
+from bot.render.message import PLAIN, Message, embed
 from bot.render.phrases import name, sum_of, words
 from bot.render.pools import Emojis
 from bot.render.prose import quoted
-from bot.render.text import DESCRIPTION_LIMIT, escape, fit, length, shorten
+from bot.render.text import DESCRIPTION_LIMIT, as_headline, escape, fit, length, shorten, unmarked
 from bot.rules.content.sheet_parser import lasting_link
 from bot.rules.content.universe import Universe
 from bot.rules.model.events import Event, Rolled, Said, TurnBegan, TurnEnded
@@ -20,23 +20,32 @@ _HEADINGS = 1100
 _NARRATION_LIMIT = 3100
 
 
-def report(universe: Universe, events: list[Event], emojis: Emojis, footer: str = "") -> list[discord.Embed]:
+def report(universe: Universe, events: list[Event], emojis: Emojis, footer: str = "") -> Message:
     """Takes projected events. The footer, if there is one, replaces the general hint."""
+    told = as_headline(headline(universe, events))
     narration = [_narration(event) for event in events if isinstance(event, Said)][:1]
     room = min(DESCRIPTION_LIMIT, _MESSAGE_LIMIT - _HEADINGS - sum(length(e.description or "") for e in narration))
     events = [event for event in events if not isinstance(event, Said)]
     shown = [event for event in events if isinstance(event, Rolled) and event.result]
     if sum(not roll.follows for roll in shown) == 1:
-        drawn = _one_roll(universe, shown[0], events, emojis, room)
-    elif events:
-        drawn = embed(
-            lines=[_many(universe, events, emojis, room) if shown else fit([line(universe, e) for e in events], room)]
-        )
+        drawn = _one_roll(universe, shown[0], events, emojis, room, told)
+    elif shown:
+        drawn = embed(lines=[_many(universe, events, emojis, room)])
     else:
-        return narration
+        drawn = embed(lines=[fit(_besides(told, "\n".join(line(universe, event) for event in events)), room)])
     if footer:
         drawn.set_footer(text=shorten(footer, 400))
-    return [*narration, drawn]
+    return Message(told, [*narration, drawn])
+
+
+def _besides(told: str, text: str) -> list[str]:
+    """The lines that the content doesn't hold. One further down stays, to keep the order of what happened."""
+    if unmarked(text).replace("\n> ", " ") == told:
+        return []
+    lines = text.split("\n")
+    if told in (first := [unmarked(each) for each in lines[:2]]):
+        del lines[first.index(told)]
+    return lines
 
 
 def _narration(said: Said) -> discord.Embed:
@@ -46,7 +55,9 @@ def _narration(said: Said) -> discord.Embed:
     )
 
 
-def _one_roll(universe: Universe, roll: Rolled, events: list[Event], emojis: Emojis, room: int) -> discord.Embed:
+def _one_roll(
+    universe: Universe, roll: Rolled, events: list[Event], emojis: Emojis, room: int, told: str
+) -> discord.Embed:
     shown = rolls.show(universe, roll, emojis)
     index = events.index(roll)
     before = [event for event in events[:index] if not isinstance(event, TurnBegan)]
@@ -64,9 +75,10 @@ def _one_roll(universe: Universe, roll: Rolled, events: list[Event], emojis: Emo
     for event in after:
         lines.append(line(universe, event))
         lines += rolls.show(universe, event, emojis).dice if isinstance(event, Rolled) else []
-    drawn = embed(
-        verdict, [fit(lines, room)], shown.colour, f"{shorten(rolls.subject(universe, roll), 240)} · #{roll.number}"
-    )
+    # The content says who did what, unless it was cut short.
+    about = rolls.subject(universe, roll) if "…" in told else " · ".join(rolls.details(universe, roll))
+    above = f"{shorten(about, 240)} · #{roll.number}" if about else f"Roll #{roll.number}"
+    drawn = embed(verdict, [fit(lines, room)], shown.colour, above)
     return drawn.set_footer(text=shown.hint) if shown.hint else drawn
 
 

@@ -44,8 +44,12 @@ def deed(roll: Rolled, what: str = "") -> str:
 
 def subject(universe: Universe, roll: Rolled) -> str:
     """Plain text, such as Rana attacks Guard · Pistol · Short."""
+    return " · ".join([deed(roll), *details(universe, roll)])
+
+
+def details(universe: Universe, roll: Rolled) -> list[str]:
     label = f"{roll.label}, {words(universe, roll.goal)}" if roll.goal else roll.label
-    return " · ".join(filter(None, [deed(roll), label, roll.range]))
+    return list(filter(None, [label, roll.range]))
 
 
 def show(universe: Universe, roll: Rolled, emojis: Emojis) -> Shown:

@@ -78,8 +78,9 @@ def character_message(game: Game, character: Character, saved: list[Character], 
     notes = assumed(game, character.sheet) if content else ""
     if foreign := game.parser.inert_words(character.sheet):
         notes += f" {escape(game.universe.name)} has no {escape(listed(foreign, 'or'))}, so that has no effect."
-    told = f"{content or drawn.title}\n{notes.strip()}".strip()
-    return Message(told, [drawn], [button("Edit", r.OpenSheetForm(character.id))])
+    message = Message(content, [drawn], [button("Edit", r.OpenSheetForm(character.id))])
+    message.content = f"{message.content}\n{notes.strip()}".strip()
+    return message
 
 
 def form_fields(game: Game, filled: r.SaveSheet) -> list[discord.ui.Label[discord.ui.Modal]]:

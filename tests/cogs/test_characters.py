@@ -25,7 +25,7 @@ async def test_from_a_stat_line_to_a_fight(table):
     await table(CREATE)
     await fight(table)
     reply = await table.play("Rana: /attack")
-    assert "Rana attacks Raider · Pistol" in reply and reply.pool == {"mastery": 1, "ability": 2, "trial": 1}
+    assert "Rana attacks Raider: MISS\nPistol" in reply and reply.pool == {"mastery": 1, "ability": 2, "trial": 1}
 
 
 async def test_a_form_survives_a_restart_and_gives_back_what_was_typed_after_a_mistake(table):
@@ -78,11 +78,11 @@ async def test_the_bot_remembers_who_is_played_in_each_channel(table):
     first, table.channel = table.channel, table.server.guild.create_text_channel("other")
     await table("Rana: /character create name:Brute stats:might 5")
     await table.server.restart()
-    assert "Brute makes a check" in await table.play("Rana: /check skill:might")
+    assert "Brute rolls Might" in await table.play("Rana: /check skill:might")
     table.channel = first
-    assert "Rana makes a check" in await table.play("Rana: /check skill:might")
+    assert "Rana rolls Might" in await table.play("Rana: /check skill:might")
     await table("Rana: /character switch character:bru")
-    assert "Brute makes a check" in await table.play("Rana: /check skill:might")
+    assert "Brute rolls Might" in await table.play("Rana: /check skill:might")
     await table.play("GM: /init begin", "Rana: /init join character:rana")
     assert (await sheet(table)).startswith("Rana")
 

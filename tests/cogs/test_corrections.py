@@ -183,7 +183,7 @@ async def test_an_amendment_is_undone_as_one_step_and_messages_say_how_their_rol
         return message.content.partition(".** ~~")[0].strip("*") if message.content.endswith("~~") else ""
 
     def marks():
-        rolls = [m for m in table.seen("Onlooker") if "Rana attacks" in (m.embeds[0].author.name or "")]
+        rolls = [m for m in table.seen("Onlooker") if "Rana attacks" in m.content and "does: " not in m.content]
         burn = next(m for m in table.seen("Onlooker") if text_of(m).count("Burn 2") and m not in rolls)
         assert bool(mark(burn)) == bool(mark(rolls[0])) or mark(burn) == "Undone"
         return [(mark(m), bool(m.components)) for m in rolls]

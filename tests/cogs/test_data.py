@@ -80,7 +80,7 @@ async def test_one_unreadable_encounter_does_not_stop_the_others(table):
 async def test_rolls_and_odds_work_in_direct_messages_and_as_a_user_install(table):
     user = table.env.create_user("Alone")
     assert (await user.slash("roll", dice="yyp")).response.embeds[0].title == "FAILURE"
-    assert "to succeed" in (await user.slash("odds", dice="yyp")).response.embeds[0].title
+    assert "to succeed" in (await user.slash("odds", dice="yyp")).response.content
     assert "no GM" in (await user.slash("roll", dice="d6", secret="blind")).response.content
     (synced,) = [request.json for request in table.env.http_requests if request.path.endswith("/commands")]
     anywhere = {c["name"] for c in synced if 1 in c["integration_types"] and {1, 2} <= set(c["contexts"])}

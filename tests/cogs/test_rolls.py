@@ -17,7 +17,7 @@ async def test_the_climbing_example_shows_verdict_faces_net_and_pool(table):
     reply = await table.play("Rana: /roll dice:yyg average +1 bane # climb the wall")
     (embed,) = reply.messages[0].embeds
     assert embed.title == "SUCCESS"
-    assert embed.author.name == "Rana rolls · climb the wall · #1"
+    assert embed.author.name == "climb the wall · #1" and "Rana rolls climb the wall: SUCCESS" in reply
     assert "(mastery_s)(mastery_sb)(ability_blank)(trial_f)(trial_blank)(bane_n)" in reply
     assert "1 Success\n" in reply
     assert "2 Mastery, 1 Ability" in reply and "2 Trial (Average)" in reply and "1 Bane" in reply

@@ -120,7 +120,7 @@ async def test_a_lurker_is_offered_to_the_gm_and_its_secret_roll_is_revealed_aft
     await table.play("GM: /check who:Wyrm skill:stealth secret:gm")
     await table.refused("GM: /reveal roll:6", "Reveal the adversary first")
     reply = await table.play("GM: /init reveal who:Wyrm", "GM: /reveal roll:6")
-    assert "Wyrm makes a check" in reply.public and "FAILURE" in reply.public
+    assert "Wyrm rolls Stealth" in reply.public and "FAILURE" in reply.public
     await table.refused("GM: /init reveal what:presence", "already so")
 
 

@@ -14,7 +14,7 @@ def count(table, words):
 async def test_a_failed_reply_is_posted_to_the_channel(table):
     table.env.inject_error("POST", CALLBACK, status=404, code=10062)
     await table.server.member("Rana").slash(table.channel, "roll", dice="2d6")
-    assert count(table, "Rana rolls · #1") == 1
+    assert count(table, "Roll #1") == 1
 
 
 async def test_delivery_is_retried_until_discord_is_back(table):
@@ -36,6 +36,17 @@ async def test_a_restart_delivers_the_step_its_card_and_the_tracker_once(table):
         await table.server.restart()
         assert count(table, "Rana attacks Raider 1") == 1 and count(table, "[Raider 1] [Raider 2]") == 1
     assert "GM slot open" in table.tracker
+
+
+async def test_another_message_with_buttons_is_not_taken_for_the_card(table):
+    await table.fight()
+    await table.play("GM: /request skill:stealth label:Sneak")
+    for method, path in (("POST", CALLBACK), ("POST", POST), ("PATCH", "*")):
+        table.env.inject_error(method, path, status=503, times=None)
+    await table.server.member("Rana").slash(table.channel, "attack", target="Raider 1", end=True)
+    table.env.backend.faults.clear()
+    await table.server.restart()
+    assert count(table, "Sneak") == 1 and "Raider 1" in table.offered
 
 
 async def test_a_deleted_tracker_comes_back_pinned(table):

@@ -20,7 +20,7 @@ def test_the_sample_fight_plays_from_begin_to_end(sample):
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 def test_a_script_as_windows_saves_it(tmp_path, encoding):
     result = play(tmp_path, "  Rana : /ROLL 3 Label: Café noir\r\n\r\n", encoding)
-    assert result.exit_code == 0 and "Rana rolls · Café noir · #1" in result.output
+    assert result.exit_code == 0 and "Rana rolls Café noir: 3" in result.output
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,4 @@
 import asyncio
-import json
 import random
 import re
 import sqlite3
@@ -8,14 +7,14 @@ from contextlib import closing
 from benchmarks.fights import Fight
 from benchmarks.process import until
 from tests.support.effort import THOROUGH
-from tests.support.process import export, harm, is_public, shown, tracker_shows
+from tests.support.process import export, harm, is_public, shown, text, tracker_shows
 
 KILLS = 200 if THOROUGH else 4
 
 
 def numbers_shown(fight):
-    rolls = shown(fight, "rolls · #") + shown(fight, "rolls in secret")
-    return [re.search("#([0-9]+)", json.dumps(message["embeds"]))[1] for message in rolls]
+    rolls = shown(fight, "Roll #") + shown(fight, "rolls in secret")
+    return [re.search("#([0-9]+)", text(message))[1] for message in rolls]
 
 
 async def test_kill_9_at_random_moments_loses_and_halves_nothing(host):

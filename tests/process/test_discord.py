@@ -2,6 +2,7 @@
 
 import asyncio
 import math
+import re
 
 from benchmarks.fights import Fight
 from benchmarks.loopback import Fault
@@ -14,8 +15,12 @@ def blow(fight):
     return fight.command("damage", target="Hero0", wounds=1)
 
 
+def cards(fight):
+    return [message for message in shown(fight, "Round ") if re.search(r"Round \d+ · ", message["content"])]
+
+
 def card(fight):
-    return shown(fight, '"title": "Round ')[-1]
+    return cards(fight)[-1]
 
 
 async def tap(fight, message, label):
@@ -103,5 +108,5 @@ async def test_what_got_through_before_a_kill_is_not_sent_again_however_long_the
     assert is_public(await discord.ask(blow(fight)))
     await tracker_shows(fight, "Wounds 1/999")
     assert len(shown(fight, "Hero0 attacks")) == len(shown(fight, "once · #")) == 1
-    assert len([message for message in shown(fight, '"title": "Round ') if message["components"]]) <= 2
+    assert len([message for message in cards(fight) if message["components"]]) <= 2
     assert len(shown(fight, "Who goes? Hero1")) == 1

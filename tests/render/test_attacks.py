@@ -5,9 +5,9 @@ import io
 import pytest
 from PIL import Image
 
-from bot.playground.transcript import plain
 from bot.render import card, refusals, replies
 from bot.render.conditions import condition_list
+from bot.render.message import Message
 from bot.render.odds import attack_message, dice_odds
 from bot.render.sheets import sheet_embed
 from bot.render.tracker import tracker
@@ -15,6 +15,7 @@ from bot.rules.engine.odds import attack_odds, rehearsed_roll
 from bot.rules.errors import Refusal
 from bot.rules.model import requests as r
 from tests.support.fight import GM, KAEL, PISTOL, RANA, Fight, exodus, shot
+from tests.support.shown import text
 
 BURN = {"weapon": f"{PISTOL} burn 1"}
 SHIELD = {"gun": "Shield damage +0 defensive 2"}
@@ -25,16 +26,9 @@ PUNCH = r.Attack("Kael", target="Raider 1", close=True, result="1 success")
 NEXT_ROUND = [r.EndTurn()] * 4
 
 
-def text(*embeds):
-    parts = []
-    for e in embeds:
-        parts += [e.author.name, e.title, e.description, *(f.value for f in e.fields), e.footer.text]
-    return plain("\n".join(filter(None, parts)))
-
-
 def reply(fight, events):
     message = replies.public(fight.game, fight.state, fight.step, events, {})
-    return text(*message.embeds) + "".join(f"[{button.label}]" for button in message.buttons)
+    return text(message)
 
 
 def test_the_attack_example_explains_each_die_and_the_damage():
@@ -157,24 +151,24 @@ def test_a_refusal_names_what_is_in_the_way(set_up, requests, phrase):
 )
 def test_an_attack_shows_defenses_and_spent_ammunition_on_the_tracker(set_up, before, after):
     fight = exodus(**set_up)
-    shown = text(*tracker(fight.game, fight.state).embeds)
+    shown = text(tracker(fight.game, fight.state))
     assert before in shown and "Resistance" not in shown
     fight.do(GM, shot())
-    assert after in text(*tracker(fight.game, fight.state).embeds)
+    assert after in text(tracker(fight.game, fight.state))
 
 
 def test_the_tracker_shows_a_slow_weapon_until_it_is_ready():
     fight = exodus(**SLOW)
     fight.do(GM, shot())
-    assert "ready in round 4" in text(*tracker(fight.game, fight.state).embeds)
+    assert "ready in round 4" in text(tracker(fight.game, fight.state))
     fight.do(GM, *[*NEXT_ROUND, r.Act("Rana", do="ready")] * 2)
-    assert "ready in round" not in text(*tracker(fight.game, fight.state).embeds)
+    assert "ready in round" not in text(tracker(fight.game, fight.state))
 
 
 def test_the_tracker_shows_an_overheated_weapon():
     fight = exodus(**OVERHEAT)
     fight.do(GM, shot("2 banes"))
-    assert "overheated" in text(*tracker(fight.game, fight.state).embeds)
+    assert "overheated" in text(tracker(fight.game, fight.state))
 
 
 def test_the_card_offers_boons_that_would_lapse_and_no_third_maneuver():
@@ -183,12 +177,12 @@ def test_the_card_offers_boons_that_would_lapse_and_no_third_maneuver():
     message = card.card(fight.game, fight.state)
     labels = [button.label for button in message.buttons]
     assert "Spend 2 Boons · #5" in labels and "Move" not in labels
-    assert "Left: Quick Actions only" in text(*message.embeds)
+    assert "Left: Quick Actions only" in text(message)
 
 
 def test_a_sheet_writes_loose_stat_lines_in_the_usual_form():
     fight = exodus(raider="MINION  mig3 wp 12/12", gun="Pistol: dmg5 crit:3 range:sho pierce 1")
-    sheet = text(sheet_embed(fight.game, fight["Raider 1"].sheet, fight["Raider 1"].harm))
+    sheet = text(Message(embeds=[sheet_embed(fight.game, fight["Raider 1"].sheet, fight["Raider 1"].harm)]))
     assert "Wounds 0/12" in sheet and "might 3" in sheet and "minion" in sheet
     assert "Pistol damage 5 crit 3 range short pierce 1" in sheet
 
@@ -197,7 +191,7 @@ def test_the_list_of_conditions_gives_their_durations():
     fight = exodus()
     fight.do(GM, *(r.AddCondition("Rana", *given) for given in [("On the ledge", 2), ("Prone", 1), ("Marked", 0)]))
     listing = condition_list(fight.game.universe, fight.state, KAEL.id)
-    assert "On the ledge (2 turns), Prone (1 turn), Marked" in text(*listing.embeds)
+    assert "On the ledge (2 turns), Prone (1 turn), Marked" in text(listing)
 
 
 def odds_of(dice):
@@ -207,13 +201,13 @@ def odds_of(dice):
 
 def odds_to_hit(fight, actor, target):
     request = r.Attack("Rana", target=target)
-    return text(*attack_message(fight.game, *attack_odds(fight.rehearsal(actor, request), request)).embeds)
+    return text(attack_message(fight.game, *attack_odds(fight.rehearsal(actor, request), request)))
 
 
 # The figures below are worked out in test_odds.py, under tests/rules/exodus and tests/rules/d20.
 def test_a_pools_odds_come_with_changes_difficulties_and_a_chart():
     message = odds_of("g easy")
-    told = text(*message.embeds)
+    told = text(message)
     assert "34.4% to succeed" in told and "2 Successes: 7.8%" in told and "Easy 34.4%" in told and "Extreme" in told
     assert "One upgrade: 45.8% (+11.5)" in told and "One more Boon Die" in told and "Banes" in told
     assert "Breakthrough 0.0% · Calamity 0.0%" in told
@@ -238,7 +232,7 @@ def test_a_pools_odds_come_with_changes_difficulties_and_a_chart():
     ],
 )
 def test_the_odds_of_ordinary_and_extreme_dice(dice, phrase):
-    assert phrase in text(*odds_of(dice).embeds)
+    assert phrase in text(odds_of(dice))
 
 
 def test_odds_past_the_work_limit_are_refused():

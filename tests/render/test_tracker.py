@@ -9,7 +9,7 @@ from tests.support.fight import GM, KAEL, PISTOL, RANA, RANA_STATS, Fight, exodu
 
 def text(message):
     (drawn,) = message.embeds
-    parts = [drawn.title, drawn.description, *(f"{field.name}\n{field.value}" for field in drawn.fields)]
+    parts = [message.content, drawn.description, *(f"{field.name}\n{field.value}" for field in drawn.fields)]
     return re.sub(r"\*\*|__|~~", "", "\n".join([*parts, drawn.footer.text or ""]))
 
 

@@ -9,14 +9,14 @@ from bot.render.refusals import in_words
 from bot.render.report import report
 from bot.rules.model import requests as r
 from tests.support.fight import GM, KAEL, PISTOL, RANA, Fight, exodus
+from tests.support.shown import text
 
 SHOOT, AIM, NEXT = r.Attack(target="Raider 1"), r.Act(do="aim"), r.EndTurn()
 EVERYONE = ("Kael", "Raider 1", "Raider 2", "Rana")
 
 
 def told(fight, events):
-    embeds = report(fight.game.universe, events, {})
-    return "\n".join(f"{e.author.name}\n{e.title}\n{e.description}" for e in embeds).replace("**", "")
+    return text(report(fight.game.universe, events, {}))
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,7 @@
 """Playing the bot through simcord, in the playground's script language."""
 
 import json
+import re
 from dataclasses import dataclass
 
 from bot.playground.script import Player
@@ -132,7 +133,7 @@ class Table:
 
     @property
     def card(self):
-        cards = [m for m in self.seen("Onlooker") if m.embeds and (m.embeds[0].title or "").startswith("Round")]
+        cards = [m for m in self.seen("Onlooker") if re.match(r"(<@\d+> )*Round \d+ · ", m.content)]
         return cards[-1]
 
     @property
