@@ -1,4 +1,4 @@
-"""python -m benchmarks [dice] [replies] [load] [tracker] [commands]"""
+"""python -m benchmarks [dice] [replies] [load] [tracker] [commands] [disk]"""
 
 import asyncio
 import os
@@ -7,16 +7,22 @@ import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from benchmarks import commands, dice, load, replies, tracker
+from benchmarks import commands, dice, disk, load, replies, tracker
 from benchmarks.process import ROOT
 
-WITH_A_PROCESS = {"replies": replies.run, "load": load.run, "tracker": tracker.run, "commands": commands.run}
+WITH_A_FOLDER = {
+    "replies": replies.run,
+    "load": load.run,
+    "tracker": tracker.run,
+    "commands": commands.run,
+    "disk": disk.run,
+}
 
 print(f"{platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}")
-for name in sys.argv[1:] or ["dice", *WITH_A_PROCESS]:
+for name in sys.argv[1:] or ["dice", *WITH_A_FOLDER]:
     if name == "dice":
         dice.run()
         continue
     # Beside the project, because a temporary folder in memory would make durable writes free.
     with TemporaryDirectory(prefix=".benchmark-", dir=ROOT) as folder:
-        asyncio.run(WITH_A_PROCESS[name](Path(folder)))
+        asyncio.run(WITH_A_FOLDER[name](Path(folder)))

@@ -36,6 +36,10 @@ def fill(database: Path) -> None:
                 FROM copies, snapshots WHERE encounter_id = {first} AND depth > 3;
             INSERT INTO steps SELECT id + shift, NULL, guild_id, channel_id + shift, encounter_id + shift, user_id, at,
                 events, last_roll, rolled, 0, replay, 0, 0, 0, 0 FROM copies, steps WHERE encounter_id = {first};
+            INSERT INTO rolls SELECT channel_id + shift, number, step_id + shift
+                FROM copies, rolls WHERE channel_id = 1;
+            INSERT INTO rollers SELECT channel_id + shift, user_id, step_id + shift
+                FROM copies, rollers WHERE channel_id = 1;
         """)
 
 

@@ -26,7 +26,7 @@ from bot.rules.model.outcomes import Happened
 from bot.rules.model.rulings import Decided
 from bot.rules.narrative import spends
 from bot.rules.narrative.state import open_rolls_of
-from bot.store import export
+from bot.store import export, snapshots
 from bot.store import group_checks as stored_calls
 from tests.support.effort import THOROUGH
 from tests.support.payloads import check_message
@@ -148,6 +148,12 @@ class Fight(RuleBasedStateMachine):
     def move(self, pick, other):
         way = {among(["toward", "away"], pick): self.world.someone(other)}
         self.play(GM, r.Move(range=among(["", "", *KITS[self.game].ranges], pick // 2), **way), pick, overrule=True)
+
+    @rule()
+    def lie_idle_and_be_packed(self):
+        before = self.world.run(snapshots.stack, self.world.state.id)
+        self.world.wait(self.world.store.maintain())
+        assert self.world.run(snapshots.stack, self.world.state.id) == before
 
     @rule(steps=st.integers(1, 3))
     def undo_and_redo(self, steps):

@@ -34,7 +34,7 @@ def _backup_times(database: Path) -> list[float]:
 
 
 async def watch(store: Store) -> None:
-    """Every transaction checks that the file is still there. This makes an idle bot notice too."""
+    """Keeps the database small, and makes even an idle bot notice if the file has gone."""
     while True:
         await asyncio.sleep(WATCH_SECONDS)
         with suppress(StoreError):

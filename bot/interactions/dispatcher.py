@@ -187,9 +187,8 @@ class Dispatcher:
         if fight and type(request) in resolver.HANDLERS:
             prompt.fight, prompt.turn = fight.record.id, fight.window if isinstance(request, TurnRequest) else 0
         if not isinstance(refusal, TextWanted):
-            prompt.choices = [
-                (words(universe, choice.label), encode_request(choice.request)) for choice in refusal.choices
-            ]
+            for choice in refusal.choices:
+                prompt.offer(words(universe, choice.label), choice.request)
         if isinstance(refusal, Objection):
             prompt.reasons = refusal.reasons
         id = responder.interaction.id
@@ -212,8 +211,8 @@ class Dispatcher:
     async def _answer_prompt(self, responder: Responder, id: int, answer: str, typed: dict[str, str]) -> None:
         origin, tapper = responder.origin, responder.origin.actor
         prompt = await self._store.prompts.get(origin.channel_id, id)
-        label, encoded = prompt.choices[int(answer)] if answer.isdigit() else ("", prompt.request)
-        request, responder.answer_label = decode_request(encoded), label
+        label, request = prompt.chosen(int(answer)) if answer.isdigit() else ("", decode_request(prompt.request))
+        responder.answer_label = label
         if answer in ("force", "allow", "deny"):
             if tapper.id not in (await self._channels.fight(origin.channel_id)).state.gms:
                 raise Refusal("Only the GM can answer that.")

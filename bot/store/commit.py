@@ -10,7 +10,7 @@ from bot.rules.encounter.harm_writeback import Claim
 from bot.rules.engine.history import Replay
 from bot.rules.model.events import Rolled
 from bot.rules.model.state import Encounter
-from bot.store import documents, encounters, group_checks, ledger, prompts, replies, steps
+from bot.store import beginnings, documents, encounters, group_checks, ledger, prompts, replies, steps, universes
 from bot.store.documents import Player
 from bot.store.encounters import Record
 from bot.store.steps import Step
@@ -65,7 +65,7 @@ def write(
     _revise_history(db, step, writes)
     _update_group_checks(db, step, writes)
     users = _update_characters(db, step, writes)
-    return users | _save_state(db, step.id, state) if state else users
+    return users | _save_state(db, step, state) if state else users
 
 
 def _revise_history(db: Connection, step: Step, writes: Writes) -> None:
@@ -104,10 +104,11 @@ def _update_characters(db: Connection, step: Step, writes: Writes) -> set[int]:
     return users
 
 
-def _save_state(db: Connection, step_id: int, state: NewState) -> set[int]:
+def _save_state(db: Connection, step: Step, state: NewState) -> set[int]:
     record, before, after = state.record, state.before, state.after
-    if record.depth == 0:
-        documents.save_universe(db, record.universe, state.universe)
-    encounters.save(db, record, step_id, after.phase == "ended", due_at(after))
+    encounters.save(db, record, step.id, after.phase == "ended", due_at(after))
+    if record.id == step.id:
+        beginnings.add(db, record.id, step.user_id, step.at, len(record.state))
+        universes.save_for_encounter(db, record.universe, state.universe, step.user_id, step.guild_id)
     was = harm_writeback.due(before) if before and before.id == after.id else {}
-    return ledger.settle(db, after.id, was, harm_writeback.due(after), step_id)
+    return ledger.settle(db, after.id, was, harm_writeback.due(after), step.id)

@@ -22,6 +22,9 @@ Work = Callable[Concatenate[sqlite3.Connection, P], T]
 
 BUSY_SECONDS = 1.5
 LARGEST_BATCH = 64
+PAGES_FREED_AT_ONCE = 256
+LOG_BYTES = 5_000_000
+"""What the write-ahead log shrinks to. It is a little over its usual size, since a file that grows syncs slower."""
 log = logging.getLogger(__name__)
 
 
@@ -57,6 +60,15 @@ def _transaction(
             except Exception as error:
                 connection.execute("ROLLBACK TO job")
                 job.error = error
+
+
+def _free_pages(connection: sqlite3.Connection) -> bool:
+    """Returns whether there may be more."""
+    (free,) = connection.execute("PRAGMA freelist_count").fetchone()
+    for _ in range(min(free, PAGES_FREED_AT_ONCE)):
+        # One at a time, since Python stops this pragma after its first page.
+        connection.execute("PRAGMA incremental_vacuum(1)").close()
+    return bool(free > max(PAGES_FREED_AT_ONCE, connection.execute("PRAGMA freelist_count").fetchone()[0]))
 
 
 class Database:
@@ -153,18 +165,27 @@ class Database:
     async def empty_log(self) -> None:
         """Truncates the write-ahead log, which still holds erased text. If a backup blocks that, `maintain` retries."""
         self._log_holds_erased = True
-        await self.maintain()
+        await self.run(lambda connection: None)
+        await self._checkpoint()
 
     async def maintain(self) -> None:
-        """Checks that the file is still there, and empties the log if it still holds erased text."""
-        await self.run(lambda connection: None)
-        if self._log_holds_erased:
-            try:
-                busy = await self._on_thread(lambda db: db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0])
-            except sqlite3.Error as error:
-                log.warning("The write-ahead log could not be emptied, and will be later: %s", error)
-            else:
-                self._log_holds_erased = bool(busy)
+        """Gives free pages back to the disk, and empties the log if it still holds erased text."""
+        try:
+            while await self.run(_free_pages):
+                pass
+        finally:
+            await self._checkpoint()
+
+    async def _checkpoint(self) -> None:
+        """The file shrinks only when the log is written back to it."""
+        erased, self._log_holds_erased = self._log_holds_erased, False
+        pragma, busy = f"PRAGMA wal_checkpoint({'TRUNCATE' if erased else 'PASSIVE'})", True
+        try:
+            busy = await self._on_thread(lambda db: db.execute(pragma).fetchone()[0])
+        except sqlite3.Error as error:
+            log.warning("The write-ahead log could not be emptied, and will be later: %s", error)
+        finally:
+            self._log_holds_erased |= erased and bool(busy)
 
     def later(self, work: Work[P, object], *args: P.args, **kwargs: P.kwargs) -> None:
         """Defers a write that is safe to lose. It shares the next transaction, to save a disk sync."""
@@ -202,6 +223,7 @@ class Database:
                 "foreign_keys = ON",
                 "temp_store = MEMORY",
                 "secure_delete = ON",
+                f"journal_size_limit = {LOG_BYTES}",
             ):
                 connection.execute(f"PRAGMA {pragma}")
             self._watch = LossWatch(self.path)

@@ -1,4 +1,4 @@
-"""What is saved outside encounters: players' characters, servers' libraries, Universes and settings."""
+"""What is saved outside encounters: players' characters, servers' libraries, and settings."""
 
 from collections.abc import Callable
 from sqlite3 import Connection
@@ -51,6 +51,10 @@ class Server(Document):
     """A Universe's name for each channel, and under 0 for the whole server."""
     libraries: dict[str, Library] = {}
 
+    @property
+    def digests(self) -> set[str]:
+        return {*self.universes.values(), *self.retired.values(), *self.replaced}
+
 
 D = TypeVar("D", bound=Document)
 T = TypeVar("T")
@@ -65,20 +69,15 @@ def save(db: Connection, id: int, document: Document) -> None:
     db.execute(f"INSERT OR REPLACE INTO {document.table} VALUES (?, ?)", (id, json.encode(document)))
 
 
+def size(db: Connection, kind: type[Document], id: int) -> int:
+    return int(db.execute(f"SELECT total(length(data)) FROM {kind.table} WHERE id = ?", (id,)).fetchone()[0])
+
+
 def change(db: Connection, kind: type[D], id: int, edit: Callable[[D], T]) -> T:
     document = load(db, kind, id)
     result = edit(document)
     save(db, id, document)
     return result
-
-
-def universe(db: Connection, digest: str) -> bytes:
-    data: bytes = db.execute("SELECT data FROM universes WHERE digest = ?", (digest,)).fetchone()[0]
-    return data
-
-
-def save_universe(db: Connection, digest: str, data: bytes) -> None:
-    db.execute("INSERT OR IGNORE INTO universes VALUES (?, ?)", (digest, data))
 
 
 def setting(db: Connection, name: str) -> str:

@@ -1,10 +1,14 @@
 """Editing a saved document, together with the writes that must share its transaction."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Set
 from sqlite3 import Connection
 
-from bot.store import documents, erasure, ledger, prompts
-from bot.store.documents import D, Player, Server, T
+from bot.rules.errors import Refusal
+from bot.store import documents, ledger, prompts
+from bot.store import universes as stored_universes
+from bot.store.documents import D, Document, Player, Server, T
+
+DOCUMENT_BYTES = 5_000_000
 
 
 def edit(
@@ -18,12 +22,25 @@ def edit(
 ) -> T:
     """Uses up the prompt that confirmed the change, and stores the Universes (digest and data) that it refers to."""
     prompts.use(db, prompt)
-    for digest, data in universes:
-        documents.save_universe(db, digest, data)
-    result = documents.change(db, kind, id, change)
-    # Deleting always asks first, so only a confirmed change can leave rows that nothing refers to.
-    if prompt and kind is Player:
+    document = documents.load(db, kind, id)
+    limit, used = max(DOCUMENT_BYTES, documents.size(db, kind, id)), _referred_to(document)
+    result = change(document)
+    documents.save(db, id, document)
+    if documents.size(db, kind, id) > limit:
+        what = "Your saved characters and library" if kind is Player else "This server's library"
+        raise Refusal(f"{what} would take over {DOCUMENT_BYTES // 10**6} MB, which is the limit. Delete some first.")
+    if isinstance(document, Server):
+        for digest, data in universes:
+            if digest in document.digests:
+                stored_universes.save(db, digest, data)
+        stored_universes.drop_unused(db, map(str, used - document.digests))
+    elif used - _referred_to(document):
         ledger.drop_deleted(db, id)
-    if prompt and kind is Server:
-        erasure.drop_unused_universes(db)
     return result
+
+
+def _referred_to(document: Document) -> Set[object]:
+    """What has rows of its own: a server's Universes, or a player's characters."""
+    if isinstance(document, Player):
+        return {character.id for character in document.characters}
+    return document.digests if isinstance(document, Server) else set()

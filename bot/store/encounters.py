@@ -1,6 +1,6 @@
-"""Encounters and their undo stacks."""
+"""Encounters, and where each stands on its undo stack."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from sqlite3 import Connection
 
 from msgspec import DecodeError, Struct, field, json
@@ -9,10 +9,8 @@ from msgspec.structs import replace
 from bot.rules.engine.history import Replay
 from bot.rules.facts import AnyOf
 from bot.rules.model.state import Encounter
-from bot.store import steps
-
-UNDO_STEPS = 100
-_RING = UNDO_STEPS + 1
+from bot.store import snapshots, steps
+from bot.store.packing import DAMAGED
 
 decode_state: Callable[[bytes], Encounter] = json.Decoder(AnyOf[Encounter]).decode
 
@@ -52,20 +50,20 @@ def latest_with_last_roll(db: Connection, channel_id: int) -> tuple[Record | Non
 
 
 def get(db: Connection, encounter_id: int) -> Record | None:
-    return next(iter(_select(db, "id = ?", encounter_id)), None)
+    return next(_select(db, "id = ?", encounter_id), None)
 
 
 def unshown(db: Connection) -> list[Record]:
-    return _select(db, "unshown")
+    return list(_select(db, "unshown"))
 
 
 def in_channel(db: Connection, channel_id: int, most: int) -> list[Record]:
-    return _select(db, "channel_id = ? AND NOT withdrawn ORDER BY id DESC LIMIT ?", channel_id, most)
+    return list(_select(db, "channel_id = ? AND withdrawn = 0 ORDER BY id DESC LIMIT ?", channel_id, most))
 
 
-def mentioning(db: Connection, guild_id: int, user_id: int) -> list[Record]:
-    """The server's encounters under way that could involve this user."""
-    return _select(db, "guild_id = ? AND NOT ended AND instr(state, ?)", guild_id, str(user_id).encode())
+def under_way(db: Connection, guild_id: int, after: int) -> list[Record]:
+    """The next few in the server. Idle ones have to be unpacked, which other work should not wait for."""
+    return list(_select(db, "guild_id = ? AND ended = 0 AND id > ? ORDER BY id LIMIT 10", guild_id, after))
 
 
 def earliest_due(db: Connection) -> float | None:
@@ -90,19 +88,10 @@ def drop_timer(db: Connection, encounter_id: int, due_at: float) -> None:
     db.execute("UPDATE encounters SET due_at = NULL WHERE id = ? AND due_at = ?", (encounter_id, due_at))
 
 
-def snapshot(db: Connection, encounter_id: int, depth: int) -> tuple[int, bytes] | None:
-    """The step that made the state at this depth, and that state."""
-    found: tuple[int, bytes] | None = db.execute(
-        "SELECT step_id, state FROM snapshots WHERE encounter_id = ? AND ring = ? AND depth = ?",
-        (encounter_id, depth % _RING, depth),
-    ).fetchone()
-    return found
-
-
 def played_since(db: Connection, record: Record, number: int) -> tuple[int, Encounter, list[Replay]] | None:
     """A depth and its state from before this roll, and the steps from there to the present, if all are still stored."""
     depth, played = record.depth, list[Replay]()
-    while found := snapshot(db, record.id, depth):
+    while found := snapshots.at(db, record.id, depth):
         if any(number in replay.tape.numbers for replay in played):
             return depth, decode_state(found[1]), played
         if not depth or not (replay := steps.replay(db, found[0])):
@@ -127,11 +116,7 @@ def save(db: Connection, record: Record, step_id: int, ended: bool, due_at: floa
 
 
 def save_snapshot(db: Connection, record: Record) -> None:
-    db.execute(
-        "INSERT INTO snapshots VALUES (?1, ?2, ?3, ?4, ?5)"
-        " ON CONFLICT (encounter_id, ring) DO UPDATE SET depth = ?3, step_id = ?4, state = ?5",
-        (record.id, record.depth % _RING, record.depth, record.step_id, record.state),
-    )
+    snapshots.save(db, record.id, snapshots.Snapshot(record.depth, record.step_id, record.state))
 
 
 def save_message_ids(db: Connection, encounter_id: int, encoded: bytes) -> None:
@@ -147,13 +132,11 @@ def withdraw(db: Connection, record: Record, step_id: int) -> None:
     db.execute("UPDATE encounters SET withdrawn = 1 WHERE id = ?", (record.id,))
 
 
-def _select(db: Connection, where: str, *values: object) -> list[Record]:
-    rows = db.execute(
-        "SELECT id, guild_id, channel_id, universe, state, e.depth, top, step_id, board FROM encounters e"
-        f" JOIN snapshots ON encounter_id = id AND ring = e.depth % {_RING} WHERE {where}",
-        values,
-    )
-    return [Record(*row[:-1], message_ids=_message_ids(row[-1])) for row in rows]  # type: ignore[misc]
+def _select(db: Connection, where: str, *values: object) -> Iterator[Record]:
+    query = f"SELECT id, guild_id, channel_id, universe, depth, top, board FROM encounters WHERE {where}"
+    for id, guild_id, channel_id, universe, depth, top, board in db.execute(query, values).fetchall():
+        step_id, state = snapshots.at(db, id, depth) or (0, DAMAGED)
+        yield Record(id, guild_id, channel_id, universe, state, depth, top, step_id, _message_ids(board))
 
 
 def _message_ids(stored: bytes) -> MessageIds:

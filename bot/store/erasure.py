@@ -4,6 +4,7 @@ Steps have no index by user or server, so these go through them a stretch of ids
 part can be done twice, and a row in `erasures` stands until the last is done.
 """
 
+import re
 from itertools import count
 from sqlite3 import Connection
 from typing import Any
@@ -13,8 +14,10 @@ from msgspec import DecodeError, json, to_builtins
 from bot.rules.model.outcomes import Notice
 from bot.rules.model.saved_requests import DataScope
 from bot.rules.words import fold
-from bot.store import documents, group_checks, prompts, steps
+from bot.store import documents, group_checks, prompts, roll_index, snapshots, steps, universes
 from bot.store.documents import Player
+from bot.store.packing import DAMAGED, pack
+from bot.store.snapshots import Snapshot
 
 Names = dict[int, str]
 """What each of a user's combatants is called from now on."""
@@ -44,39 +47,47 @@ def finish(db: Connection, scope: DataScope, id: int) -> None:
 
 
 def encounters_of_user(db: Connection, user_id: int, after: int, up_to: int) -> list[tuple[int, int]]:
-    """Each encounter whose undo stack mentions them, and its channel."""
-    return db.execute(
-        "SELECT id, channel_id FROM encounters WHERE id > ? AND id <= ?"
-        " AND EXISTS (SELECT 1 FROM snapshots WHERE encounter_id = id AND instr(state, ?))",
-        (after, up_to, str(user_id).encode()),
-    ).fetchall()
+    """Each encounter whose undo stack mentions them, or is damaged and has a step of theirs, and its channel."""
+
+    def theirs(id: int, channel_id: int) -> bool:
+        found = snapshots.searched(db, id, b"%d" % user_id)
+        return steps.any_by(db, channel_id, id, user_id) if found is None else found
+
+    rows = db.execute("SELECT id, channel_id FROM encounters WHERE id > ? AND id <= ?", (after, up_to)).fetchall()
+    return [row for row in rows if theirs(*row)]
 
 
-def leave_encounter(db: Connection, encounter_id: int, user_id: int) -> None:
+def undo_stack(db: Connection, encounter_id: int) -> tuple[int, list[Snapshot]]:
+    """Its present depth, and its states."""
+    (depth,) = db.execute("SELECT depth FROM encounters WHERE id = ?", (encounter_id,)).fetchone()
+    return depth, snapshots.stack(db, encounter_id)
+
+
+def without_user(user_id: int, depth: int, stack: list[Snapshot]) -> tuple[Names, list[Snapshot]]:
     """Their characters stay, nameless and blank, for the GM to play or remove."""
-    query = "SELECT s.rowid, state FROM snapshots s JOIN encounters e ON id = encounter_id WHERE id = ?"
-    rows = db.execute(f"{query} ORDER BY s.depth > e.depth, s.depth", (encounter_id,)).fetchall()
-    (current,) = db.execute(f"SELECT count(*) FROM ({query} AND s.depth <= e.depth)", (encounter_id,)).fetchone()
-    states = [(rowid, _decoded(state, {})) for rowid, state in rows]
+    states = [(each, _decoded(each.state, {})) for each in stack]
     everyone = [who for _, state in states for who in _everyone(state)]
-    own = _own_ids(user_id, everyone, [who for _, state in states[:current] for who in _everyone(state)])
+    own = _own_ids(
+        user_id, everyone, [who for each, state in states if each.depth <= depth for who in _everyone(state)]
+    )
     theirs = [who for who in everyone if who["id"] in own]
     taken = {fold(who.get("sheet", who)["name"]) for who in everyone}
     free = (name for number in count(1) if fold(name := f"{NOBODY} {number}") not in taken)
     names = dict(zip(sorted({who["id"] for who in theirs}), free, strict=False))
     groups = {fold(who.get("group", "")) for who in theirs}
-    for rowid, state in states:
+    for _, state in states:
         state.pop("turn_log", None)
         state["numbered"] = {name: n for name, n in state.get("numbered", {}).items() if name not in groups}
         for roll in state.get("rolls", []):
             if roll["roller"] in names:
                 roll.pop("hit", None)
-        db.execute(
-            "UPDATE snapshots SET state = ? WHERE rowid = ?", (json.encode(_scrubbed(state, user_id, names)), rowid)
-        )
+    return names, [each._replace(state=json.encode(_scrubbed(state, user_id, names))) for each, state in states]
+
+
+def leave_encounter(db: Connection, encounter_id: int, user_id: int, names: Names, scrubbed: list[Snapshot]) -> None:
+    snapshots.rewrite(db, encounter_id, scrubbed)
     for text in [b"%d" % id for id in names] + [b'"reasons"'] * bool(names):
-        query = "DELETE FROM prompts WHERE json_extract(CAST(data AS TEXT), '$.fight') = ? AND instr(data, ?)"
-        db.execute(query, (encounter_id, text))
+        db.execute("DELETE FROM prompts WHERE encounter_id = ? AND instr(data, ?)", (encounter_id, text))
     found = _combatants(db, user_id) | ({encounter_id: names} if names else {})
     db.execute("UPDATE erasures SET combatants = ? WHERE scope = 'me' AND id = ?", (json.encode(found), user_id))
 
@@ -95,44 +106,52 @@ def _own_ids(user_id: int, ever: list[Any], until_now: list[Any]) -> set[int]:
 def leave_steps(db: Connection, user_id: int, after: int, up_to: int) -> None:
     """What they and their characters did is blanked but for the rolls' numbers, so that the log has no silent gaps."""
     combatants = _combatants(db, user_id)
-    columns = "id, user_id, encounter_id, events, coalesce(replay, x'')"
-    rows = steps.rows_around_user(db, columns, user_id, combatants, after, up_to)
-    for id, author, encounter_id, stored, replay in rows:
+    rows = steps.rows_around_user(db, "id, user_id, channel_id, encounter_id", user_id, combatants, after, up_to)
+    for (id, author, channel_id, encounter_id), stored, replay in rows:
+        roll_index.drop_user(db, channel_id, user_id, id)
+        unreadable, replay = replay == DAMAGED, replay or b""
         own, names = author == user_id, combatants.get(encounter_id, {})
         told = _decoded(stored, [])
         events = _scrubbed(_blanked(told, user_id, names, own, b"%d" % user_id in replay), user_id, names)
         # A step that has nothing of theirs can still be amended. An amendment may hold any step, untold.
         traces = [b'"then":', *(b"%d" % each for each in (user_id, *names))]
-        if events == told and not own and not any(trace in replay for trace in traces):
+        if events == told and not own and not unreadable and not any(trace in replay for trace in traces):
             continue
         db.execute(
             "UPDATE steps SET events = ?1, replay = NULL, user_id = iif(?2, 0, user_id),"
             " message_id = iif(?2, coalesce(message_id, 0), message_id) WHERE id = ?3",
-            (json.encode(events), own, id),
+            (pack(json.encode(events)), own, id),
         )
         group_checks.refresh(db, id)
 
 
 def drop_user(db: Connection, user_id: int) -> None:
     db.execute("DELETE FROM players WHERE id = ?", (user_id,))
+    db.execute("DELETE FROM calls WHERE user_id = ?", (user_id,))
+    db.execute("DELETE FROM beginnings WHERE user_id = ?", (user_id,))
+    db.execute("UPDATE universes SET user_id = 0 WHERE user_id = ?", (user_id,))
     db.execute("DELETE FROM ledger WHERE keeper = ?", (user_id,))
     db.execute("DELETE FROM prompts WHERE user_id = ? OR instr(data, ?)", (user_id, str(user_id).encode()))
 
 
 def encounters_of_server(db: Connection, guild_id: int) -> list[tuple[int, int]]:
-    return db.execute("SELECT id, channel_id FROM encounters WHERE guild_id = ?", (guild_id,)).fetchall()
+    return db.execute("SELECT id, channel_id FROM encounters WHERE guild_id = ? ORDER BY id", (guild_id,)).fetchall()
 
 
 def drop_encounter(db: Connection, encounter_id: int) -> None:
-    db.execute("DELETE FROM encounters WHERE id = ?", (encounter_id,))
+    used = db.execute("DELETE FROM encounters WHERE id = ? RETURNING universe", (encounter_id,)).fetchall()
+    universes.drop_unused(db, [digest for (digest,) in used])
 
 
 def drop_steps(db: Connection, guild_id: int, after: int, up_to: int) -> set[int]:
     """Returns the channels that they were in."""
     where = "FROM steps WHERE id > ? AND id <= ? AND guild_id = ?"
-    channels = {channel for (channel,) in db.execute(f"SELECT channel_id {where}", (after, up_to, guild_id))}
+    query = f"SELECT channel_id, max(last_roll) {where} GROUP BY 1"
+    last_rolls = dict(db.execute(query, (after, up_to, guild_id)).fetchall())
     db.execute(f"DELETE {where}", (after, up_to, guild_id))
-    return channels
+    for channel, last_roll in last_rolls.items():
+        roll_index.drop_up_to(db, channel, last_roll, up_to)
+    return set(last_rolls)
 
 
 def drop_server(db: Connection, guild_id: int) -> list[int]:
@@ -145,19 +164,12 @@ def drop_server(db: Connection, guild_id: int) -> list[int]:
     players = [id for (id,) in db.execute("SELECT id FROM players WHERE instr(data, ?)", (b'"server":%d' % guild_id,))]
     for id in players:
         documents.change(db, Player, id, disown)
-    db.execute("DELETE FROM servers WHERE id = ?", (guild_id,))
+    # Searched as text, since a damaged document must go too.
+    gone = db.execute("DELETE FROM servers WHERE id = ? RETURNING CAST(data AS BLOB)", (guild_id,)).fetchall()
+    universes.drop_unused(db, {digest.decode() for (data,) in gone for digest in re.findall(rb"[0-9a-f]{64}", data)})
     db.execute("DELETE FROM prompts WHERE guild_id = ?", (guild_id,))
-    drop_unused_universes(db)
+    db.execute("UPDATE universes SET guild_id = 0 WHERE guild_id = ?", (guild_id,))
     return players
-
-
-def drop_unused_universes(db: Connection) -> None:
-    db.execute(
-        "DELETE FROM universes WHERE digest NOT IN (SELECT universe FROM encounters)"
-        " AND digest NOT IN (SELECT value FROM servers, json_each(CAST(data AS TEXT), '$.universes'))"
-        " AND digest NOT IN (SELECT value FROM servers, json_each(CAST(data AS TEXT), '$.retired'))"
-        " AND digest NOT IN (SELECT value FROM servers, json_each(CAST(data AS TEXT), '$.replaced'))"
-    )
 
 
 def _combatants(db: Connection, user_id: int) -> dict[int, Names]:

@@ -6,18 +6,15 @@ from sqlite3 import Connection
 from msgspec import DecodeError, Raw, json
 
 from bot.rules.model.state import Combatant
-from bot.store import encounters, steps
+from bot.store import encounters, snapshots, steps
 from bot.store.steps import Step
 
 
 def combatants_of(db: Connection, encounter_id: int, user_id: int) -> list[Combatant]:
     """Their characters as each last stood, including those that only the undo history still holds."""
-    query = (
-        "SELECT state FROM snapshots s JOIN encounters e ON id = encounter_id WHERE id = ? AND instr(state, ?)"
-        " ORDER BY s.depth <= e.depth, s.depth"
-    )
-    found: dict[int, Combatant] = {}
-    for (stored,) in db.execute(query, (encounter_id, str(user_id).encode())):
+    record, found = encounters.get(db, encounter_id), dict[int, Combatant]()
+    theirs = [each for each in snapshots.stack(db, encounter_id) if b"%d" % user_id in each.state]
+    for _, _, stored in sorted(theirs, key=lambda each: bool(record and each.depth <= record.depth)):
         with suppress(DecodeError):
             state = encounters.decode_state(stored)
             found |= {who.id: who for who in state.departed + state.combatants if user_id in (who.owner, who.keeper)}

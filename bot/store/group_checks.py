@@ -11,6 +11,8 @@ from bot.store import steps
 from bot.store.steps import Step
 
 MOST_LISTED = 200
+MOST_FOLLOWED = 100
+"""For one asker in one server. The buttons of earlier ones still work, but nobody is reminded of them."""
 _OPEN = "missing != '[]' AND NOT EXISTS (SELECT 1 FROM encounters e WHERE e.id = calls.encounter_id AND ended)"
 
 
@@ -25,10 +27,15 @@ class OpenCall(Struct):
 
 def create(db: Connection, step: Step, remind_at: float | None) -> None:
     db.execute(
-        "INSERT INTO calls VALUES (?, ?, ?, ?, ?, '[]')",
-        (step.id, step.guild_id, step.channel_id, step.encounter_id, remind_at),
+        "INSERT INTO calls VALUES (?, ?, ?, ?, ?, ?, '[]')",
+        (step.id, step.guild_id, step.channel_id, step.encounter_id, step.user_id, remind_at),
     )
     refresh(db, step.id)
+    db.execute(
+        "DELETE FROM calls WHERE step_id IN (SELECT step_id FROM calls WHERE user_id = ? AND guild_id = ?"
+        f" ORDER BY ({_OPEN}) DESC, step_id DESC LIMIT -1 OFFSET ?)",
+        (step.user_id, step.guild_id, MOST_FOLLOWED),
+    )
 
 
 def refresh(db: Connection, step_id: int) -> None:

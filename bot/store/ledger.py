@@ -14,8 +14,11 @@ from bot.rules.model.sheet import Character, Harm
 from bot.store import documents
 from bot.store.documents import Player
 
+MOST_ENTRIES = 500
+"""For one character. Earlier ones become a single opening entry, which no undo can take back."""
 _BY_HAND = 0
 """Stands for both the combatant and the encounter in an entry that was made outside a fight."""
+_OF_SOURCE = "FROM ledger INDEXED BY ledger_by_source WHERE keeper = ? AND character = ? AND source = ? AND source != 0"
 
 _decode_claims = json.Decoder(dict[int, Claim]).decode
 
@@ -35,7 +38,7 @@ def settle(db: Connection, encounter_id: int, was: dict[int, Claim], due: dict[i
 
 def changed_at(db: Connection, keeper: int, character_id: int, source: int) -> int:
     """The step that last changed this entry, or 0 if there is none."""
-    query = "SELECT step_id FROM ledger WHERE keeper = ? AND character = ? AND source = ?"
+    query = f"SELECT step_id {_OF_SOURCE}"
     row = db.execute(query, (keeper, character_id, source)).fetchone()
     return int(row[0]) if row else 0
 
@@ -75,7 +78,7 @@ def write(
     if unrecorded := harm != recorded and harm_writeback.difference(recorded, harm):
         # The harm that the sheet began with, or that a spreadsheet gave it.
         _append(db, account, _BY_HAND, 0, {_BY_HAND: Claim(*account, unrecorded)}, harm)
-    query = "SELECT id, claims FROM ledger WHERE keeper = ? AND character = ? AND source = ? AND source != 0"
+    query = f"SELECT id, claims {_OF_SOURCE}"
     if not (row := db.execute(query, (*account, source)).fetchone()):
         claims = {} if withdraw else {encounter_id: claim}
         harm = harm_writeback.applied(harm, harm_writeback.agreed(claims.values()))
@@ -105,3 +108,14 @@ def _append(
         "INSERT INTO ledger (keeper, character, source, step_id, claims, balance) VALUES (?, ?, ?, ?, ?, ?)",
         (*account, source, step_id, json.encode(claims), json.encode(after)),
     )
+    _merge_old(db, account)
+
+
+def _merge_old(db: Connection, account: tuple[int, int]) -> None:
+    query = "SELECT id, balance FROM ledger WHERE keeper = ? AND character = ? ORDER BY id DESC LIMIT 2 OFFSET ?"
+    match db.execute(query, (*account, MOST_ENTRIES - 1)).fetchall():
+        case [(opening, after), _]:
+            change = harm_writeback.difference(Harm(), json.decode(after, type=Harm))
+            claims = json.encode({_BY_HAND: Claim(*account, change)})
+            db.execute("UPDATE ledger SET source = ?, claims = ? WHERE id = ?", (_BY_HAND, claims, opening))
+            db.execute("DELETE FROM ledger WHERE keeper = ? AND character = ? AND id < ?", (*account, opening))

@@ -7,6 +7,7 @@ from pathlib import Path
 from bot.store import backups, format_1
 from bot.store.errors import Unusable
 
+_INCREMENTAL = 2
 _AFTER_SCRIPT = {2: format_1.convert_json}
 
 
@@ -29,11 +30,16 @@ def migrate(connection: sqlite3.Connection, path: Path) -> None:
         raise Unusable(f"{path} is another program's database, and has been left untouched.")
     if 0 < version < len(scripts):
         backups.take(path, backups.new_path(path, f"before-format-{len(scripts)}"))
+    # The vacuum below leaves nothing of what a migration deletes, so that need not be overwritten first.
+    connection.execute("PRAGMA secure_delete = OFF")
     for number, script in enumerate(scripts[version:], version + 1):
         marks = f"PRAGMA application_id = {backups.APPLICATION_ID}; PRAGMA user_version = {number};"
         connection.executescript(f"BEGIN;\n{script}\n{marks}")
         if convert := _AFTER_SCRIPT.get(number):
             convert(connection)
         connection.execute("COMMIT")
-        # A migration can leave a write-ahead log as large as the database.
+    # Asked at every start, since a stop may come between the commit and this.
+    if version < len(scripts) or connection.execute("PRAGMA auto_vacuum").fetchone()[0] != _INCREMENTAL:
+        # Each of these can leave a write-ahead log as large as the data.
         connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+        connection.executescript(f"PRAGMA auto_vacuum = {_INCREMENTAL}; VACUUM; PRAGMA wal_checkpoint(TRUNCATE)")

@@ -2,9 +2,16 @@
 
 from sqlite3 import Connection
 
+TOKEN_SECONDS = 900
+
 
 def expect(db: Connection, step_id: int, token: str) -> None:
     db.execute("INSERT INTO replies VALUES (?, ?)", (step_id, token))
+
+
+def expire(db: Connection, now: float) -> None:
+    """Drops the tokens that Discord no longer takes."""
+    db.execute("DELETE FROM replies WHERE (SELECT at FROM steps WHERE id = step_id) < ?", (now - TOKEN_SECONDS,))
 
 
 def mark_delivered(db: Connection, step_id: int, message_id: int) -> None:
@@ -13,9 +20,12 @@ def mark_delivered(db: Connection, step_id: int, message_id: int) -> None:
 
 
 def interaction(db: Connection, step_id: int) -> tuple[int, str] | None:
-    """The id and token of the interaction behind an undelivered step."""
-    query = "SELECT interaction_id, token FROM replies JOIN steps ON id = step_id WHERE id = ? AND interaction_id"
-    found: tuple[int, str] | None = db.execute(query, (step_id,)).fetchone()
+    """The id and token of the interaction behind an undelivered step. The token is empty once it has expired."""
+    found: tuple[int, str] | None = db.execute(
+        "SELECT interaction_id, coalesce(token, '') FROM steps LEFT JOIN replies ON id = step_id"
+        " WHERE id = ? AND interaction_id AND message_id IS NULL",
+        (step_id,),
+    ).fetchone()
     return found
 
 

@@ -1,6 +1,8 @@
 """The log of steps. What happened is never rewritten, only marked: as delivered, undone, amended or revealed."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import closing
+from itertools import islice
 from sqlite3 import Connection
 from typing import Any
 
@@ -13,12 +15,16 @@ from bot.rules.model.outcomes import Notice
 from bot.rules.model.rulings import RollRevealed
 from bot.rules.model.state import Encounter
 from bot.rules.narrative.state import open_rolls_of
+from bot.store import roll_index
+from bot.store.packing import DAMAGED, pack, unpack
 
 _COLUMNS = "id, guild_id, channel_id, encounter_id, user_id, at, events, last_roll, about, undone, message_id, amended"
 _STANDS = "NOT undone AND NOT amended"
-_BY_USER = "(?2 IN (0, user_id) OR instr(events, '\"user\":' || ?2 || ','))"
-"""Matches the roller as well as the author, since the GM's amendment holds a player's roll."""
-_HOLDS_ROLL = "channel_id = ?1 AND rolled = 1 AND last_roll >= ?2 AND instr(events, '\"number\":' || ?2 || ',')"
+_HOLDING_ROLL = "WHERE id IN (SELECT step_id FROM rolls WHERE channel_id = ? AND number = ?)"
+_DICE_OF = "SELECT step_id FROM rollers WHERE channel_id = ? AND user_id = ? AND step_id < ? ORDER BY step_id DESC"
+_OF_ENCOUNTER = "INDEXED BY steps_by_encounter WHERE encounter_id != 0 AND channel_id = ? AND encounter_id = ?"
+_MOST_PASSED_OVER = 1000
+_END = 2**62
 _decode_events = json.Decoder(list[AnyOf[Event]]).decode
 
 
@@ -60,18 +66,20 @@ class AlreadyApplied(Exception):
 
 
 def insert(db: Connection, step: Step, interaction_id: int | None, replay: Replay | None) -> None:
+    events, numbers = json.encode(step.events), [roll.number for roll in step.rolls]
+    rolled = 1 if numbers else 2 * any(isinstance(event, Injured) for event in step.events)
     inserted = db.execute(
         f"INSERT INTO steps ({_COLUMNS}, interaction_id, rolled, replay) VALUES (?,?,?,?,?,?,?,?,?,0,NULL,0,?,?,?)"
         " ON CONFLICT (interaction_id) DO NOTHING",
         (
             step.id, step.guild_id, step.channel_id, step.encounter_id, step.user_id, step.at,
-            json.encode(step.events), step.last_roll, step.about,
-            interaction_id, 1 if step.rolls else 2 * any(isinstance(e, Injured) for e in step.events),
-            replay and json.encode(replay),
+            pack(events), step.last_roll, step.about, interaction_id, rolled, replay and pack(json.encode(replay)),
         ),
     )  # fmt: skip
     if not inserted.rowcount:
         raise AlreadyApplied
+    if rolled:
+        roll_index.add(db, step.channel_id, step.id, step.user_id, numbers, events)
 
 
 def highest_id(db: Connection) -> int:
@@ -101,14 +109,14 @@ def mark_amended(db: Connection, step_id: int, amended: bool) -> None:
 
 def mark_revealed(db: Connection, channel_id: int, shown: Rolled) -> None:
     """Makes the roll public in every step that holds it, amended ones included, and in those that spent it."""
-    for step in _select(db, f"WHERE {_HOLDS_ROLL}", channel_id, shown.number):
+    for step in _select(db, _HOLDING_ROLL, channel_id, shown.number):
         for roll in [roll for roll in step.rolls if roll.number == shown.number]:
             roll.revealed, roll.who = True, shown.who
             spends = with_spends(db, channel_id, step.id)[1:] if len(step.rolls) == 1 else []
             for event in [event for spend in spends for event in spend.events if isinstance(event, Did)]:
                 event.private = False
             for each in (step, *spends):
-                db.execute("UPDATE steps SET events = ? WHERE id = ?", (json.encode(each.events), each.id))
+                db.execute("UPDATE steps SET events = ? WHERE id = ?", (pack(json.encode(each.events)), each.id))
 
 
 def revealed_in(db: Connection, channel_id: int, state: Encounter | None, step_ids: Iterable[int] = ()) -> set[int]:
@@ -156,33 +164,39 @@ def any_about(db: Connection, subject: int) -> bool:
 
 
 def latest_of(db: Connection, channel_id: int, encounter_id: int, most: int) -> list[Step]:
-    """Newest first. An encounter's id is that of its first step."""
-    where = "WHERE channel_id = ?1 AND id >= ?2 AND encounter_id = ?2 ORDER BY id DESC LIMIT ?3"
-    return _select(db, where, channel_id, encounter_id, most)
+    """Newest first."""
+    return _select(db, f"{_OF_ENCOUNTER} ORDER BY id DESC LIMIT ?", channel_id, encounter_id, most)
 
 
 def batch_of(db: Connection, channel_id: int, encounter_id: int, after: int, most: int) -> list[Step]:
     """Oldest first."""
-    where = "WHERE channel_id = ?1 AND id >= max(?2, ?3 + 1) AND encounter_id = ?2 ORDER BY id LIMIT ?4"
-    return _select(db, where, channel_id, encounter_id, after, most)
+    return _select(db, f"{_OF_ENCOUNTER} AND id > ? ORDER BY id LIMIT ?", channel_id, encounter_id, after, most)
+
+
+def any_by(db: Connection, channel_id: int, encounter_id: int, user_id: int) -> bool:
+    query = f"SELECT 1 FROM steps {_OF_ENCOUNTER} AND user_id = ?"
+    return bool(db.execute(query, (channel_id, encounter_id, user_id)).fetchone())
 
 
 def with_dice(db: Connection, channel_id: int, user_id: int, before: int, most: int) -> list[Step]:
-    where = f"WHERE channel_id = ?1 AND id < ?3 AND rolled AND {_BY_USER} ORDER BY id DESC LIMIT ?4"
-    return _select(db, where, channel_id, user_id, before or 2**62, most)
+    """Newest first. User 0 is anyone."""
+    where = f"WHERE id IN ({_DICE_OF} LIMIT ?) ORDER BY id DESC"
+    return _select(db, where, channel_id, user_id, before or _END, most)
 
 
 def with_roll(db: Connection, channel_id: int, number: int) -> Step | None:
     """The step that holds the roll's current form or, if the roll has been undone, its last one."""
-    found = _select(db, f"WHERE {_HOLDS_ROLL} ORDER BY id DESC", channel_id, min(abs(number), 2**62))
-    found = [step for step in found if any(roll.number == number for roll in step.rolls) and not step.repeats_a_roll]
-    return next((step for step in found if step.stands), next(iter(found), None))
+    where, values = f"{_HOLDING_ROLL} ORDER BY {_STANDS} DESC, id DESC", (channel_id, min(abs(number), _END))
+    found = map(_step, db.execute(f"SELECT {_COLUMNS} FROM steps {where}", values).fetchall())
+    return next((s for s in found if any(roll.number == number for roll in s.rolls) and not s.repeats_a_roll), None)
 
 
 def latest_rolls(db: Connection, channel_id: int, user_id: int, most: int) -> list[Step]:
     """Those that are neither undone nor amended, newest first."""
-    where = f"WHERE channel_id = ?1 AND {_BY_USER} AND rolled = 1 AND replay NOT NULL AND {_STANDS}"
-    return _select(db, f"{where} ORDER BY id DESC LIMIT ?3", channel_id, user_id, most)
+    ids = db.execute(f"{_DICE_OF} LIMIT ?", (channel_id, user_id, _END, most + _MOST_PASSED_OVER))
+    where = f"WHERE id = ? AND rolled = 1 AND replay NOT NULL AND {_STANDS}"
+    with closing(ids):
+        return list(islice((step for (id,) in ids for step in _select(db, where, id)), most))
 
 
 def range_end(db: Connection, after: int, size: int) -> int | None:
@@ -197,25 +211,30 @@ def of_server(db: Connection, guild_id: int, after: int, up_to: int) -> list[Ste
 
 
 def around_user(db: Connection, user_id: int, encounter_ids: Iterable[int], after: int, up_to: int) -> list[Step]:
-    return [_step(row) for row in rows_around_user(db, _COLUMNS, user_id, encounter_ids, after, up_to)]
+    return [_step(row) for row, _, _ in rows_around_user(db, _COLUMNS, user_id, encounter_ids, after, up_to)]
 
 
 def rows_around_user(
     db: Connection, columns: str, user_id: int, encounter_ids: Iterable[int], after: int, up_to: int
-) -> list[Any]:
-    """Their own steps, those that mention them, and all of these encounters'. Export and erasure must agree on it."""
-    return db.execute(
-        f"SELECT {columns} FROM steps WHERE id > ?1 AND id <= ?2 AND (user_id = ?3 OR instr(events, ?4)"
-        " OR instr(replay, ?4) OR encounter_id IN (SELECT value FROM json_each(?5))) ORDER BY id",
-        (after, up_to, user_id, str(user_id).encode(), json.encode(list(encounter_ids)).decode()),
-    ).fetchall()
+) -> Iterator[tuple[Any, bytes, bytes | None]]:
+    """Their own steps, those that may mention them, and all of these encounters'. Export and erasure must agree on it.
+
+    Each is these columns, its events and its replay.
+    """
+    text, encounters = b"%d" % user_id, set(encounter_ids)
+    query = f"SELECT user_id, encounter_id, events, replay, {columns} FROM steps WHERE id > ? AND id <= ? ORDER BY id"
+    for author, encounter_id, events, replay, *row in db.execute(query, (after, up_to)).fetchall():
+        events, replay = unpack(events), None if replay is None else unpack(replay)
+        mentioned = text in events or text in (replay or b"") or DAMAGED in (events, replay)
+        if author == user_id or encounter_id in encounters or mentioned:
+            yield row, events, replay
 
 
 def replay(db: Connection, step_id: int) -> Replay | None:
     row = db.execute("SELECT replay, last_roll FROM steps WHERE id = ?", (step_id,)).fetchone()
     if not row or not row[0]:
         return None
-    found = json.decode(row[0], type=Replay)
+    found = json.decode(unpack(row[0]), type=Replay)
     # These are not stored when they can be worked out from the row.
     found.tape.numbers = found.tape.numbers or list(range(found.last_roll + 1, row[1] + 1))
     for each in (found, *found.then):
@@ -224,7 +243,7 @@ def replay(db: Connection, step_id: int) -> Replay | None:
 
 
 def save_replay(db: Connection, replay: Replay) -> None:
-    db.execute("UPDATE steps SET replay = ? WHERE id = ?", (json.encode(replay), replay.told_by))
+    db.execute("UPDATE steps SET replay = ? WHERE id = ?", (pack(json.encode(replay)), replay.told_by))
 
 
 def _select(db: Connection, clause: str, *values: object) -> list[Step]:
@@ -235,7 +254,7 @@ def _step(row: Any) -> Step:
     step = Step(*row)
     step.undone, step.amended = bool(step.undone), bool(step.amended)
     try:
-        step.events = _decode_events(row[6])
+        step.events = _decode_events(unpack(row[6]))
     except DecodeError:
         step.events = [Notice("damaged")]
     return step

@@ -1,10 +1,13 @@
 """The store's named operations. Each call is one transaction, and is all that other packages know of the database."""
 
+import asyncio
+import time
 from collections.abc import AsyncIterator, Callable, Coroutine
 from pathlib import Path
 from typing import Any, Concatenate
 
 from bot.store import (
+    beginnings,
     commit,
     documents,
     edits,
@@ -17,11 +20,13 @@ from bot.store import (
     overlap,
     prompts,
     replies,
+    snapshots,
     steps,
+    universes,
 )
 from bot.store.database import Database, P, T, Work
 
-STEPS_PER_RANGE = 2000
+STEPS_PER_RANGE = 500
 
 
 class _Operations:
@@ -81,8 +86,7 @@ class Encounters(_Operations):
     get = _awaited(encounters.get)
     latest_with_last_roll = _awaited(encounters.latest_with_last_roll)
     in_channel = _awaited(encounters.in_channel)
-    mentioning = _awaited(encounters.mentioning)
-    snapshot = _awaited(encounters.snapshot)
+    snapshot = _awaited(snapshots.at)
     played_since = _awaited(encounters.played_since)
     unshown = _awaited(encounters.unshown)
     earliest_due = _awaited(encounters.earliest_due)
@@ -91,6 +95,14 @@ class Encounters(_Operations):
     drop_timer = _awaited(encounters.drop_timer)
     save_message_ids = _deferred(encounters.save_message_ids)
     mark_shown = _deferred(encounters.mark_shown)
+
+    async def mentioning(self, guild_id: int, user_id: int) -> list[encounters.Record]:
+        """The server's encounters under way that could involve this user."""
+        found, after = list[encounters.Record](), 0
+        while records := await self._database.run(encounters.under_way, guild_id, after):
+            found += [record for record in records if b"%d" % user_id in record.state]
+            after = records[-1].id
+        return found
 
 
 class GroupChecks(_Operations):
@@ -108,7 +120,7 @@ class Prompts(_Operations):
 
 class Documents(_Operations):
     load = _awaited(documents.load)
-    universe = _awaited(documents.universe)
+    universe = _awaited(universes.load)
     setting = _awaited(documents.setting)
     save_setting = _awaited(documents.save_setting)
     edit = _awaited(edits.edit)
@@ -124,13 +136,18 @@ class Erasure(_Operations):
     unfinished = _awaited(erasure.unfinished)
     finish = _awaited(erasure.finish)
     encounters_of_user = _awaited(erasure.encounters_of_user)
-    leave_encounter = _awaited(erasure.leave_encounter)
     leave_steps = _awaited(erasure.leave_steps)
     drop_user = _awaited(erasure.drop_user)
     encounters_of_server = _awaited(erasure.encounters_of_server)
     drop_encounter = _awaited(erasure.drop_encounter)
     drop_steps = _awaited(erasure.drop_steps)
     drop_server = _awaited(erasure.drop_server)
+
+    async def leave_encounter(self, encounter_id: int, user_id: int) -> None:
+        """Needs the channel's lock, since the states are scrubbed between two transactions while other work goes on."""
+        stack = await self._database.run(erasure.undo_stack, encounter_id)
+        names, scrubbed = await asyncio.to_thread(erasure.without_user, user_id, *stack)
+        await self._database.run(erasure.leave_encounter, encounter_id, user_id, names, scrubbed)
 
 
 class Export(_Operations):
@@ -150,7 +167,7 @@ class Store(_Operations):
         super().__init__(database := Database(path, deferred_write_delay))
         self.path = path
         self.open, self.close = database.open, database.close
-        self.maintain, self.empty_log = database.maintain, database.empty_log
+        self.empty_log = database.empty_log
         self.steps = Steps(database)
         self.replies = Replies(database)
         self.encounters = Encounters(database)
@@ -163,3 +180,20 @@ class Store(_Operations):
         self.export = Export(database)
 
     commit = _awaited(commit.write)
+
+    async def maintain(self, now: float | None = None) -> None:
+        """Drops what has expired, packs undo stacks and gives the space back, a little at a time between other work."""
+        run, now = self._database.run, time.time() if now is None else now
+        try:
+            await run(replies.expire, now)
+            await run(beginnings.expire, now)
+            while await run(prompts.expire_some, now):
+                pass
+            after = 0
+            while found := await run(snapshots.unpacked, now, after):
+                for id, due in found:
+                    while due and await run(snapshots.pack_some, id):
+                        pass
+                after = found[-1][0]
+        finally:
+            await self._database.maintain()

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from bot.playground.transcript import text_of
-from bot.store.encounters import UNDO_STEPS
+from bot.store.snapshots import UNDO_STEPS
 from tests.support.table import PISTOL, RANA
 
 SHOOT = "Rana: /attack target:Raider 1"

@@ -4,7 +4,8 @@ from contextlib import suppress
 import discord
 import pytest
 
-from tests.support.table import RANA, everything
+from tests.support.stored import everything, on_disk
+from tests.support.table import RANA
 
 
 async def play_a_little(table):
@@ -126,17 +127,17 @@ async def test_an_export_holds_a_typed_sheet_and_the_harm_of_a_running_fight(tab
     assert b"Zyxgun" not in await table.download("Kael: /data export")
 
 
-def on_disk(table):
-    return b"".join(file.read_bytes() for file in table.folder.glob("boonbane.db*")).lower()
+async def kept(table):
+    return (await on_disk(table.server.bot.store)).lower()
 
 
 async def test_an_erased_sheet_is_in_no_file_and_two_erased_players_stay_apart(table):
     await type_a_sheet(table)
-    assert b"zyx" in on_disk(table)
+    assert b"zyx" in await kept(table)
     for name in ("Private", "Kael"):
         await table(f"{name}: /data erase")
         await table(f"{name}: [Erase]")
-    assert b"zyx" not in on_disk(table) and "Zyx" not in table.tracker
+    assert b"zyx" not in await kept(table) and "Zyx" not in table.tracker
     assert [who.name for who in (await table.state()).combatants] == ["Wolf", "Someone 1", "Someone 2"]
     await table.play("GM: /init next", "GM: /attack who:Someone 2 target:Wolf close:True", *["GM: /undo"] * 3)
 
@@ -148,9 +149,9 @@ async def test_an_erasure_that_is_cut_short_is_finished_at_the_next_start(table,
         patch.setattr("bot.store.store.Erasure.leave_steps", stop)
         with suppress(AssertionError):
             await table("Private: [Erase]")
-    assert b"zyx" in on_disk(table)
+    assert b"zyx" in await kept(table)
     await table.server.restart()
-    assert b"zyx" not in on_disk(table) and str(table.server.member("Private").id).encode() not in on_disk(table)
+    assert b"zyx" not in await kept(table) and str(table.server.member("Private").id).encode() not in await kept(table)
 
 
 async def test_an_erased_user_is_not_named_by_a_loan_a_gms_post_or_a_request_to_the_gm(table):
@@ -165,7 +166,7 @@ async def test_an_erased_user_is_not_named_by_a_loan_a_gms_post_or_a_request_to_
     await table("Eve: /init import", file=("e.json", exported))
     await table("Zyxuser: /data erase")
     await table("Zyxuser: [Erase]")
-    assert b"zyx" not in on_disk(table)
+    assert b"zyx" not in await kept(table)
 
 
 async def test_a_roll_that_has_nothing_of_an_erased_players_can_still_be_amended(table):

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.table import everything
+from tests.support.stored import everything
 
 GRANTS = {"d20": "/act do:help target:Kael", "exodus": "/act do:aid target:Kael"}
 

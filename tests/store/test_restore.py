@@ -50,7 +50,7 @@ async def test_after_a_restore_only_fights_of_the_last_week_are_taken_up(path, t
         if format == 2:
             db.execute("UPDATE steps SET stale = 1")
             db.execute("INSERT INTO replies SELECT id, 'token' FROM steps")
-            db.execute("REPLACE INTO calls SELECT id, guild_id, channel_id, encounter_id, 5, '[1]' FROM steps")
+            db.execute("REPLACE INTO calls SELECT id, guild_id, channel_id, encounter_id, 0, 5, '[1]' FROM steps")
     maintenance.restore(backups.take(path, tmp_path / "copy.db"), path)
     await upgrade(path)
     with closing(sqlite3.connect(path)) as db:

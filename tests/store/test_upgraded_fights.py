@@ -6,7 +6,7 @@ import pytest
 
 from bot.playground.server import new_bot
 from tests.store.upgraded import FOLDER, POSTED, UpgradedServer, at_the_same_instant, copy_database
-from tests.support.table import everything
+from tests.support.stored import everything
 
 HOUR = 3600
 DEPOT_WOUNDS = {"Rana": 6, "Kael": 0, "Mira": 0, "Ssek": 0, "Raider 1": 10, "Raider 2": 14}

@@ -14,11 +14,6 @@ KAEL = "might 3 agility 2 unarmed 1 wounds 14 strain 10"
 RAIDER = "might 2 agility 2 wounds 8 strain 8"
 
 
-def everything(db):
-    tables = db.execute("SELECT name FROM sqlite_master WHERE type = 'table'").fetchall()
-    return "\n".join(repr(row) for (name,) in tables for row in db.execute(f"SELECT * FROM {name}"))
-
-
 @dataclass
 class Reply:
     """The messages that an interaction made or changed, as its author sees them."""

@@ -30,6 +30,7 @@ from bot.rules.model.sheet import Character, Harm, Library
 from bot.store import encounters, steps
 from bot.store.documents import Player
 from bot.store.store import Store
+from tests.support.stored import on_disk
 
 SECRET = "Zzyzx"
 GM, *PLAYERS = (Actor(10**17 + id, name) for id, name in enumerate(["GM", "Rana", "Kael"]))
@@ -141,7 +142,7 @@ class World:
         return self.run(steps.with_roll, self.channel, number)
 
     def on_disk(self):
-        return b"".join(file.read_bytes() for file in Path(self.folder.name).iterdir())
+        return self.wait(on_disk(self.store))
 
     def erase(self, actor):
         self.wait(Eraser(self.store, self.saved_data, self.channels, lambda fight: None).erase("me", actor.id, 0))

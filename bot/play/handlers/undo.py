@@ -18,7 +18,8 @@ from bot.rules.model.requests import Undo
 from bot.rules.model.state import Encounter
 from bot.store import encounters, steps
 from bot.store.commit import Writes
-from bot.store.encounters import UNDO_STEPS, Record
+from bot.store.encounters import Record
+from bot.store.snapshots import UNDO_STEPS
 from bot.store.steps import Step
 from bot.store.store import Store
 
