@@ -13,7 +13,7 @@ from bot.rules.model.events import Event
 from bot.store.steps import Step
 from bot.store.store import Store
 
-Items = AsyncIterator[Sequence[object] | dict[str, Raw]]
+Items = AsyncIterator[Sequence[object] | dict[str, Raw | None]]
 """A long list or table, a few of its entries at a time."""
 
 
@@ -63,11 +63,11 @@ async def of_server(store: Store, saved_data: SavedData, origin: Origin) -> Asyn
         for id, _ in await store.erasure.encounters_of_server(guild):
             if record := await store.encounters.get(id):
                 digests.add(record.universe)
-                yield [{"channel_id": record.channel_id, "universe": record.universe, "state": Raw(record.state)}]
+                yield [{"channel_id": record.channel_id, "universe": record.universe, "state": _raw(record.state)}]
 
     async def universes() -> Items:
         for digest in digests:
-            yield {digest: Raw(await store.documents.universe(digest))}
+            yield {digest: _raw(await store.documents.universe(digest))}
 
     async def steps() -> Items:
         async for after, up_to in store.steps.id_ranges(heavy.part_sizes()):
@@ -94,6 +94,11 @@ async def _document(start: dict[str, object], **long: tuple[bytes, Items]) -> As
                 comma = b","
         yield brackets[1:]
     yield b"}"
+
+
+def _raw(stored: bytes) -> Raw | None:
+    """What is damaged unpacks to nothing, which would break the whole document."""
+    return Raw(stored) if stored else None
 
 
 def _concerns(event: Event, user: int, combatants: set[int]) -> bool:

@@ -9,6 +9,7 @@ from bot.play.channels import Channels, Fight
 from bot.play.saved_data import SavedData
 from bot.rules.model.saved_requests import DataScope
 from bot.store.documents import Player, Server
+from bot.store.erasure import without_user
 from bot.store.store import Store
 
 log = logging.getLogger(__name__)
@@ -51,7 +52,9 @@ class Eraser:
         async for after, up_to in self._store.steps.id_ranges(heavy.part_sizes()):
             for id, channel in await self._store.erasure.encounters_of_user(user, after, up_to):
                 async with channels.lock(channel):
-                    await self._store.erasure.leave_encounter(id, user)
+                    # Scrubbed between two transactions, since a large fight takes seconds.
+                    names, scrubbed = await heavy.run(without_user, user, *await self._store.erasure.undo_stack(id))
+                    await self._store.erasure.leave_encounter(id, user, names, scrubbed)
                     channels.forget(channel)
                 if (fight := (await channels.get(channel)).live) and fight.record.id == id:
                     self._redraw(fight)

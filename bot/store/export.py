@@ -23,8 +23,12 @@ def combatants_of(db: Connection, encounter_id: int, user_id: int) -> list[Comba
 
 def typed(db: Connection, found: list[Step]) -> dict[int, Raw]:
     """The request behind each of these steps, as its author gave it."""
-    replays = {step.id: steps.replay(db, step.id) for step in found}
-    return {id: Raw(replay.request) for id, replay in replays.items() if replay and replay.step == id}
+    requests = {}
+    for step in found:
+        with suppress(DecodeError):
+            if (replay := steps.replay(db, step.id)) and replay.step == step.id:
+                requests[step.id] = Raw(replay.request)
+    return requests
 
 
 def prompts_of(db: Connection, user_id: int) -> list[object]:

@@ -1,6 +1,5 @@
 """The store's named operations. Each call is one transaction, and is all that other packages know of the database."""
 
-import asyncio
 import time
 from collections.abc import AsyncIterator, Callable, Coroutine
 from pathlib import Path
@@ -136,18 +135,14 @@ class Erasure(_Operations):
     unfinished = _awaited(erasure.unfinished)
     finish = _awaited(erasure.finish)
     encounters_of_user = _awaited(erasure.encounters_of_user)
+    undo_stack = _awaited(erasure.undo_stack)
+    leave_encounter = _awaited(erasure.leave_encounter)
     leave_steps = _awaited(erasure.leave_steps)
     drop_user = _awaited(erasure.drop_user)
     encounters_of_server = _awaited(erasure.encounters_of_server)
     drop_encounter = _awaited(erasure.drop_encounter)
     drop_steps = _awaited(erasure.drop_steps)
     drop_server = _awaited(erasure.drop_server)
-
-    async def leave_encounter(self, encounter_id: int, user_id: int) -> None:
-        """Needs the channel's lock, since the states are scrubbed between two transactions while other work goes on."""
-        stack = await self._database.run(erasure.undo_stack, encounter_id)
-        names, scrubbed = await asyncio.to_thread(erasure.without_user, user_id, *stack)
-        await self._database.run(erasure.leave_encounter, encounter_id, user_id, names, scrubbed)
 
 
 class Export(_Operations):

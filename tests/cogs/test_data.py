@@ -107,6 +107,17 @@ async def test_an_error_reply_carries_a_reference_to_its_log_line(table, caplog)
     assert f"roll failed in channel {table.channel.id}, reference {reply.text.split('`')[1]}" in caplog.text
 
 
+async def test_a_servers_export_is_whole_json_despite_damaged_rows(table):
+    await table.fight()
+    await table.end()
+    store = table.server.bot.store
+    await store.maintain()
+    for damage in ("packs SET data = x'00'", "universes SET data = x'00'", "steps SET replay = x'00' WHERE id = 2"):
+        await store._database.run(lambda db, damage=damage: db.execute(f"UPDATE {damage}"))
+    exported = json.loads(await table.download("Admin: /data export scope:server"))
+    assert exported["encounters"][0]["state"] is None and len(exported["steps"]) == await table.steps()
+
+
 async def type_a_sheet(table):
     await table.play("GM: /init begin", "GM: /init add name:Wolf")
     sheet = (
