@@ -62,8 +62,8 @@ def in_channel(db: Connection, channel_id: int, most: int) -> list[Record]:
 
 
 def under_way(db: Connection, guild_id: int, after: int) -> list[Record]:
-    """The next few in the server. Idle ones have to be unpacked, which other work should not wait for."""
-    return list(_select(db, "guild_id = ? AND ended = 0 AND id > ? ORDER BY id LIMIT 10", guild_id, after))
+    """The next few in the server."""
+    return list(_select(db, "guild_id = ? AND ended = 0 AND id > ? ORDER BY id LIMIT 50", guild_id, after))
 
 
 def earliest_due(db: Connection) -> float | None:

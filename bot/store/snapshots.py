@@ -77,19 +77,13 @@ def searched(db: Connection, encounter_id: int, text: bytes) -> bool | None:
     return found
 
 
-def rewrite(db: Connection, encounter_id: int, snapshots: Iterable[Snapshot]) -> None:
-    db.execute("DELETE FROM snapshots WHERE encounter_id = ?", (encounter_id,))
+def rewrite(db: Connection, encounter_id: int, lowest_first: Iterable[Snapshot]) -> None:
+    """Puts these, packed, in place of all that it has. They may be read from its rows as this goes."""
     db.execute("DELETE FROM packs WHERE encounter_id = ?", (encounter_id,))
-    add_packs(db, encounter_id, snapshots)
+    _add_packs(db, encounter_id, lowest_first)
+    db.execute("DELETE FROM snapshots WHERE encounter_id = ?", (encounter_id,))
+    _set_present_apart(db, encounter_id)
     _opened.cache_clear()
-
-
-def add_packs(db: Connection, encounter_id: int, lowest_first: Iterable[Snapshot]) -> None:
-    for part in _parts(lowest_first):
-        db.execute(
-            "INSERT INTO packs (encounter_id, lowest, highest, size, data) VALUES (?, ?, ?, ?, ?)",
-            (encounter_id, part[0].depth, part[-1].depth, _size(part), pack(msgpack.encode(part))),
-        )
 
 
 def unpacked(db: Connection, now: float, after: int) -> list[tuple[int, bool]]:
@@ -120,8 +114,26 @@ def pack_some(db: Connection, encounter_id: int) -> bool:
         elif merging := merging and _size(part) + size <= PACK_BYTES:
             ((data,),) = db.execute("DELETE FROM packs WHERE id = ? RETURNING data", (id,)).fetchall()
             part = _standing([*_opened(lowest, highest, data), *part], floor)
-    add_packs(db, encounter_id, part)
-    return bool(db.execute("SELECT 1 FROM snapshots WHERE encounter_id = ?", (encounter_id,)).fetchone())
+    _add_packs(db, encounter_id, part)
+    if db.execute("SELECT 1 FROM snapshots WHERE encounter_id = ?", (encounter_id,)).fetchone():
+        return True
+    _set_present_apart(db, encounter_id)
+    return False
+
+
+def _set_present_apart(db: Connection, encounter_id: int) -> None:
+    """Gives the state of an encounter under way a pack of its own, so that a server's can all be read quickly."""
+    row = db.execute("SELECT depth FROM encounters WHERE id = ? AND top AND NOT ended", (encounter_id,)).fetchone()
+    if row and (found := at(db, encounter_id, row[0])):
+        _add_packs(db, encounter_id, [Snapshot(row[0], *found)])
+
+
+def _add_packs(db: Connection, encounter_id: int, lowest_first: Iterable[Snapshot]) -> None:
+    for part in _parts(lowest_first):
+        db.execute(
+            "INSERT INTO packs (encounter_id, lowest, highest, size, data) VALUES (?, ?, ?, ?, ?)",
+            (encounter_id, part[0].depth, part[-1].depth, _size(part), pack(msgpack.encode(part))),
+        )
 
 
 def _floor(db: Connection, encounter_id: int) -> int:
