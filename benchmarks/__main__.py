@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from benchmarks import commands, dice, disk, load, replies, tracker
+from benchmarks import commands, disk, load, replies, tracker
 from benchmarks.process import ROOT
 
 WITH_A_FOLDER = {
@@ -21,6 +21,9 @@ WITH_A_FOLDER = {
 print(f"{platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}")
 for name in sys.argv[1:] or ["dice", *WITH_A_FOLDER]:
     if name == "dice":
+        # Imported late, so that the other parts run without the libraries that it is compared with.
+        from benchmarks import dice
+
         dice.run()
         continue
     # Beside the project, because a temporary folder in memory would make durable writes free.
