@@ -26,7 +26,7 @@ from bot.rules.model.outcomes import Happened
 from bot.rules.model.rulings import Decided
 from bot.rules.narrative import spends
 from bot.rules.narrative.state import open_rolls_of
-from bot.store import export, snapshots
+from bot.store import erasure, export, snapshots
 from bot.store import group_checks as stored_calls
 from tests.support.effort import THOROUGH
 from tests.support.payloads import check_message
@@ -252,7 +252,7 @@ class Fight(RuleBasedStateMachine):
         """What is exported holds each player's character, and what is erased holds none of them."""
         world, actor = self.world, PLAYERS[0]
         theirs = [who for who in world.state.combatants if who.owner == actor.id]
-        exported = world.run(export.combatants_of, world.state.id, actor.id)
+        exported = export.combatants_of(actor.id, *world.run(erasure.undo_stack, world.state.id))
         assert all(any((e.sheet, e.harm) == (who.sheet, who.harm) for e in exported) for who in theirs)
         world.erase(actor)
         assert not re.findall(rb".{,200}Ranasgun.{,40}", world.on_disk())

@@ -11,6 +11,7 @@ from msgspec import json
 from bot.delivery.lookup import is_alike
 from bot.delivery.messages import Messages
 from bot.delivery.responder import TOKEN_SECONDS
+from bot.play import heavy
 from bot.play.channels import Fight
 from bot.render.card import card, closed
 from bot.render.message import Message
@@ -48,7 +49,7 @@ class LiveMessages:
         return message_id
 
     async def post_tracker(self, fight: Fight, state: Encounter, post: Post) -> int:
-        message, message_ids = tracker(fight.game, state), fight.record.message_ids
+        message, message_ids = await _tracker(fight, state), fight.record.message_ids
         message_id = await post(message)
         self._messages.remember(message_id, message)
         old, message_ids.tracker, message_ids.pinned = message_ids.tracker, message_id, False
@@ -80,7 +81,7 @@ class LiveMessages:
             await messages.wait_to_edit(message_ids.tracker)
         state, ended = fight.state, fight.ended
         editable = message_ids.tracker and not renew
-        edited = editable and await messages.edit(channel_id, message_ids.tracker, tracker(fight.game, state))
+        edited = editable and await messages.edit(channel_id, message_ids.tracker, await _tracker(fight, state))
         if not edited and (message_ids.tracker or not ended):
             await self.post_tracker(fight, state, self._under_card(fight))
         if (posted := message_ids.tracker) and message_ids.pinned == ended:
@@ -109,3 +110,7 @@ class LiveMessages:
 
     def _save(self, fight: Fight) -> None:
         self._store.encounters.save_message_ids(fight.record.id, json.encode(fight.record.message_ids))
+
+
+async def _tracker(fight: Fight, state: Encounter) -> Message:
+    return await heavy.run_if(heavy.is_large(state), tracker, fight.game, state)

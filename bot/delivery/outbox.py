@@ -15,6 +15,7 @@ from bot.delivery import lookup
 from bot.delivery.live_messages import LiveMessages
 from bot.delivery.messages import Messages
 from bot.delivery.responder import SEND_ERRORS
+from bot.play import heavy
 from bot.play.channels import Channels, Fight
 from bot.play.saved_data import Origin
 from bot.render import replies
@@ -153,7 +154,8 @@ class Outbox:
             game, state = fight.game, fight.state
         else:
             game, state = await self._channels.game(Origin(Actor(0, ""), step.guild_id, step.channel_id)), None
-        message = replies.public(game, state, step.id, with_current_names(events, state), self.emojis)
+        events = with_current_names(events, state)
+        message = await heavy.run_if(heavy.is_large(state), replies.public, game, state, step.id, events, self.emojis)
         return message if step.stands or not message else replies.taken_back(message, amended=not step.undone)
 
     async def _send_with_retries(self, pending: Pending) -> None:

@@ -19,6 +19,11 @@ class Rate:
         """Seconds until the next request may go."""
         return max(0.0, self._reserved_until - self._allowance - monotonic())
 
+    @property
+    def used(self) -> float:
+        """How many slots of the burst are taken."""
+        return max(0.0, self._reserved_until - monotonic()) / self._gap
+
     def reserve(self) -> float:
         """Reserves the next slot, and returns the seconds until it."""
         wait = self.wait

@@ -8,6 +8,7 @@ from bot.delivery.messages import Messages
 from bot.delivery.outbox import Outbox, Pending, nonce_of
 from bot.delivery.plan import Action, Content, Source
 from bot.delivery.responder import Responder
+from bot.play import heavy
 from bot.play.service import Applied
 from bot.render import card, replies
 from bot.render.message import Message
@@ -53,9 +54,10 @@ class Sender:
         step, fight, after = applied.step, applied.fight, applied.after
         match action:
             case plan.SendStep():
-                message = replies.public(applied.game, after, step.id, step.events, self.outbox.emojis) or Message(
-                    "Done."
+                drawn = await heavy.run_if(
+                    heavy.is_large(after), replies.public, applied.game, after, step.id, step.events, self.outbox.emojis
                 )
+                message = drawn or Message("Done.")
                 if action.undo_button and after:
                     message.buttons.append(replies.undo_button(after, step.id))
                 self._delivered(await self._post(await messages.without_muted_pings(message), nonce_of(step)))

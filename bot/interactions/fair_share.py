@@ -28,10 +28,14 @@ HEAVY = (
 """The requests that wait for a turn. Their handlers work through `heavy.run` and `heavy.part_sizes`."""
 
 COMMANDS_PER_SECOND, COMMAND_BURST, LONGEST_DELAY = 20, 100, 1.5
+FLOODING, FLOOD_PER_SECOND = 10, 40
+"""This far into a burst, its commands are spread out if the bot is shared, and heavy work does not pause for them."""
 FREE_HOLD_SECONDS = 0.004
 """A command may hold the event loop this long at a stretch, for nothing."""
-HELD_MS_PER_SECOND, HELD_MS_BURST = 10, 500
+HELD_MS_PER_SECOND, HELD_MS_BURST = 10, 200
 """What one user's commands may take beyond that. At 1% of the time, it stays out of others' 99th percentile."""
+SECONDS_PER_COMMAND = 0.005
+"""The steps of a large fight don't queue. Their time on a heavy thread counts as further commands."""
 SHARED_FOR_SECONDS = 60
 
 USER_QUEUE, SERVER_QUEUE = 8, 32
@@ -39,8 +43,8 @@ SERVER_AT_ONCE, ALL_AT_ONCE = 2, 4
 """A user has one job under way at a time, so their longest leaves room both in their server and in the bot."""
 LONGEST_WAIT = 600
 """Discord takes an answer for 15 minutes, and the job itself needs some of them."""
-PAUSES_PER_SECOND, PAUSE_BURST = 75, 20
-"""However busy the bot is, heavy work keeps a quarter of the time."""
+PAUSED_MS_PER_SECOND, PAUSED_MS_BURST = 800, 200
+"""However busy the bot is, heavy work keeps a fifth of the time."""
 SHARE, FREE_SECONDS, LONGEST_REST = 0.1, 15, 10
 """Past their free seconds, a user rests between jobs, so that theirs run for only this share of the time."""
 
@@ -69,12 +73,16 @@ class _Queue:
 class _Allowance:
     def __init__(self, commands_per_second: float) -> None:
         self.commands = Rate(commands_per_second, COMMAND_BURST)
+        self.spacing = Rate(FLOOD_PER_SECOND, FLOODING)
         self.held_ms = Rate(HELD_MS_PER_SECOND, HELD_MS_BURST)
         self.heavy_seconds = Rate(SHARE, FREE_SECONDS)
 
     def charge_hold(self, seconds: float) -> None:
         if seconds > FREE_HOLD_SECONDS:
             self.held_ms.charge(1000 * (seconds - FREE_HOLD_SECONDS))
+
+    def charge_pausable(self, seconds: float) -> None:
+        self.commands.charge(seconds / SECONDS_PER_COMMAND)
 
 
 class FairShare:
@@ -85,7 +93,7 @@ class FairShare:
         self._users: WeakValueDictionary[int, _Queue] = WeakValueDictionary()
         self._servers: WeakValueDictionary[int, _Queue] = WeakValueDictionary()
         self._everyone = asyncio.Semaphore(ALL_AT_ONCE)
-        self._pauses = Rate(PAUSES_PER_SECOND, PAUSE_BURST)
+        self._paused_ms = Rate(PAUSED_MS_PER_SECOND, PAUSED_MS_BURST)
         self._latest_user = 0
         self._shared_until = 0.0
 
@@ -100,8 +108,12 @@ class FairShare:
         """How long their next command waits; None if it would wait too long to be answered."""
         if not (allowed := self._allowance(user)):
             return 0
-        owed = allowed.held_ms.wait
-        return None if max(allowed.commands.wait, owed) > LONGEST_DELAY else max(allowed.commands.reserve(), owed)
+        rates = [allowed.commands, allowed.spacing] if monotonic() < self._shared_until else [allowed.commands]
+        if (wait := max(rate.wait for rate in (*rates, allowed.held_ms))) > LONGEST_DELAY:
+            return None
+        for rate in rates:
+            rate.reserve()
+        return wait
 
     async def metered(self, origin: Origin, work: Awaitable[T]) -> T:
         """Runs a command ahead of heavy work, and at its user's expense unless they have the bot to themselves."""
@@ -112,10 +124,15 @@ class FairShare:
         self._latest_user = user
         if monotonic() > self._shared_until:
             return await work
-        if not self._pauses.wait:
-            self._pauses.reserve()
-            heavy.make_way()
-        return await reporting_holds(work, allowed.charge_hold)
+        flooding = allowed.commands.used > FLOODING
+
+        def make_way() -> None:
+            # In its turn a command has no payer, and would only be pausing itself.
+            if not flooding and heavy.payer.get() and not self._paused_ms.wait:
+                self._paused_ms.charge(1000 * heavy.make_way())
+
+        with heavy.payer.set(allowed.charge_pausable):
+            return await reporting_holds(work, make_way, allowed.charge_hold)
 
     @asynccontextmanager
     async def turn(self, origin: Origin) -> AsyncIterator[None]:
@@ -124,7 +141,7 @@ class FairShare:
         user = self._users.setdefault(id, _Queue(1, USER_QUEUE, USER_FULL))
         server = self._servers.setdefault(origin.guild_id or id, _Queue(SERVER_AT_ONCE, SERVER_QUEUE, SERVER_FULL))
         allowed = self._allowance(id)
-        with user.place(), server.place():
+        with user.place(), server.place(), heavy.payer.set(None):
             async with user.front:
                 if allowed and (rest := allowed.heavy_seconds.wait):
                     await asyncio.sleep(rest)

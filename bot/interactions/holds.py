@@ -9,11 +9,14 @@ T = TypeVar("T")
 
 
 @coroutine
-def reporting_holds(work: Awaitable[T], report: Callable[[float], None]) -> Generator[Any, None, T]:
-    """Awaits the work, and reports the processor time of each stretch between two of its waits."""
+def reporting_holds(
+    work: Awaitable[T], begin: Callable[[], None], report: Callable[[float], None]
+) -> Generator[Any, None, T]:
+    """Awaits the work. Each stretch between two of its waits is announced, and its processor time reported."""
     steps = work.__await__()
     thrown: BaseException | None = None
     while True:
+        begin()
         start = thread_time()
         try:
             awaited = steps.throw(thrown) if thrown else steps.send(None)

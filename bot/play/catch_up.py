@@ -27,7 +27,7 @@ async def since_last_turn(store: Store, origin: Origin, state: Encounter) -> lis
     """Oldest first."""
     user, since = origin.actor.id, []
     own = {who.id for who in state.combatants if who.owner == user and user not in state.gms} or played_by(state, user)
-    for step in await store.steps.latest_of(origin.channel_id, state.id, RECAP_STEPS):
+    async for step in _latest_steps(store, origin.channel_id, state.id):
         ends = [i for i, e in enumerate(step.events) if isinstance(e, TurnEnded) and e.who and e.who.id in own]
         # A turn that was played or skipped for them is part of what they missed.
         if ends and not step.undone and step.user_id == user and not isinstance(step.first, Amended):
@@ -35,6 +35,17 @@ async def since_last_turn(store: Store, origin: Origin, state: Encounter) -> lis
             break
         since.append(step)
     return since[::-1]
+
+
+async def _latest_steps(store: Store, channel_id: int, encounter_id: int) -> AsyncIterator[Step]:
+    """Newest first, and read only as far as they are wanted."""
+    before, left, sizes = 2**62, RECAP_STEPS, heavy.part_sizes()
+    while left and (
+        part := await store.steps.latest_of(channel_id, encounter_id, min(left, await anext(sizes)), before)
+    ):
+        for step in part:
+            yield step
+        before, left = part[-1].id, left - len(part)
 
 
 async def all_steps(store: Store, channel_id: int, encounter_id: int) -> AsyncIterator[list[Step]]:

@@ -5,9 +5,10 @@ import logging
 from dataclasses import dataclass
 from weakref import WeakValueDictionary
 
-from cachetools import LRUCache
+from cachetools import Cache, LRUCache
 from msgspec import DecodeError
 
+from bot.play import universes
 from bot.play.saved_data import Origin, SavedData
 from bot.play.universes import Ruleset
 from bot.rules.encounter.game import Game
@@ -59,11 +60,25 @@ class Channels:
         self._saved_data = saved_data
         self._channels: LRUCache[int, Channel] = LRUCache(4096)
         self._decoded: LRUCache[int, tuple[bytes, Encounter]] = LRUCache(64)
+        self._large: LRUCache[str, Ruleset] = LRUCache(universes.CACHE_BYTES, universes.cached_size)
         self._locks: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
 
     def keep_decoded(self, record: Record, state: Encounter) -> None:
         """Saves the next step in a busy channel from decoding what this one has just encoded."""
         self._decoded[record.id] = record.state, state
+        self._limit_large_universes(self._channels.get(record.channel_id))
+
+    def _limit_large_universes(self, used: Channel | None) -> None:
+        """A fight keeps its Universe in memory, so channels go with the large Universe that has been idle longest."""
+        if not used or not used.fight or len((ruleset := used.fight.ruleset).data) <= universes.LARGE_BYTES:
+            return
+        before = set(self._large)
+        self._large[ruleset.digest] = ruleset
+        if idle := before.difference(self._large):
+            # cachetools counts any other way of reading a value as a use.
+            for id in list(self._channels):
+                if (fight := Cache.__getitem__(self._channels, id).fight) and fight.ruleset.digest in idle:
+                    del self._channels[id]
 
     def shared_state(self, fight: Fight) -> Encounter:
         """The fight's state, which must not be changed."""
@@ -89,6 +104,7 @@ class Channels:
         channel = Channel(last_roll, await self.open(record) if record else None)
         channel.unreadable = bool(record and not channel.fight)
         self._channels[channel_id] = channel
+        self._limit_large_universes(channel)
         return channel
 
     async def open(self, record: Record) -> Fight | None:

@@ -10,6 +10,7 @@ from bot.play.channels import Channels
 from bot.play.saved_data import Origin, SavedData
 from bot.rules.encounter.projection import Viewer, project
 from bot.rules.model.events import Event
+from bot.store.export import combatants_of
 from bot.store.steps import Step
 from bot.store.store import Store
 
@@ -26,7 +27,7 @@ async def of_user(store: Store, saved_data: SavedData, channels: Channels, origi
         async for after, up_to in store.steps.id_ranges(heavy.part_sizes()):
             for id, channel in await store.erasure.encounters_of_user(user, after, up_to):
                 viewers[id] = await channels.viewer(origin, id)
-                if combatants := await store.export.combatants_of(id, user):
+                if combatants := await heavy.run(combatants_of, user, *await store.erasure.undo_stack(id)):
                     theirs[id] = {who.id for who in combatants}
                 yield [{"id": id, "channel_id": channel, "gm": viewers[id].gm, "characters": combatants}]
 

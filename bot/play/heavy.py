@@ -7,66 +7,110 @@ import asyncio
 import sys
 from collections.abc import AsyncIterator, Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextvars import ContextVar
 from sys import monitoring
 from threading import get_ident
-from time import perf_counter, process_time, sleep
+from time import perf_counter, process_time, sleep, thread_time
 from typing import ParamSpec, TypeVar
+
+from bot.rules.model.state import Encounter
 
 P = ParamSpec("P")
 T = TypeVar("T")
 
 THREADS = 6
-PAUSE_SECONDS = 0.01
+PAUSE_SECONDS = 0.008
 SWITCH_SECONDS = 0.0002
 """How long the event loop waits for the interpreter after each system call, until a pause has begun."""
 PART_SECONDS, FIRST_PART, LARGEST_PART = 0.002, 8, 1024
+LARGE_FIGHT = 30
+"""With more combatants, one step can take several times as long as a usual reply."""
 _TOOL = 4
 """An id that Python reserves for no debugger or profiler."""
+_EVENTS = (monitoring.events.PY_START, monitoring.events.JUMP)
 
-_thread_ids: set[int] = set()
-_threads = ThreadPoolExecutor(THREADS, "heavy", lambda: _thread_ids.add(get_ident()))
+payer: ContextVar[Callable[[float], None] | None] = ContextVar("payer", default=None)
+"""Is told the processor time of each `run`."""
+
+_threads = ThreadPoolExecutor(THREADS, "heavy")
 _usual_switch_seconds = sys.getswitchinterval()
+_working: set[int] = set()
+"""The threads that are running heavy work and have not paused."""
 _running = 0
 _paused_until = 0.0
 
 
-def make_way() -> None:
-    """Pauses all heavy work for as long as a reply usually takes."""
+monitoring.use_tool_id(_TOOL, "boonbane")
+
+
+def make_way() -> float:
+    """Pauses all heavy work for as long as a reply usually takes. Returns the seconds that this adds to the pause."""
     global _paused_until
+    added = PAUSE_SECONDS - _pause_left()
     _paused_until = perf_counter() + PAUSE_SECONDS
-    if _running:
-        # Watching slows every thread a little, so it begins only once a reply meets heavy work.
-        monitoring.set_events(_TOOL, monitoring.events.PY_START | monitoring.events.JUMP)
+    if _working:
+        monitoring.set_events(_TOOL, sum(_EVENTS))
+        _watch(_stand_aside)
+    return added
 
 
 def _pause_left() -> float:
     return max(0, _paused_until - perf_counter())
 
 
+def _watch(callback: Callable[..., None] | None) -> None:
+    """Python calls it in every thread, at each function and each turn of a loop, so work needs no pausing points."""
+    for event in _EVENTS:
+        monitoring.register_callback(_TOOL, event, callback)
+
+
 def _stand_aside(*where: object) -> None:
-    """Python calls this at each function and each turn of a loop, so the work itself needs no pausing points."""
-    if get_ident() in _thread_ids and perf_counter() < _paused_until:
+    if (thread := get_ident()) in _working:
+        _working.remove(thread)
+        if not _working:
+            # The calls would slow the reply too.
+            _watch(None)
         while left := _pause_left():
             sleep(left)
-
-
-monitoring.use_tool_id(_TOOL, "boonbane")
-monitoring.register_callback(_TOOL, monitoring.events.PY_START, _stand_aside)
-monitoring.register_callback(_TOOL, monitoring.events.JUMP, _stand_aside)
+        _working.add(thread)
 
 
 async def run(work: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
     """Runs a function on a thread that `make_way` can pause."""
     global _running
+    took = 0.0
+
+    def timed() -> T:
+        nonlocal took
+        start = thread_time()
+        _working.add(get_ident())
+        try:
+            return work(*args, **kwargs)
+        finally:
+            _working.remove(get_ident())
+            took = thread_time() - start
+
     _running += 1
     sys.setswitchinterval(SWITCH_SECONDS)
     try:
-        return await asyncio.get_running_loop().run_in_executor(_threads, lambda: work(*args, **kwargs))
+        return await asyncio.get_running_loop().run_in_executor(_threads, timed)
     finally:
         _running -= 1
         if not _running:
             sys.setswitchinterval(_usual_switch_seconds)
+            _watch(None)
             monitoring.set_events(_TOOL, monitoring.events.NO_EVENTS)
+        if pay := payer.get():
+            pay(took)
+
+
+async def run_if(slow: bool, work: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
+    """For work that is usually quicker than the trip to a thread."""
+    return await run(work, *args, **kwargs) if slow else work(*args, **kwargs)
+
+
+def is_large(state: Encounter | None) -> bool:
+    return state is not None and len(state.combatants) > LARGE_FIGHT
 
 
 async def part_sizes() -> AsyncIterator[int]:

@@ -49,7 +49,7 @@ class SavedData:
     def __init__(self, store: Store) -> None:
         self._store = store
         self._documents: LRUCache[tuple[type[Document], int], Document] = LRUCache(8192)
-        self._rulesets: LRUCache[str, Ruleset] = LRUCache(64)
+        self._rulesets: LRUCache[str, Ruleset] = LRUCache(universes.CACHE_BYTES, universes.cached_size)
         self._built_in = {ruleset.digest: ruleset for ruleset in universes.built_in().values()}
         self._glossaries: LRUCache[str, Glossary] = LRUCache(2048)
         self._built_in_glossaries = [json.decode(e.data, type=Glossary) for e in self._built_in.values()]
@@ -88,6 +88,10 @@ class SavedData:
             game = await heavy.run(lambda: universes.ruleset(Universe.model_validate_json(data)).game)
             found = self._rulesets[digest] = Ruleset(game, digest, data)
         return found
+
+    def shared(self, ruleset: Ruleset) -> Ruleset:
+        """The copy that is in memory already, if there is one."""
+        return self._built_in.get(ruleset.digest) or self._rulesets.setdefault(ruleset.digest, ruleset)
 
     async def universe_names(self, origin: Origin) -> list[str]:
         return list({**universes.built_in(), **(await self.server(origin)).universes})

@@ -11,6 +11,9 @@ from bot.rules.encounter.game import Game
 from bot.rules.games import GAMES
 
 SAMPLES = ("driftward", "emberfall")
+LARGE_BYTES = 100_000
+CACHE_BYTES = 64 * LARGE_BYTES
+"""As stored. A ruleset takes about four times that in memory."""
 
 
 class Ruleset(Struct, frozen=True):
@@ -25,6 +28,10 @@ def ruleset(universe: Universe) -> Ruleset:
     data = universe.model_dump_json(by_alias=True, exclude_defaults=True).encode()
     game = GAMES[universe.extends](universe, [_bare_game(key) for key in GAMES if key != universe.extends])
     return Ruleset(game, sha256(data).hexdigest(), data)
+
+
+def cached_size(ruleset: Ruleset) -> int:
+    return min(max(len(ruleset.data), LARGE_BYTES), CACHE_BYTES // 4)
 
 
 @cache

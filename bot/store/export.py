@@ -10,11 +10,11 @@ from bot.store import encounters, snapshots, steps
 from bot.store.steps import Step
 
 
-def combatants_of(db: Connection, encounter_id: int, user_id: int) -> list[Combatant]:
+def combatants_of(user_id: int, depth: int, stack: list[snapshots.Snapshot]) -> list[Combatant]:
     """Their characters as each last stood, including those that only the undo history still holds."""
-    record, found = encounters.get(db, encounter_id), dict[int, Combatant]()
-    theirs = [each for each in snapshots.stack(db, encounter_id) if b"%d" % user_id in each.state]
-    for _, _, stored in sorted(theirs, key=lambda each: bool(record and each.depth <= record.depth)):
+    found: dict[int, Combatant] = {}
+    theirs = [each for each in stack if b"%d" % user_id in each.state]
+    for _, _, stored in sorted(theirs, key=lambda each: each.depth <= depth):
         with suppress(DecodeError):
             state = encounters.decode_state(stored)
             found |= {who.id: who for who in state.departed + state.combatants if user_id in (who.owner, who.keeper)}

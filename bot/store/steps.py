@@ -163,9 +163,9 @@ def any_about(db: Connection, subject: int) -> bool:
     return bool(db.execute("SELECT 1 FROM steps WHERE about != 0 AND about = ?", (subject,)).fetchone())
 
 
-def latest_of(db: Connection, channel_id: int, encounter_id: int, most: int) -> list[Step]:
+def latest_of(db: Connection, channel_id: int, encounter_id: int, most: int, before: int = _END) -> list[Step]:
     """Newest first."""
-    return _select(db, f"{_OF_ENCOUNTER} ORDER BY id DESC LIMIT ?", channel_id, encounter_id, most)
+    return _select(db, f"{_OF_ENCOUNTER} AND id < ? ORDER BY id DESC LIMIT ?", channel_id, encounter_id, before, most)
 
 
 def batch_of(db: Connection, channel_id: int, encounter_id: int, after: int, most: int) -> list[Step]:

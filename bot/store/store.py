@@ -146,7 +146,6 @@ class Erasure(_Operations):
 
 
 class Export(_Operations):
-    combatants_of = _awaited(export.combatants_of)
     typed = _awaited(export.typed)
     prompts_of = _awaited(export.prompts_of)
 

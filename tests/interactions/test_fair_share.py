@@ -163,3 +163,12 @@ async def test_a_metered_command_can_be_cancelled():
     task.cancel()
     with pytest.raises(asyncio.CancelledError):
         await task
+
+
+async def test_a_burst_is_spread_out_once_the_bot_is_shared(clock):
+    share = FairShare(20)
+    assert {share.delay(1) for _ in range(50)} == {0}
+    for user in (1, 2):
+        await share.metered(origin(user), asyncio.sleep(0))
+    delays = [share.delay(2) for _ in range(100)]
+    assert delays[5] == 0 < delays[20] < delays[50] and delays[-1] is None

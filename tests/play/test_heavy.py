@@ -1,8 +1,9 @@
 import asyncio
 import sys
-from threading import Event
+from threading import Event, current_thread, main_thread
 
-from bot.play import heavy
+from bot.play import heavy, universes
+from bot.rules.engine import resolver
 
 
 async def test_work_stands_still_while_it_makes_way_and_leaves_the_interpreter_as_it_was(monkeypatch):
@@ -31,3 +32,26 @@ async def test_work_stands_still_while_it_makes_way_and_leaves_the_interpreter_a
         resumed.set()
         await task
     assert sys.getswitchinterval() == usual and not sys.monitoring.get_events(heavy._TOOL)
+
+
+async def test_a_large_fight_is_played_off_the_event_loop_and_a_small_one_on_it(table, monkeypatch):
+    threads, resolve = [], resolver.resolve
+    monkeypatch.setattr(resolver, "resolve", lambda *given: (threads.append(current_thread()), resolve(*given))[1])
+    await table.fight()
+    await table.play(f"GM: /init add name:Rat count:{heavy.LARGE_FIGHT}")
+    assert set(threads) == {main_thread()}
+    assert "MISS" in await table.play("Rana: /attack target:Raider 1")
+    assert threads[-1] is not main_thread() and "Rat" in table.tracker
+
+
+async def test_fights_in_idle_large_universes_leave_memory_and_play_on(table, monkeypatch):
+    monkeypatch.setattr(universes, "LARGE_BYTES", 1)
+    monkeypatch.setattr(universes, "cached_size", lambda ruleset: universes.CACHE_BYTES // 2)
+    await table.server.restart()
+    channels = []
+    for name in ("exodus", "driftward", "emberfall"):
+        channels.append(table.go_to(name))
+        await table.play(f"GM: /init begin universe:{name}")
+    assert set(table.server.bot.channels._channels) == {channel.id for channel in channels[1:]}
+    table.channel = channels[0]
+    await table.play("GM: /init add name:Wolf")

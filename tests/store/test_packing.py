@@ -83,7 +83,7 @@ def test_a_fight_is_packed_once_idle_and_can_still_be_found_and_amended(world):
     newest = "SELECT lowest = highest FROM packs ORDER BY id DESC"
     assert world.run(lambda db: db.execute(newest).fetchall()) == [(True,), (False,)], "its present state is apart"
     assert [len(world.wait(world.store.encounters.mentioning(1, each.id))) for each in PLAYERS] == [1, 0]
-    assert world.run(export.combatants_of, world.state.id, PLAYERS[0].id)
+    assert export.combatants_of(PLAYERS[0].id, *world.run(erasure.undo_stack, world.state.id))
     assert world.send(GM, r.Amend("+1 boon", roll=world.last_roll))
 
 

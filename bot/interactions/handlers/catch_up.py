@@ -4,7 +4,7 @@ from collections.abc import AsyncIterator
 
 from bot.delivery.responder import Responder
 from bot.interactions.app import App
-from bot.play import catch_up
+from bot.play import catch_up, heavy
 from bot.play.channels import PAST_FIGHTS
 from bot.play.spool import spooled
 from bot.render import catch_up as render
@@ -17,9 +17,11 @@ from bot.rules.model.events import Rolled
 from bot.rules.model.requests import RevealRoll
 from bot.rules.model.table_requests import TellStory, ViewLog, ViewRecap, ViewStep, ViewWaiting
 from bot.rules.words import matches
+from bot.store.steps import Step
 
 LOG_STEPS = 12
 MOST_REQUESTS = 5
+QUICK_EVENTS = 100
 STORY_FILE_BYTES = 8_000_000
 
 
@@ -37,8 +39,12 @@ async def recap(app: App, responder: Responder, request: ViewRecap) -> None:
     rulings = list((await catch_up.rulings(app.store, user, channel_id, state)).items())[:MOST_REQUESTS]
     todos += [render.ruling_request(game.universe, id, prompt.actor.name, prompt.reasons) for id, prompt in rulings]
     todos.append(render.current_turn(game, state, user, catch_up.played_by(state, user)))
-    missed = record.recap_lines(game.universe, state, steps, viewer(state, user))
-    await responder.tell(render.recap(state.id, missed, todos, request.page))
+
+    def draw() -> Message:
+        missed = record.recap_lines(game.universe, state, steps, viewer(state, user))
+        return render.recap(state.id, missed, todos, request.page)
+
+    await responder.tell(await heavy.run_if(_are_long(steps), draw))
 
 
 async def waiting(app: App, responder: Responder, request: ViewWaiting) -> None:
@@ -54,12 +60,20 @@ async def log(app: App, responder: Responder, request: ViewLog) -> None:
     ids = {step.encounter_id for step in found}
     states = {id: await app.channels.stored(id) for id in ids}
     viewers = {id: viewer(states[id], origin.actor.id) if id else await app.channels.viewer(origin, 0) for id in ids}
-    lines = [
-        line
-        for step in found
-        for line in record.log_lines(universe, states[step.encounter_id], step, viewers[step.encounter_id])
-    ]
-    await responder.tell(render.log_page(lines, request, found[-1].id if len(found) == LOG_STEPS else 0))
+
+    def draw() -> Message:
+        lines = [
+            line
+            for step in found
+            for line in record.log_lines(universe, states[step.encounter_id], step, viewers[step.encounter_id])
+        ]
+        return render.log_page(lines, request, found[-1].id if len(found) == LOG_STEPS else 0)
+
+    await responder.tell(await heavy.run_if(_are_long(found), draw))
+
+
+def _are_long(steps: list[Step]) -> bool:
+    return sum(len(step.events) for step in steps) > QUICK_EVENTS
 
 
 async def view_step(app: App, responder: Responder, request: ViewStep) -> None:
@@ -100,7 +114,7 @@ async def story(app: App, responder: Responder, request: TellStory) -> None:
     async def parts() -> AsyncIterator[bytes]:
         yield telling.title.encode()
         async for steps in catch_up.all_steps(app.store, origin.channel_id, state.id):
-            yield telling.tell(steps).encode()
+            yield (await heavy.run_if(_are_long(steps), telling.tell, steps)).encode()
 
     too_large = f"That story is over {STORY_FILE_BYTES:,} bytes, which is more than Discord will take."
     async with spooled(parts(), STORY_FILE_BYTES, too_large) as (data, _):

@@ -69,7 +69,7 @@ async def view_tracker(app: App, responder: Responder, request: ViewTracker) -> 
     resolver.require_current(state, request)
     if request.as_gm and responder.origin.actor.id not in state.gms:
         raise Refusal("Only the GM can see that.")
-    await responder.tell(tracker.complete(fight.game, state, request))
+    await responder.tell(await heavy.run_if(heavy.is_large(state), tracker.complete, fight.game, state, request))
 
 
 async def view_sheet(app: App, responder: Responder, request: r.ViewSheet) -> None:
@@ -107,7 +107,7 @@ async def import_file(app: App, responder: Responder, request: r.ImportEncounter
     ruleset, state, users = await heavy.run(read)
     origin, original = responder.origin, await _original(app, responder, state)
     resume = Resume(state=state, original=original.state if original else None, users=users)
-    applied = await app.service.apply(origin, resume, ruleset)
+    applied = await app.service.apply(origin, resume, app.saved_data.shared(ruleset))
     if original and not original.ended:
         there = Origin(origin.actor, original.record.guild_id, original.record.channel_id)
         # It may have been ended or replaced since it was read.

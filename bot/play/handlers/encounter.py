@@ -2,6 +2,7 @@
 
 from msgspec.structs import replace
 
+from bot.play import heavy
 from bot.play.channels import no_fight
 from bot.play.pending_step import PendingStep
 from bot.play.submission import Submission
@@ -22,8 +23,9 @@ NEEDS_NO_ENCOUNTER = (r.Roll, r.Check, r.Attack, r.Begin, Resume, r.CallForCheck
 
 async def play(submission: Submission, request: Request) -> PendingStep:
     """The default handler. Between fights a character rolls by their own game, whichever the channel's is."""
+    large = heavy.is_large(request.state if isinstance(request, Resume) else submission.state)
     try:
-        return resolve(submission, request)
+        return await heavy.run_if(large, resolve, submission, request)
     except OtherGame as other:
         if submission.channel.live:
             raise
