@@ -1,4 +1,4 @@
-"""python -m benchmarks [dice] [replies] [load] [tracker] [commands] [disk]"""
+"""python -m benchmarks [dice] [replies] [load] [tracker] [commands] [disk] [fairness]"""
 
 import asyncio
 import os
@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from benchmarks import commands, disk, load, replies, tracker
+from benchmarks import commands, disk, fairness, load, replies, tracker
 from benchmarks.process import ROOT
 
 WITH_A_FOLDER = {
@@ -16,6 +16,7 @@ WITH_A_FOLDER = {
     "tracker": tracker.run,
     "commands": commands.run,
     "disk": disk.run,
+    "fairness": fairness.run,
 }
 
 print(f"{platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}")
