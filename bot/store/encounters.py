@@ -63,7 +63,7 @@ def in_channel(db: Connection, channel_id: int, most: int) -> list[Record]:
 
 def under_way(db: Connection, guild_id: int, after: int) -> list[Record]:
     """The next few in the server."""
-    return list(_select(db, "guild_id = ? AND ended = 0 AND id > ? ORDER BY id LIMIT 50", guild_id, after))
+    return list(_select(db, "guild_id = ? AND ended = 0 AND id > ? ORDER BY id LIMIT 25", guild_id, after))
 
 
 def earliest_due(db: Connection) -> float | None:

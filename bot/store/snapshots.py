@@ -18,6 +18,8 @@ UNDO_STEPS = 100
 IDLE_SECONDS = 900
 PACK_BYTES = 2_000_000
 """How much goes into one pack, which is written or read in one go."""
+QUICK_BYTES = 250_000
+"""A pack of this size is read in a fraction of a millisecond."""
 _RING = UNDO_STEPS + 1
 _ROWS = "SELECT depth, step_id, CAST(state AS BLOB) FROM snapshots WHERE encounter_id = ?"
 _PACKS = "SELECT lowest, highest, data FROM packs WHERE encounter_id = ?1"
@@ -122,8 +124,12 @@ def pack_some(db: Connection, encounter_id: int) -> bool:
 
 
 def _set_present_apart(db: Connection, encounter_id: int) -> None:
-    """Gives the state of an encounter under way a pack of its own, so that a server's can all be read quickly."""
-    row = db.execute("SELECT depth FROM encounters WHERE id = ? AND top AND NOT ended", (encounter_id,)).fetchone()
+    """Gives the state of a long encounter under way a pack of its own, so that a server's can all be read quickly."""
+    row = db.execute(
+        "SELECT depth FROM encounters WHERE id = ?1 AND NOT ended"
+        " AND (SELECT max(size) FROM packs WHERE encounter_id = ?1 AND lowest < highest) > ?2",
+        (encounter_id, QUICK_BYTES),
+    ).fetchone()
     if row and (found := at(db, encounter_id, row[0])):
         _add_packs(db, encounter_id, [Snapshot(row[0], *found)])
 

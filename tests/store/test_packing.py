@@ -73,7 +73,8 @@ def test_undo_reaches_back_100_steps_after_the_end_is_packed(world):
     assert all(world.send(GM, r.Undo(redo=True)) for _ in range(UNDO_STEPS)) and world.state.phase == "ended"
 
 
-def test_a_fight_is_packed_once_idle_and_can_still_be_found_and_amended(world):
+def test_a_fight_is_packed_once_idle_and_can_still_be_found_and_amended(world, monkeypatch):
+    monkeypatch.setattr(snapshots, "QUICK_BYTES", 0)
     begin(world)
     world.send(GM, r.Attack(target="Foe 1", who="Rana", close=True), overrule=True)
     pack_and_forget(world, now=snapshots.IDLE_SECONDS - 1)
