@@ -186,6 +186,10 @@ async def run(folder: Path) -> None:
     async with running(folder, discord=Loopback(), WATCH_FOR_STALLS="1") as bot:
         await asyncio.sleep(3)
         for large in (False, True):
+            if large:
+                # With two GMs the bot would count as shared, and pace these commands.
+                await bot.kill()
+                await bot.start()
             session = Session(bot, 1 + large)
             await play(session, large)
             if missed := set(bot.discord.command_options()) - session.used:

@@ -97,6 +97,11 @@ class FairShare:
         self._latest_user = 0
         self._shared_until = 0.0
 
+    @property
+    def _is_shared(self) -> bool:
+        """Someone who has the bot to themselves can hold nobody up."""
+        return monotonic() < self._shared_until
+
     def _allowance(self, user: int) -> _Allowance | None:
         if not self._commands_per_second:
             return None
@@ -108,7 +113,7 @@ class FairShare:
         """How long their next command waits; None if it would wait too long to be answered."""
         if not (allowed := self._allowance(user)):
             return 0
-        rates = [allowed.commands, allowed.spacing] if monotonic() < self._shared_until else [allowed.commands]
+        rates = [allowed.commands, allowed.spacing] if self._is_shared else [allowed.commands]
         if (wait := max(rate.wait for rate in (*rates, allowed.held_ms))) > LONGEST_DELAY:
             return None
         for rate in rates:
@@ -122,7 +127,7 @@ class FairShare:
         if self._latest_user not in (0, user):
             self._shared_until = monotonic() + SHARED_FOR_SECONDS
         self._latest_user = user
-        if monotonic() > self._shared_until:
+        if not self._is_shared:
             return await work
         flooding = allowed.commands.used > FLOODING
 
@@ -143,7 +148,7 @@ class FairShare:
         allowed = self._allowance(id)
         with user.place(), server.place(), heavy.payer.set(None):
             async with user.front:
-                if allowed and (rest := allowed.heavy_seconds.wait):
+                if allowed and self._is_shared and (rest := allowed.heavy_seconds.wait):
                     await asyncio.sleep(rest)
                 async with server.front, self._everyone:
                     if (start := monotonic()) - arrived > LONGEST_WAIT:

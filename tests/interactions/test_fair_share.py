@@ -131,6 +131,8 @@ async def test_a_user_rests_between_jobs_only_once_their_free_seconds_are_spent(
         async with share.turn(origin(user)):
             clock.now += seconds
     assert not rests
+    for user in (1, 2):
+        await share.metered(origin(user), asyncio.to_thread(int))
     async with share.turn(origin(1)):
         assert rests == [fair_share.LONGEST_REST - 1]
 
