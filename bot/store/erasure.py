@@ -63,7 +63,7 @@ def undo_stack(db: Connection, encounter_id: int) -> tuple[int, list[Snapshot]]:
     return depth, snapshots.stack(db, encounter_id)
 
 
-def without_user(user_id: int, depth: int, stack: list[Snapshot]) -> tuple[Names, list[Snapshot]]:
+def without_user(user_id: int, depth: int, stack: list[Snapshot]) -> tuple[Names, list[snapshots.Pack]]:
     """Their characters stay, nameless and blank, for the GM to play or remove."""
     states = [(each, _decoded(each.state, {})) for each in stack]
     everyone = [who for _, state in states for who in _everyone(state)]
@@ -81,10 +81,13 @@ def without_user(user_id: int, depth: int, stack: list[Snapshot]) -> tuple[Names
         for roll in state.get("rolls", []):
             if roll["roller"] in names:
                 roll.pop("hit", None)
-    return names, [each._replace(state=json.encode(_scrubbed(state, user_id, names))) for each, state in states]
+    scrubbed = (each._replace(state=json.encode(_scrubbed(state, user_id, names))) for each, state in states)
+    return names, list(snapshots.packed(scrubbed))
 
 
-def leave_encounter(db: Connection, encounter_id: int, user_id: int, names: Names, scrubbed: list[Snapshot]) -> None:
+def leave_encounter(
+    db: Connection, encounter_id: int, user_id: int, names: Names, scrubbed: list[snapshots.Pack]
+) -> None:
     snapshots.rewrite(db, encounter_id, scrubbed)
     for text in [b"%d" % id for id in names] + [b'"reasons"'] * bool(names):
         db.execute("DELETE FROM prompts WHERE encounter_id = ? AND instr(data, ?)", (encounter_id, text))

@@ -38,7 +38,7 @@ def convert_json(db: Connection) -> None:
     games = _universes(db)
     for id, digest in db.execute("SELECT id, universe FROM encounters"):
         ids: Ids = {}
-        snapshots.rewrite(db, id, _upgraded(snapshots.rows(db, id), games.get(digest, ""), ids))
+        snapshots.rewrite(db, id, snapshots.packed(_upgraded(snapshots.rows(db, id), games.get(digest, ""), ids)))
         _steps(db, f"encounter_id != 0 AND encounter_id = {id}", ids)
     _steps(db, "encounter_id NOT IN (SELECT id FROM encounters)", None)
     _ledger(db)

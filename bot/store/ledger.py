@@ -14,8 +14,6 @@ from bot.rules.model.sheet import Character, Harm
 from bot.store import documents
 from bot.store.documents import Player
 
-MOST_ENTRIES = 500
-"""For one character. Earlier ones become a single opening entry, which no undo can take back."""
 _BY_HAND = 0
 """Stands for both the combatant and the encounter in an entry that was made outside a fight."""
 _OF_SOURCE = "FROM ledger INDEXED BY ledger_by_source WHERE keeper = ? AND character = ? AND source = ? AND source != 0"
@@ -108,14 +106,3 @@ def _append(
         "INSERT INTO ledger (keeper, character, source, step_id, claims, balance) VALUES (?, ?, ?, ?, ?, ?)",
         (*account, source, step_id, json.encode(claims), json.encode(after)),
     )
-    _merge_old(db, account)
-
-
-def _merge_old(db: Connection, account: tuple[int, int]) -> None:
-    query = "SELECT id, balance FROM ledger WHERE keeper = ? AND character = ? ORDER BY id DESC LIMIT 2 OFFSET ?"
-    match db.execute(query, (*account, MOST_ENTRIES - 1)).fetchall():
-        case [(opening, after), _]:
-            change = harm_writeback.difference(Harm(), json.decode(after, type=Harm))
-            claims = json.encode({_BY_HAND: Claim(*account, change)})
-            db.execute("UPDATE ledger SET source = ?, claims = ? WHERE id = ?", (_BY_HAND, claims, opening))
-            db.execute("DELETE FROM ledger WHERE keeper = ? AND character = ? AND id < ?", (*account, opening))

@@ -31,6 +31,13 @@ class Snapshot(NamedTuple):
     state: bytes
 
 
+class Pack(NamedTuple):
+    lowest: int
+    highest: int
+    size: int
+    data: bytes
+
+
 def save(db: Connection, encounter_id: int, snapshot: Snapshot) -> None:
     db.execute(
         "INSERT INTO snapshots VALUES (?1, ?2, ?3, ?4, ?5)"
@@ -53,8 +60,8 @@ def at(db: Connection, encounter_id: int, depth: int) -> tuple[int, bytes] | Non
 def stack(db: Connection, encounter_id: int) -> list[Snapshot]:
     """All of them, lowest first."""
     packs = db.execute(f"{_PACKS} ORDER BY id", (encounter_id,)).fetchall()
-    packed = (each for found in packs for each in _opened(*found))
-    return _standing([*packed, *rows(db, encounter_id)], _floor(db, encounter_id))
+    opened = (each for found in packs for each in _opened(*found))
+    return _standing([*opened, *rows(db, encounter_id)], _floor(db, encounter_id))
 
 
 def rows(db: Connection, encounter_id: int) -> Iterator[Snapshot]:
@@ -79,10 +86,15 @@ def searched(db: Connection, encounter_id: int, text: bytes) -> bool | None:
     return found
 
 
-def rewrite(db: Connection, encounter_id: int, lowest_first: Iterable[Snapshot]) -> None:
-    """Puts these, packed, in place of all that it has. They may be read from its rows as this goes."""
+def packed(lowest_first: Iterable[Snapshot]) -> Iterator[Pack]:
+    for part in _parts(lowest_first):
+        yield Pack(part[0].depth, part[-1].depth, _size(part), pack(msgpack.encode(part)))
+
+
+def rewrite(db: Connection, encounter_id: int, packs: Iterable[Pack]) -> None:
+    """Puts these in place of all that it has. They may be read from its rows as this goes."""
     db.execute("DELETE FROM packs WHERE encounter_id = ?", (encounter_id,))
-    _add_packs(db, encounter_id, lowest_first)
+    _add_packs(db, encounter_id, packs)
     db.execute("DELETE FROM snapshots WHERE encounter_id = ?", (encounter_id,))
     _set_present_apart(db, encounter_id)
     _opened.cache_clear()
@@ -116,7 +128,7 @@ def pack_some(db: Connection, encounter_id: int) -> bool:
         elif merging := merging and _size(part) + size <= PACK_BYTES:
             ((data,),) = db.execute("DELETE FROM packs WHERE id = ? RETURNING data", (id,)).fetchall()
             part = _standing([*_opened(lowest, highest, data), *part], floor)
-    _add_packs(db, encounter_id, part)
+    _add_packs(db, encounter_id, packed(part))
     if db.execute("SELECT 1 FROM snapshots WHERE encounter_id = ?", (encounter_id,)).fetchone():
         return True
     _set_present_apart(db, encounter_id)
@@ -131,15 +143,13 @@ def _set_present_apart(db: Connection, encounter_id: int) -> None:
         (encounter_id, QUICK_BYTES),
     ).fetchone()
     if row and (found := at(db, encounter_id, row[0])):
-        _add_packs(db, encounter_id, [Snapshot(row[0], *found)])
+        _add_packs(db, encounter_id, packed([Snapshot(row[0], *found)]))
 
 
-def _add_packs(db: Connection, encounter_id: int, lowest_first: Iterable[Snapshot]) -> None:
-    for part in _parts(lowest_first):
-        db.execute(
-            "INSERT INTO packs (encounter_id, lowest, highest, size, data) VALUES (?, ?, ?, ?, ?)",
-            (encounter_id, part[0].depth, part[-1].depth, _size(part), pack(msgpack.encode(part))),
-        )
+def _add_packs(db: Connection, encounter_id: int, packs: Iterable[Pack]) -> None:
+    query = "INSERT INTO packs (encounter_id, lowest, highest, size, data) VALUES (?, ?, ?, ?, ?)"
+    for each in packs:
+        db.execute(query, (encounter_id, *each))
 
 
 def _floor(db: Connection, encounter_id: int) -> int:

@@ -129,14 +129,13 @@ def test_a_universe_goes_with_the_last_server_or_encounter_that_uses_it(world):
     assert stored() == "d"
 
 
-def test_old_harm_is_merged_without_changing_the_sheet_and_goes_with_its_character(world, monkeypatch):
-    monkeypatch.setattr(ledger, "MOST_ENTRIES", 3)
+def test_the_history_of_harm_goes_with_its_character(world):
     world.save_characters()
     for _ in range(4):
         for actor, request in [(GM, BEGIN), (RANA, r.Join()), (GM, r.Adjust("Rana", wounds=2)), (GM, END)]:
             assert world.send(actor, request)
         assert world.send(RANA, r.Adjust("Rana", heal=True, wounds=1), channel=world.new_channel())
-    assert len(world.run(ledger.of_user, RANA.id)) == 3 and world.sheets[RANA.id].wounds == 4
+    assert len(world.run(ledger.of_user, RANA.id)) == 8 and world.sheets[RANA.id].wounds == 4
     assert world.send(GM, r.Undo()) and world.sheets[RANA.id].wounds == 2
     assert world.send(GM, r.Undo(redo=True)) and world.sheets[RANA.id].wounds == 4
     world.wait(world.saved_data.delete_character(Origin(RANA, 1, 1), RANA.id + 100))

@@ -17,11 +17,9 @@ from bot.rules.model.events import Rolled
 from bot.rules.model.requests import RevealRoll
 from bot.rules.model.table_requests import TellStory, ViewLog, ViewRecap, ViewStep, ViewWaiting
 from bot.rules.words import matches
-from bot.store.steps import Step
 
 LOG_STEPS = 12
 MOST_REQUESTS = 5
-QUICK_EVENTS = 100
 STORY_FILE_BYTES = 8_000_000
 
 
@@ -44,7 +42,7 @@ async def recap(app: App, responder: Responder, request: ViewRecap) -> None:
         missed = record.recap_lines(game.universe, state, steps, viewer(state, user))
         return render.recap(state.id, missed, todos, request.page)
 
-    await responder.tell(await heavy.run_if(_are_long(steps), draw))
+    await responder.tell(await heavy.run(draw))
 
 
 async def waiting(app: App, responder: Responder, request: ViewWaiting) -> None:
@@ -69,11 +67,7 @@ async def log(app: App, responder: Responder, request: ViewLog) -> None:
         ]
         return render.log_page(lines, request, found[-1].id if len(found) == LOG_STEPS else 0)
 
-    await responder.tell(await heavy.run_if(_are_long(found), draw))
-
-
-def _are_long(steps: list[Step]) -> bool:
-    return sum(len(step.events) for step in steps) > QUICK_EVENTS
+    await responder.tell(await heavy.run(draw))
 
 
 async def view_step(app: App, responder: Responder, request: ViewStep) -> None:

@@ -6,7 +6,7 @@ from typing import Any, Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
-from bot.rules.model.events import Alarm, Amended, Did, Event, Harmed, Ref, Rolled, Said, Undone
+from bot.rules.model.events import Alarm, Amended, Did, Event, Harmed, Ref, Rolled, Said, Totals, Undone
 from bot.rules.model.state import Combatant, Encounter, Former
 
 UNSEEN = Ref(0, "", veiled=True)
@@ -70,7 +70,8 @@ def with_current_names(events: list[Event], encounter: Encounter | None) -> list
             return replace(value, name=who.name, met=value.concealed and not who.concealed)
         if isinstance(value, list | tuple):
             return type(value)(map(renamed, value))
-        if isinstance(value, Struct):
+        # Numeric rolls mention nobody, and can hold thousands of dice.
+        if isinstance(value, Struct) and not isinstance(value, Totals):
             return replace(value, **{name: renamed(getattr(value, name)) for name in value.__struct_fields__})
         return value
 
