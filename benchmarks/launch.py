@@ -10,7 +10,7 @@ import yarl
 from discord.gateway import DiscordWebSocket
 
 _STALL_WORTH_TELLING = 0.002
-_watching: list["asyncio.Task[None]"] = []
+_watching: list[asyncio.Task[None]] = []
 
 
 async def _watch_for_stalls() -> None:

@@ -59,7 +59,7 @@ class Loopback(Messages):
         self._emojis: list[Json] = []
         self._runner = web.ServerRunner(web.Server(self._handle, access_log=None), shutdown_timeout=0.1)
 
-    async def __aenter__(self) -> "Loopback":
+    async def __aenter__(self) -> Loopback:
         await self._runner.setup()
         await web.TCPSite(self._runner, "127.0.0.1", 0).start()
         self.port = self._runner.addresses[0][1]

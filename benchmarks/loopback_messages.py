@@ -30,7 +30,7 @@ class Exchange:
     payload: Json
     sent_at: float = 0
     answered_at: float = 0
-    answer: "asyncio.Future[Json]" = field(default_factory=asyncio.Future)
+    answer: asyncio.Future[Json] = field(default_factory=asyncio.Future)
     message: Json | None = None
     followups: set[int] = field(default_factory=set)
 

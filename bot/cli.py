@@ -6,11 +6,21 @@ from contextlib import suppress
 from pathlib import Path
 
 import click
+lazy from discord import AppCommandType
 
 from bot.rules.errors import Refusal
 from bot.settings import Settings, SetupProblem, load_settings
 from bot.store import backups
 from bot.store.errors import StoreError, Unusable
+lazy from bot.client import Boonbane, Tuning
+lazy from bot.files.text import read_text
+lazy from bot.files.universe_file import contents, deleted_from_copy, json_schema, read_universe
+lazy from bot.host import maintenance
+lazy from bot.host.doctor import examine
+lazy from bot.host.forget import forget as forget_data
+lazy from bot.host.run import serve
+lazy from bot.play.randomness import SystemDice
+lazy from bot.render.reference import reference as command_reference
 
 # Erasure finds an ID as text, so a shorter number would match other people's data.
 _DISCORD_ID = click.IntRange(10**15, 2**63 - 1)
@@ -45,8 +55,6 @@ def _private_settings() -> Settings:
 @main.command()
 def run() -> None:
     """Connect to Discord, with DISCORD_TOKEN from the environment or .env."""
-    from bot.host.run import serve
-
     asyncio.run(serve(_private_settings()))
 
 
@@ -64,8 +72,6 @@ def backup(file: Path | None) -> None:
 @click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
 def restore(file: Path) -> None:
     """Replace the database with a backup. It changes nothing while the bot runs."""
-    from bot.host import maintenance
-
     kept = maintenance.restore(file, _private_settings().database)
     click.echo(f"Restored {file}." + (f" The data that it replaced is in {kept}" if kept else ""))
 
@@ -81,8 +87,6 @@ def restore(file: Path) -> None:
 )
 def doctor(channels: tuple[int, ...]) -> None:
     """Check the settings, the database and the token, and list servers that the bot has left."""
-    from bot.host.doctor import examine
-
     raise SystemExit(0 if asyncio.run(examine(_private_settings(), channels)) else 1)
 
 
@@ -92,11 +96,9 @@ def doctor(channels: tuple[int, ...]) -> None:
 @click.option("--yes", is_flag=True, help="Don't ask first.")
 def forget(server: int | None, user: int | None, yes: bool) -> None:
     """Show what is stored about a server or a user, ask, and erase it. It changes nothing while the bot runs."""
-    from bot.host.forget import forget
-
     if not (id := server or user) or (server and user):
         raise click.UsageError("Give either --server ID or --user ID.")
-    forget(
+    forget_data(
         _private_settings().database,
         "server" if server else "me",
         id,
@@ -107,15 +109,10 @@ def forget(server: int | None, user: int | None, yes: bool) -> None:
 @main.command()
 def reference() -> None:
     """Print the reference of Discord commands, as Markdown."""
-    from discord import AppCommandType
-
-    from bot.client import Boonbane, Tuning
-    from bot.play.randomness import SystemDice
-    from bot.render.reference import reference
-
     bot = Boonbane(Path(), SystemDice(), Tuning())
     asyncio.run(bot.add_commands())
-    click.echo(reference(bot.tree.walk_commands(), bot.tree.walk_commands(type=AppCommandType.message)), nl=False)
+    menus = bot.tree.walk_commands(type=AppCommandType.message)
+    click.echo(command_reference(bot.tree.walk_commands(), menus), nl=False)
 
 
 @main.command()
@@ -162,9 +159,6 @@ def universe() -> None:
 @click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
 def check(file: Path) -> None:
     """List everything that is wrong with a Universe file, or what it holds."""
-    from bot.files.text import read_text
-    from bot.files.universe_file import contents, deleted_from_copy, read_universe
-
     read = read_universe(text := read_text(file))
     if deleted := deleted_from_copy(text):
         click.echo(f"This copy of the game lacks {', '.join(deleted)}. Importing it asks whether to drop them.")
@@ -176,6 +170,4 @@ def check(file: Path) -> None:
 @universe.command()
 def schema() -> None:
     """Print the JSON Schema of a Universe file, for editors."""
-    from bot.files.universe_file import json_schema
-
     click.echo(json_schema())

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from importlib import import_module
 from pkgutil import iter_modules
-from typing import TypeVar
 
 import discord
 from discord import app_commands
@@ -16,8 +15,6 @@ from bot.interactions import suggest
 from bot.rules.errors import Refusal
 from bot.rules.model.events import Secrecy
 from bot.rules.model.requests import Request
-
-T = TypeVar("T")
 
 SECRECY: list[app_commands.Choice[str]] = [
     app_commands.Choice(name="gm: only you and the GM see it", value="gm"),
@@ -42,14 +39,14 @@ _AUTOCOMPLETE = {
 }  # fmt: skip
 
 
-def describe(*common: str, **own: str) -> Callable[[T], T]:
+def describe[T](*common: str, **own: str) -> Callable[[T], T]:
     """Describes options, the common ones by name, and wires _AUTOCOMPLETE. An @autocomplete above this overrides it."""
     options = {name: DESCRIPTIONS[name] for name in common} | own
     complete = app_commands.autocomplete(**{name: _AUTOCOMPLETE[name] for name in options if name in _AUTOCOMPLETE})
     return lambda command: app_commands.describe(**options)(complete(command))
 
 
-def anywhere(command: T) -> T:
+def anywhere[T](command: T) -> T:
     """Offers a command in direct messages and to a user-installed app as well."""
     command = app_commands.allowed_installs(guilds=True, users=True)(command)
     return app_commands.allowed_contexts(guilds=True, dms=True, private_channels=True)(command)

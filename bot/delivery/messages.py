@@ -91,7 +91,7 @@ class Messages:
         fields["nonce"] = nonce or None
         try:
             return int((await self._client.get_partial_messageable(channel_id).send(**fields)).id)
-        except (discord.Forbidden, discord.NotFound):
+        except discord.Forbidden, discord.NotFound:
             if not (token := self._alive(self._by_channel.get(channel_id))):
                 raise
         message_id = await self._follow_up(token, message)

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
-from typing import TypeVar
 
 from msgspec.structs import replace
 
@@ -20,8 +19,6 @@ from bot.rules.errors import Faults, Problems, Refusal
 from bot.rules.model.sheet import MAX_INJURIES, Affliction, Character, Harm, Injury, Library, Sheet, Weapon
 from bot.rules.model.state import MAX_CONDITIONS
 from bot.rules.words import fold, matches, pick, suggestion, tidy
-
-T = TypeVar("T")
 
 _VERBATIM = ("stats", "type", "kind", "rank", "species", "qualities", "tags", "availability")
 # Columns, with the fields of Sheet and Harm that they fill.
@@ -203,7 +200,7 @@ def write_characters(saved: list[tuple[Character, Game]]) -> bytes:
     return write_rows(rows, ["name", "universe", "type"], [*_SHEET_TEXT, *_HARM])
 
 
-def _read(
+def _read[T](
     text: str, columns: list[str], build: Callable[[Row, list[str]], T], settle: Callable[[list[Row]], Doubt | None]
 ) -> tuple[list[T], Doubt | None]:
     problems = Faults()

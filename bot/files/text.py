@@ -2,6 +2,9 @@
 
 from pathlib import Path
 
+# A bot that is never given a file doesn't hold it in memory.
+lazy from bs4.dammit import UnicodeDammit
+
 from bot.rules.errors import Refusal
 
 MAX_FILE_BYTES = 2_000_000
@@ -13,9 +16,6 @@ def check_size(size: int) -> None:
 
 
 def decode_text(data: bytes) -> str:
-    # Imported here, so that a bot that is never given a file doesn't hold it in memory.
-    from bs4.dammit import UnicodeDammit
-
     check_size(len(data))
     # A byte-order mark, else UTF-8, else what spreadsheets on Windows save. Statistical guessing garbles short files.
     text = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup

@@ -2,7 +2,6 @@
 
 from collections.abc import Awaitable
 from io import BytesIO
-from typing import TypeVar
 
 import discord
 
@@ -10,7 +9,6 @@ from bot.delivery.responder import SEND_ERRORS
 from bot.host.report import Report
 from bot.render.help import permission_name
 
-T = TypeVar("T")
 TEXT = "A test by this bot's host. It will be removed in a moment."
 NO_ACCESS, NO_PERMISSION = 50001, 50013
 
@@ -89,7 +87,7 @@ class _Trial:
         self._pinned = True
         return True
 
-    async def _step(self, doing: str, permission: str, work: Awaitable[T]) -> T | None:
+    async def _step[T](self, doing: str, permission: str, work: Awaitable[T]) -> T | None:
         try:
             if result := await work:
                 self._report.ok(f"{doing} works.")

@@ -4,7 +4,6 @@ import asyncio
 from collections.abc import AsyncIterator, Awaitable, Iterator
 from contextlib import asynccontextmanager, contextmanager
 from time import monotonic
-from typing import TypeVar
 from weakref import WeakValueDictionary
 
 from cachetools import LRUCache
@@ -17,8 +16,6 @@ from bot.rules.errors import Refusal
 from bot.rules.model import saved_requests as saved
 from bot.rules.model import table_requests as table
 from bot.rules.model.requests import Amend
-
-T = TypeVar("T")
 
 HEAVY = (
     saved.ImportCharacters, saved.ImportToLibrary, saved.ImportUniverse, table.ImportEncounter,
@@ -120,7 +117,7 @@ class FairShare:
             rate.reserve()
         return wait
 
-    async def metered(self, origin: Origin, work: Awaitable[T]) -> T:
+    async def metered[T](self, origin: Origin, work: Awaitable[T]) -> T:
         """Runs a command ahead of heavy work, and at its user's expense unless they have the bot to themselves."""
         if not (allowed := self._allowance(user := origin.actor.id)):
             return await work

@@ -3,13 +3,11 @@
 from collections.abc import Awaitable, Callable, Generator
 from time import thread_time
 from types import coroutine
-from typing import Any, TypeVar
-
-T = TypeVar("T")
+from typing import Any
 
 
 @coroutine
-def reporting_holds(
+def reporting_holds[T](
     work: Awaitable[T], begin: Callable[[], None], report: Callable[[float], None]
 ) -> Generator[Any, None, T]:
     """Awaits the work. Each stretch between two of its waits is announced, and its processor time reported."""

@@ -107,7 +107,7 @@ def completer(source: Callable[[Query], Awaitable[Iterable[Suggestion]]], filter
             fight = (await app.channels.get(origin.channel_id)).live
             query = Query(app, interaction, origin, await app.channels.game(origin), fight, typed)
             offered = [(item, item) if isinstance(item, str) else item for item in await source(query)]
-        except (Refusal, StoreError):
+        except Refusal, StoreError:
             return []
         wanted = fold(typed[:ID_LIMIT]) if filtered else ""
         found = {value: label for label, value in offered if wanted in fold(label) and 0 < len(value) <= ID_LIMIT}

@@ -111,7 +111,7 @@ class Channels:
         try:
             state = encounters.decode_state(record.state)
             ruleset = await self._saved_data.ruleset(record.universe)
-        except (DecodeError, ValueError, TypeError):
+        except DecodeError, ValueError, TypeError:
             log.warning("Encounter %d in channel %d can't be read", record.id, record.channel_id, exc_info=True)
             return None
         return Fight(record, ruleset, state.phase == "ended", state.window)

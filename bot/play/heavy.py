@@ -11,12 +11,8 @@ from contextvars import ContextVar
 from sys import monitoring
 from threading import get_ident
 from time import perf_counter, process_time, sleep, thread_time
-from typing import ParamSpec, TypeVar
 
 from bot.rules.model.state import Encounter
-
-P = ParamSpec("P")
-T = TypeVar("T")
 
 THREADS = 6
 PAUSE_SECONDS = 0.008
@@ -75,7 +71,7 @@ def _stand_aside(*where: object) -> None:
         _working.add(thread)
 
 
-async def run(work: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
+async def run[**P, T](work: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
     """Runs a function on a thread that `make_way` can pause."""
     global _running
     took = 0.0
@@ -104,7 +100,7 @@ async def run(work: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
             pay(took)
 
 
-async def run_if(slow: bool, work: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
+async def run_if[**P, T](slow: bool, work: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
     """For work that is usually quicker than the trip to a thread."""
     return await run(work, *args, **kwargs) if slow else work(*args, **kwargs)
 

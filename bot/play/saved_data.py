@@ -1,7 +1,7 @@
 """Loads and saves characters, libraries and Universes. Reads are cached so that a roll seldom waits for a read."""
 
 from collections.abc import Callable
-from typing import TypeVar, cast
+from typing import cast
 
 from cachetools import LRUCache
 from msgspec import Struct, json
@@ -20,10 +20,9 @@ from bot.rules.model.glossary import Glossary
 from bot.rules.model.saved_requests import LibraryKind
 from bot.rules.model.sheet import Character, Library, Sheet
 from bot.rules.words import matches, pick, tidy
-from bot.store.documents import D, Document, Player, Server
+from bot.store.documents import Document, Player, Server
 from bot.store.store import Store
 
-T = TypeVar("T")
 _NOTHING_SAVED = Library()
 
 
@@ -54,7 +53,7 @@ class SavedData:
         self._glossaries: LRUCache[str, Glossary] = LRUCache(2048)
         self._built_in_glossaries = [json.decode(e.data, type=Glossary) for e in self._built_in.values()]
 
-    async def read(self, kind: type[D], id: int) -> D:
+    async def read[D: Document](self, kind: type[D], id: int) -> D:
         if (document := self._documents.get((kind, id))) is None:
             document = self._documents[kind, id] = await self._store.documents.load(kind, id)
         return cast(D, document)
@@ -65,13 +64,15 @@ class SavedData:
     async def server(self, origin: Origin) -> Server:
         return await self.read(Server, origin.guild_id)
 
-    async def change_player(self, origin: Origin, edit: Callable[[Player], T], use_prompt: bool = True) -> T:
+    async def change_player[T](self, origin: Origin, edit: Callable[[Player], T], use_prompt: bool = True) -> T:
         return await self.change(Player, origin.actor.id, edit, origin.prompt if use_prompt else 0)
 
-    async def change_server(self, origin: Origin, edit: Callable[[Server], T], *needs: Ruleset) -> T:
+    async def change_server[T](self, origin: Origin, edit: Callable[[Server], T], *needs: Ruleset) -> T:
         return await self.change(Server, origin.guild_id, edit, origin.prompt, *needs)
 
-    async def change(self, kind: type[D], id: int, edit: Callable[[D], T], prompt: int = 0, *needs: Ruleset) -> T:
+    async def change[D: Document, T](
+        self, kind: type[D], id: int, edit: Callable[[D], T], prompt: int = 0, *needs: Ruleset
+    ) -> T:
         """Edits a document in one transaction. The edit may refuse, and then nothing changes."""
         stored = [(ruleset.digest, ruleset.data) for ruleset in needs]
         result = await self._store.documents.edit(kind, id, edit, prompt=prompt, universes=stored)
@@ -247,7 +248,7 @@ class SavedData:
         await self.change_server(origin, lambda server: server_universes.retire(server, name, kept.digest), kept)
 
 
-def _overlaid(shared: dict[str, T], own: dict[str, T]) -> dict[str, T]:
+def _overlaid[T](shared: dict[str, T], own: dict[str, T]) -> dict[str, T]:
     if not own:
         return shared
     hidden = {name for mine in own for name in matches(mine, shared, whole=True)}

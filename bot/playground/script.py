@@ -102,7 +102,7 @@ class Player:
                     return self._club.guild.roles[text.removeprefix("@")]
                 case AppCommandOptionType.attachment:
                     return Path(text).name, (self._folder / text).read_bytes()
-        except (ValueError, KeyError):
+        except ValueError, KeyError:
             raise ScriptError(f"“{text}” won't do for “{parameter.display_name}”.") from None
         return next((c.value for c in parameter.choices if str(c.value).casefold() == text.casefold()), text)
 

@@ -2,7 +2,6 @@
 
 from contextlib import suppress
 from itertools import accumulate
-from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
@@ -23,8 +22,8 @@ from bot.rules.errors import Refusal
 from bot.rules.model.events import Rolled
 from bot.rules.words import counted, signed
 
-if TYPE_CHECKING:
-    from bot.render.chart import Panel
+# Pillow is loaded only by a bot that is asked for odds.
+lazy from bot.render import chart
 
 MOST_DICE_WHILE_TYPING = 30
 _NEGLIGIBLE = 0.0005
@@ -115,19 +114,17 @@ def _pool(universe: Universe, pool: Pool) -> Message:
         drawn.add_field(
             name=shorten(escape(f"Net {counted(2, name(good))[2:]}"), 100), value=fit(rows + rest, FIELD_LIMIT)
         )
-    # Pillow is loaded only by a bot that is asked for odds.
-    from bot.render.chart import BAD, GOOD, PLAIN, Bar, Panel
 
-    def panel(title: str, spread: Spread, zero: str) -> Panel:
+    def panel(title: str, spread: Spread, zero: str) -> chart.Panel:
         bars = [
-            Bar(signed(v).replace("−", "-") if v else "0", p, GOOD if v > 0 else BAD if v else zero)
+            chart.Bar(signed(v).replace("−", "-") if v else "0", p, chart.GOOD if v > 0 else chart.BAD if v else zero)
             for v, p in _likely(spread)
         ]
-        return Panel(title, bars)
+        return chart.Panel(title, bars)
 
     panels = [
-        panel("Net Successes, % (+1 or more succeeds)", sides[0][0], BAD),
-        panel("Net Boons (+) or Banes (-), %", sides[1][0], PLAIN),
+        panel("Net Successes, % (+1 or more succeeds)", sides[0][0], chart.BAD),
+        panel("Net Boons (+) or Banes (-), %", sides[1][0], chart.PLAIN),
     ]
     return _with_chart(Message(embeds=[drawn]), panels)
 
@@ -167,8 +164,6 @@ def _numbers(tree: Node) -> Message:
     ]
     drawn = embed(f"Average {spread.mean:.2f}", lines, PLAYER, write(tree))
     drawn.add_field(name="Exactly · at least", value=fit(rows, FIELD_LIMIT))
-    from bot.render.chart import PLAIN, Bar, Panel
-
     low, high = values[body[0]], values[body[-1]]
     width = -(-(high - low + 1) // _MOST_BARS)
     bins = dict.fromkeys(range(low, high + 1, width), 0)
@@ -176,13 +171,12 @@ def _numbers(tree: Node) -> Message:
         bins[values[index] - (values[index] - low) % width] += spread.weights[values[index]]
     title = "Chance of each total, %" if width == 1 else f"Chance of totals in groups of {width}, %"
     return _with_chart(
-        Message(embeds=[drawn]), [Panel(title, [Bar(str(v), w / spread.total, PLAIN) for v, w in bins.items()])]
+        Message(embeds=[drawn]),
+        [chart.Panel(title, [chart.Bar(str(v), w / spread.total, chart.PLAIN) for v, w in bins.items()])],
     )
 
 
-def _with_chart(message: Message, panels: "list[Panel]") -> Message:
-    from bot.render.chart import draw
-
+def _with_chart(message: Message, panels: list[chart.Panel]) -> Message:
     room = _ALT_TEXT_LIMIT // len(panels) - 1
     alt_text = [
         shorten(
@@ -191,6 +185,6 @@ def _with_chart(message: Message, panels: "list[Panel]") -> Message:
         )
         for panel in panels
     ]
-    message.files = [Upload("odds.png", draw(panels), " ".join(alt_text))]
+    message.files = [Upload("odds.png", chart.draw(panels), " ".join(alt_text))]
     message.embeds[0].set_image(url="attachment://odds.png")
     return message

@@ -16,7 +16,7 @@ class Fact(Struct, frozen=True, omit_defaults=True, tag="fact", tag_field="is"):
     """A detail of an event or a refusal, such as why a die is in a pool. Each subclass states its own tag."""
 
 
-def kinds_of(base: type[T]) -> list[type[T]]:
+def kinds_of[T](base: type[T]) -> list[type[T]]:
     """Every subclass. One that states no tag has its parent's, and a decoder refuses two with the same."""
     return [kind for child in base.__subclasses__() for kind in (child, *kinds_of(child))]
 

@@ -9,16 +9,14 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import Concatenate, ParamSpec, TypeVar, cast
+from typing import Concatenate, cast
 
 from bot.store import backups
 from bot.store.errors import StoreError, explained
 from bot.store.loss import LossWatch
 from bot.store.migrate import migrate
 
-P = ParamSpec("P")
-T = TypeVar("T")
-Work = Callable[Concatenate[sqlite3.Connection, P], T]
+type Work[**P, T] = Callable[Concatenate[sqlite3.Connection, P], T]
 
 BUSY_SECONDS = 1.5
 LARGEST_BATCH = 64
@@ -109,11 +107,11 @@ class Database:
             await self._on_thread(sqlite3.Connection.close)
             self._thread.shutdown()
 
-    def _on_thread(self, work: Callable[[sqlite3.Connection], T]) -> asyncio.Future[T]:
+    def _on_thread[T](self, work: Callable[[sqlite3.Connection], T]) -> asyncio.Future[T]:
         """One thread runs each function to its end, so transactions can never interleave."""
         return asyncio.get_running_loop().run_in_executor(self._thread, work, self._connection)
 
-    async def run(self, work: Work[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
+    async def run[**P, T](self, work: Work[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
         """All of the work or, if it raises, none of it."""
         job = _Job(lambda connection: work(connection, *args, **kwargs))
         if self._busy:
@@ -187,7 +185,7 @@ class Database:
         finally:
             self._log_holds_erased |= erased and bool(busy)
 
-    def later(self, work: Work[P, object], *args: P.args, **kwargs: P.kwargs) -> None:
+    def later[**P](self, work: Work[P, object], *args: P.args, **kwargs: P.kwargs) -> None:
         """Defers a write that is safe to lose. It shares the next transaction, to save a disk sync."""
         self._deferred.append(lambda connection: work(connection, *args, **kwargs))
         self._flush_soon()

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from sqlite3 import Connection
-from typing import ClassVar, TypeVar
+from typing import ClassVar
 
 from msgspec import Struct, json
 
@@ -56,11 +56,7 @@ class Server(Document):
         return {*self.universes.values(), *self.retired.values(), *self.replaced}
 
 
-D = TypeVar("D", bound=Document)
-T = TypeVar("T")
-
-
-def load(db: Connection, kind: type[D], id: int) -> D:
+def load[D: Document](db: Connection, kind: type[D], id: int) -> D:
     row = db.execute(f"SELECT data FROM {kind.table} WHERE id = ?", (id,)).fetchone()
     return json.decode(row[0], type=kind) if row else kind()
 
@@ -73,7 +69,7 @@ def size(db: Connection, kind: type[Document], id: int) -> int:
     return int(db.execute(f"SELECT total(length(data)) FROM {kind.table} WHERE id = ?", (id,)).fetchone()[0])
 
 
-def change(db: Connection, kind: type[D], id: int, edit: Callable[[D], T]) -> T:
+def change[D: Document, T](db: Connection, kind: type[D], id: int, edit: Callable[[D], T]) -> T:
     document = load(db, kind, id)
     result = edit(document)
     save(db, id, document)

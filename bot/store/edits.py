@@ -6,12 +6,12 @@ from sqlite3 import Connection
 from bot.rules.errors import Refusal
 from bot.store import documents, ledger, prompts
 from bot.store import universes as stored_universes
-from bot.store.documents import D, Document, Player, Server, T
+from bot.store.documents import Document, Player, Server
 
 DOCUMENT_BYTES = 5_000_000
 
 
-def edit(
+def edit[D: Document, T](
     db: Connection,
     kind: type[D],
     id: int,

@@ -3,9 +3,8 @@
 `zstd.train_dict` made it from rows that `benchmarks/disk.py` plays with seeds 1,000 to 1,239: random words and ids.
 """
 
-from importlib.resources import files
-
 from compression import zstd
+from importlib.resources import files
 
 DICTIONARY = zstd.ZstdDict((files("bot.store") / "packing.dict").read_bytes())
 DAMAGED = b""

@@ -23,7 +23,7 @@ from bot.store import (
     steps,
     universes,
 )
-from bot.store.database import Database, P, T, Work
+from bot.store.database import Database, Work
 
 STEPS_PER_RANGE = 500
 
@@ -33,12 +33,12 @@ class _Operations:
         self._database = database
 
 
-def _awaited(work: Work[P, T]) -> Callable[Concatenate[_Operations, P], Coroutine[Any, Any, T]]:
+def _awaited[**P, T](work: Work[P, T]) -> Callable[Concatenate[_Operations, P], Coroutine[Any, Any, T]]:
     """Makes a function of a connection into a method that runs it in a transaction."""
     return lambda self, /, *args, **kwargs: self._database.run(work, *args, **kwargs)
 
 
-def _deferred(work: Work[P, object]) -> Callable[Concatenate[_Operations, P], None]:
+def _deferred[**P](work: Work[P, object]) -> Callable[Concatenate[_Operations, P], None]:
     """The same for a write that is safe to lose in a crash: the method returns at once, and the write follows."""
     return lambda self, /, *args, **kwargs: self._database.later(work, *args, **kwargs)
 

@@ -1,9 +1,8 @@
 """Reading all that is stored, packed or not, to look for what should be gone."""
 
 import re
-from contextlib import suppress
-
 from compression import zstd
+from contextlib import suppress
 
 from bot.store.packing import DICTIONARY, pack, unpack
 

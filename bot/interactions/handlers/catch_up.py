@@ -108,7 +108,7 @@ async def story(app: App, responder: Responder, request: TellStory) -> None:
     async def parts() -> AsyncIterator[bytes]:
         yield telling.title.encode()
         async for steps in catch_up.all_steps(app.store, origin.channel_id, state.id):
-            yield (await heavy.run_if(_are_long(steps), telling.tell, steps)).encode()
+            yield (await heavy.run(telling.tell, steps)).encode()
 
     too_large = f"That story is over {STORY_FILE_BYTES:,} bytes, which is more than Discord will take."
     async with spooled(parts(), STORY_FILE_BYTES, too_large) as (data, _):

@@ -1,7 +1,6 @@
 """The questions that pool text can raise, each with the rewritten texts that answer it."""
 
 from collections.abc import Callable, Mapping
-from typing import TypeVar
 
 from bot.rules.dice.label import join_label
 from bot.rules.dice.pool import Die
@@ -11,8 +10,6 @@ MAX_READINGS = 4
 MAX_BUTTON = 60
 # Each further question doubles the texts to try.
 _MAX_ATTEMPTS = 32
-
-_Result = TypeVar("_Result")
 
 
 class LooseNumber(Unclear):
@@ -28,7 +25,7 @@ def described(dice: Mapping[Die, int]) -> str:
     return ", ".join([f"{count} {die.title()}" for die, count in dice.items()])
 
 
-def settle(parse: Callable[[str], _Result], text: str) -> _Result:
+def settle[T](parse: Callable[[str], T], text: str) -> T:
     """Parse, following every question to its end so that each reading offered is sure to parse."""
     try:
         return parse(text)

@@ -33,15 +33,15 @@ class Roll(Struct, frozen=True, omit_defaults=True, tag="roll"):
 
 
 class Negation(Struct, frozen=True, tag="negation"):
-    operand: "Node"
+    operand: Node
 
 
 class Operation(Struct, frozen=True, tag="operation"):
     """Division rounds down. In a parsed tree no divisor can be zero."""
 
     operator: Operator
-    left: "Node"
-    right: "Node"
+    left: Node
+    right: Node
 
 
 Node = Constant | Roll | Negation | Operation

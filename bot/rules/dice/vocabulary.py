@@ -134,7 +134,7 @@ class Vocabulary:
         self._openings = _openings(self._words)
         self._learn(skills or {})
 
-    def with_skills(self, names: Collection[str]) -> "Vocabulary":
+    def with_skills(self, names: Collection[str]) -> Vocabulary:
         if not names:
             return self
         wider = copy(self)

@@ -1,7 +1,5 @@
 """A game: its parts, its kinds of state, and what tells it apart from the other games."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property

@@ -1,7 +1,5 @@
 """The parts that a game is made of. A game overrides what is abstract, and whatever else differs."""
 
-from __future__ import annotations
-
 from abc import ABC, abstractmethod
 from typing import TYPE_CHECKING, ClassVar
 

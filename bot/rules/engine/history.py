@@ -34,7 +34,7 @@ class Replay(Struct, omit_defaults=True):
     """The depth of the state that it changed, if it changed one."""
     ended: list[int] = []
     """Whose turns it ended. Played again, it must end nobody else's but a lurker's."""
-    then: "list[Replay]" = []
+    then: list[Replay] = []
     """For an amendment: the later steps that it played again."""
     told_by: int = 0
     """The step whose events tell it now, which is an amendment if one has changed it."""

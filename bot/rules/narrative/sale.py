@@ -25,7 +25,7 @@ class Purchase(Struct, frozen=True):
     label: Fact
     currency: Currency
     cost: int
-    buy: Callable[["Sale"], None]
+    buy: Callable[[Sale], None]
     obstacle: Fact | None = None
     major: bool = False
     any_amount: bool = False

@@ -23,7 +23,7 @@ def permitted(fight, request):
         fight.state = state
         try:
             fight.do(actor, request)
-        except (Question, TextWanted, TurnWanted):
+        except Question, TextWanted, TurnWanted:
             pass
         except (Blocked, Objection) as refusal:
             # A shared button means the tapper's own character, who may not be the one that is up.
