@@ -5,8 +5,9 @@ import json
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
+from email.utils import formatdate
 from itertools import count
-from time import monotonic
+from time import monotonic, time
 from typing import Any
 
 from aiohttp import WSMsgType, web
@@ -183,7 +184,9 @@ class Loopback(Messages):
     def _route(self, method: str, parts: list[str], body: Any, after: int) -> web.Response:
         match method, parts:
             case "GET", ["users", "@me"]:
-                return _reply(user(APPLICATION) | {"bot": True})
+                login = _reply(user(APPLICATION) | {"bot": True})
+                login.headers["Date"] = formatdate(time() + self.ahead, usegmt=True)
+                return login
             case "GET", ["users", "@me", "guilds"]:
                 return _reply([{"id": str(id), "name": "server"} for id in sorted(self.guilds) if id > after][:200])
             case "GET", ["oauth2", "applications", "@me"]:

@@ -8,6 +8,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
+import aiohttp
 import discord
 from discord import app_commands
 from discord.ext import commands
@@ -56,6 +57,7 @@ class Boonbane(commands.AutoShardedBot):
     def __init__(self, database: Path, dice: Dice, tuning: Tuning) -> None:
         # The bot has no voice, so it needs none of the libraries that discord.py warns about.
         discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
+        trace = aiohttp.TraceConfig()
         super().__init__(
             command_prefix=commands.when_mentioned,
             help_command=None,
@@ -64,7 +66,7 @@ class Boonbane(commands.AutoShardedBot):
             allowed_contexts=app_commands.AppCommandContext(guild=True),
             allowed_installs=app_commands.AppInstallationType(guild=True),
             max_messages=None,
-            http_trace=raise_on_old_edits(),
+            http_trace=trace,
             shard_count=tuning.shards,
         )
         self.art: dict[str, str] = {}
@@ -83,6 +85,7 @@ class Boonbane(commands.AutoShardedBot):
         self.dispatcher = Dispatcher(
             self.store, self.channels, self.service, self.replier, FairShare(tuning.commands_per_second)
         )
+        trace.on_request_end.extend([raise_on_old_edits, self.dispatcher.lateness.compare_clocks])
         register_handlers(self)
         self._background: set[asyncio.Task[None]] = set()
         self.tree.error(self._on_command_error)

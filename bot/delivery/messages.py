@@ -117,10 +117,11 @@ class Messages:
         return True
 
     async def delete(self, channel_id: int, message_id: int) -> None:
+        if token := self.token_of(message_id):
+            with suppress(*SEND_ERRORS):
+                return await self._webhook(token).delete_message(message_id)
         with suppress(*SEND_ERRORS):
-            if token := self.token_of(message_id):
-                await self._webhook(token).delete_message(message_id)
-            elif message_id:
+            if message_id:
                 await self._global_limit.acquire()
                 await self._partial(channel_id, message_id).delete()
 
@@ -142,12 +143,12 @@ class Messages:
         await self._global_limit.acquire()
         await self._client.http.get_channel(channel_id)
 
-    async def since(self, channel_id: int, after: int) -> list[discord.Message]:
+    async def since(self, channel_id: int, after: int, most: int = 100) -> list[discord.Message]:
         """The bot's own next messages, oldest first. Empty where it may not read the history."""
         await self._global_limit.acquire()
         channel = self._client.get_partial_messageable(channel_id)
         with suppress(discord.Forbidden, discord.NotFound):
-            found = [message async for message in channel.history(limit=100, after=discord.Object(after))]
+            found = [message async for message in channel.history(limit=most, after=discord.Object(after))]
             return [message for message in found if message.author == self._client.user]
         return []
 
@@ -195,16 +196,10 @@ class Messages:
         return self._client.get_partial_messageable(channel_id).get_partial_message(message_id)
 
 
-def raise_on_old_edits() -> aiohttp.TraceConfig:
+async def raise_on_old_edits(session: object, context: object, params: aiohttp.TraceRequestEndParams) -> None:
     """The cap on edits of old messages arrives as a 429, on which discord.py would sleep for as long as it is told."""
-
-    async def check(session: object, context: object, params: aiohttp.TraceRequestEndParams) -> None:
-        response = params.response
-        if response.status == 429 and response.content_type == "application/json":
-            error = json.decode(await response.read())
-            if error.get("code") == TOO_MANY_OLD_EDITS:
-                raise discord.HTTPException(response, error)
-
-    trace = aiohttp.TraceConfig()
-    trace.on_request_end.append(check)
-    return trace
+    response = params.response
+    if response.status == 429 and response.content_type == "application/json":
+        error = json.decode(await response.read())
+        if error.get("code") == TOO_MANY_OLD_EDITS:
+            raise discord.HTTPException(response, error)

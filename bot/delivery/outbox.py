@@ -11,8 +11,8 @@ from dataclasses import dataclass, field
 
 import discord
 
-from bot.delivery import lookup
 from bot.delivery.live_messages import LiveMessages
+from bot.delivery.lookup import Lookup
 from bot.delivery.messages import Messages
 from bot.delivery.responder import SEND_ERRORS
 from bot.play import heavy
@@ -229,17 +229,19 @@ class Outbox:
             async with self._channels.lock(pending.channel_id):
                 replying = set(pending.replying)
                 undelivered = await self._store.steps.undelivered(pending.channel_id)
+            # A reply may have failed while the list was read.
+            lookup = Lookup(self._messages, self._store) if unsure or pending.unsure else None
             for step in undelivered:
                 if step.id not in replying:
-                    await self._deliver(step, unsure or pending.unsure)
+                    await self._deliver(step, lookup)
         except BaseException:
             pending.late = True
             raise
 
-    async def _deliver(self, step: Step, unsure: bool) -> None:
+    async def _deliver(self, step: Step, lookup: Lookup | None) -> None:
         message = await self._draw(step, step.events)
         try:
-            message_id = await self._post_once(step, message, unsure) if message else 0
+            message_id = await self._post_once(step, message, lookup) if message else 0
         except discord.HTTPException as error:
             # One message that Discord will never take, as under AutoMod, must not hold up the rest.
             locked_out = error.status == 403 and discord.utils.utcnow().timestamp() - step.at > GIVE_UP_SECONDS
@@ -249,10 +251,10 @@ class Outbox:
             message_id = 0
         self._store.replies.mark_delivered(step.id, message_id)
 
-    async def _post_once(self, step: Step, message: Message, unsure: bool) -> int:
+    async def _post_once(self, step: Step, message: Message, lookup: Lookup | None) -> int:
         fight = (await self._channels.get(step.channel_id)).live
         card_id = fight.record.message_ids.card if fight else 0
-        if unsure and (found := await lookup.message_showing(self._messages, self._store, step, message, card_id)):
+        if lookup and (found := await lookup.message_showing(step, message, card_id)):
             return found
         await self._messages.without_muted_pings(message)
         return await self._messages.post(step.channel_id, message, card_id, nonce_of(step))

@@ -42,7 +42,7 @@ def forget(database: Path, scope: DataScope, id: int, confirm: Callable[[], obje
         confirm()
         run(_erase(store, scope, id))
         backups.remove_unfinished(database)
-    click.echo("Erased. Messages already in Discord stay.")
+    click.echo("Erased whatever was stored under that ID. Messages already in Discord stay.")
     _tell_of_backups(database)
 
 

@@ -54,7 +54,7 @@ class Dispatcher:
         self.fair_share = fair_share
         self._in_progress: set[asyncio.Task[Any] | None] = set()
         self._stopping = False
-        self._lateness = Lateness(service.now)
+        self.lateness = Lateness(service.now)
         self._seen: LRUCache[int, bool] = LRUCache(4096)
         self.handlers: dict[type[Request], Handler] = {}
         """For the requests that are no step of play."""
@@ -67,7 +67,7 @@ class Dispatcher:
         if interaction.id in self._seen:
             return
         self._seen[interaction.id] = True
-        responder = Responder(interaction, self._lateness.of(interaction))
+        responder = Responder(interaction, self.lateness.of(interaction))
         self._in_progress.add(task := asyncio.current_task())
         try:
             try:
@@ -99,13 +99,13 @@ class Dispatcher:
 
     async def _is_in_time(self, responder: Responder) -> bool:
         """One that Discord has given up on has been shown as failed, and its user may well have sent it again."""
-        if self._lateness.of(responder.interaction) <= DEFER_AFTER:
+        if self.lateness.of(responder.interaction) <= DEFER_AFTER:
             return True
         arrived_at = self._service.now()
         if not await responder.acknowledge():
             log.warning("Interaction %d came too late to answer, so was not applied", responder.interaction.id)
             return False
-        self._lateness.was_in_time(responder.interaction, arrived_at)
+        self.lateness.was_in_time(responder.interaction, arrived_at)
         return True
 
     async def finish(self, seconds: float) -> None:

@@ -1,7 +1,9 @@
 """How long ago Discord made an interaction, on a host whose clock may be wrong."""
 
 from collections.abc import Callable
+from email.utils import mktime_tz, parsedate_tz
 
+import aiohttp
 import discord
 
 from bot.delivery.responder import DEFER_AFTER
@@ -13,6 +15,12 @@ class Lateness:
     def __init__(self, now: Callable[[], float]) -> None:
         self._now = now
         self._clock_error = 0.0
+        self._compared = False
+
+    async def compare_clocks(self, session: object, context: object, params: aiohttp.TraceRequestEndParams) -> None:
+        """A slow clock makes late interactions look fresh, so Discord's time is taken from its first response."""
+        if not self._compared and (date := parsedate_tz(params.response.headers.get("Date"))):
+            self._compared, self._clock_error = True, min(0, self._now() - mktime_tz(date))
 
     def of(self, interaction: discord.Interaction) -> float:
         apparent = self._now() - interaction.created_at.timestamp()

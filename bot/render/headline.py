@@ -56,6 +56,11 @@ def hit_by(roll: Rolled, events: list[Event]) -> Harmed | None:
 def _rank(event: Event) -> int:
     if isinstance(event, rulings.Decided) and event.kind in _LEADS_UP:
         return _ORDINARY + 1
+    if isinstance(event, e.Alarm) and event.kind == "handed":
+        return _ORDINARY + 1
+    if isinstance(event, Harmed) and event.track == "strain" and event.cause:
+        # It is the price or the by-product of something else.
+        return max(_RANKS.values()) + 1
     return _RANKS.get(type(event), _ORDINARY)
 
 

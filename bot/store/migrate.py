@@ -42,4 +42,6 @@ def migrate(connection: sqlite3.Connection, path: Path) -> None:
     if version < len(scripts) or connection.execute("PRAGMA auto_vacuum").fetchone()[0] != _INCREMENTAL:
         # Each of these can leave a write-ahead log as large as the data.
         connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+        # Without this, the vacuum itself leaves copies of rows in the pages that it splits.
+        connection.execute("PRAGMA secure_delete = ON")
         connection.executescript(f"PRAGMA auto_vacuum = {_INCREMENTAL}; VACUUM; PRAGMA wal_checkpoint(TRUNCATE)")

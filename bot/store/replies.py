@@ -2,6 +2,8 @@
 
 from sqlite3 import Connection
 
+from bot.store.steps import Step
+
 TOKEN_SECONDS = 900
 
 
@@ -34,7 +36,9 @@ def restored_encounters(db: Connection) -> set[int]:
     return {id for (id,) in db.execute("SELECT id FROM encounters WHERE unshown < 0")}
 
 
-def is_taken(db: Connection, channel_id: int, message_id: int) -> bool:
-    """Whether one of the channel's latest steps is known to be shown in this message."""
-    latest = "SELECT message_id FROM steps WHERE channel_id = ? ORDER BY id DESC LIMIT 200"
-    return bool(db.execute(f"SELECT 1 FROM ({latest}) WHERE message_id = ?", (channel_id, message_id)).fetchone())
+def is_taken(db: Connection, step: Step, message_id: int) -> bool:
+    """Whether a step from around this one's time, or since, is known to be shown in this message."""
+    before = "SELECT message_id FROM steps WHERE channel_id = ?1 AND id < ?2 ORDER BY id DESC LIMIT 200"
+    since = "SELECT message_id FROM steps WHERE channel_id = ?1 AND id > ?2 ORDER BY id LIMIT 2000"
+    query = f"SELECT ?3 IN ({before}) OR ?3 IN ({since})"
+    return bool(db.execute(query, (step.channel_id, step.id, message_id)).fetchone()[0])

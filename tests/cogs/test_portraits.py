@@ -36,3 +36,8 @@ async def test_a_temporary_upload_is_refused_when_it_is_typed(table):
     await table.refused(f"Rana: /character create name:Rana portrait:{EPHEMERAL}", "ordinary message")
     await table(f"Rana: /character create name:Rana stats:{RANA}")
     await table.refused(f"Rana: /character edit portrait:{EPHEMERAL}", "ordinary message")
+
+
+async def test_a_link_to_a_message_is_no_portrait(table):
+    line = f"Rana: /character create name:Rana stats:{RANA} portrait:https://discord.com/channels/1/2/3"
+    await table.refused(line, "link to a message")

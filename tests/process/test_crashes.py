@@ -39,9 +39,14 @@ async def test_kill_9_at_random_moments_loses_and_halves_nothing(host):
                 sent[fight.channel].append(exchange)
                 await discord.ask(exchange)
 
-    for _ in range(KILLS):
+    for kill in range(KILLS):
         playing = [asyncio.create_task(play(fight)) for fight in fights]
         await asyncio.sleep(chance.uniform(0.01, 0.25))
+        if kill % 4 == 3:
+            # Now and then the tables rest, so that the kill falls among the late deliveries.
+            for task in playing:
+                task.cancel()
+            await asyncio.sleep(chance.uniform(0.7, 2))
         await host.kill()
         for task in playing:
             task.cancel()
@@ -58,9 +63,9 @@ async def test_kill_9_at_random_moments_loses_and_halves_nothing(host):
             assert (await export(fight))["round"] == 1 + saved.count("init") // 7
     for fight in fights:
         saved = [e.payload["data"]["name"] for e in sent[fight.channel] if e.payload["id"] in stored]
-        await tracker_shows(fight, f'Round {1 + saved.count("init") // 7}"')
         # Every roll that was saved has reached the table, whether or not its reply did.
-        await until(lambda fight=fight, saved=saved: len(set(numbers_shown(fight))) == saved.count("roll"))
+        await until(lambda fight=fight, saved=saved: len(set(numbers_shown(fight))) == saved.count("roll"), 30 + KILLS)
+        await tracker_shows(fight, f'Round {1 + saved.count("init") // 7}"')
     exchanges = [exchange for channel in sent.values() for exchange in channel]
     unanswered = [exchange for exchange in exchanges if not exchange.answered_at]
     rolls = [(fight.channel, number) for fight in fights for number in numbers_shown(fight)]

@@ -49,6 +49,18 @@ async def test_an_expired_interaction_is_not_applied_whatever_the_hosts_clock_sa
     await discord.ask(discord.backdate(blow(fight), 2.2))
     await until(lambda: len(shown(fight, "takes 1 Wound")) == 5)
 
+    # The first interaction after a start has none before it to be compared with.
+    await host.kill()
+    discord.ahead = 40
+    await host.start()
+    await discord.send(discord.backdate(blow(fight), 5))
+    await until(lambda: host.output.count("too late") == 4)
+    discord.ahead += 1000
+    await discord.ask(fight.command("init show"))
+    discord.ahead += 1000
+    await discord.ask(fight.command("init show"))
+    await until(lambda: len(shown(fight, "Wounds 5/999")) == 2 and len(shown(fight, "__Players__")) == 1)
+
 
 async def test_a_turn_by_taps_is_free_keeps_its_mentions_and_replies_to_nothing_private(host, fight):
     discord = host.discord

@@ -58,3 +58,9 @@ def test_no_name_is_live_in_it_or_pushes_out_the_verdict(name):
     assert length(message.content) <= HEADLINE_LIMIT and "SUCCESS" in message.content
     assert not any(live in message.content for live in ("<@1>", "@everyone", "discord.gg/"))
     assert name in text(message).replace("\u200b", "")
+
+
+def test_it_tells_the_deed_rather_than_its_price():
+    fight = exodus()
+    events = fight.do(RANA, r.Act(do="aim"), r.Act(do="cover"))
+    assert public(fight, events).content == "Rana takes light cover"

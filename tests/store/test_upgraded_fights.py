@@ -257,3 +257,13 @@ async def test_an_erased_name_leaves_the_steps_of_format_1_too(server, user, cha
     await table(f"{user}: [Erase]")
     stored = await table.server.bot.store._database.run(everything)
     assert not re.findall(rf".{{,80}}\b(?:{user}|{character})\b.{{,30}}", stored)
+
+
+async def test_the_upgrade_leaves_no_copy_of_a_step_for_an_erasure_to_miss(server):
+    table = server.enter("table")
+    store = table.server.bot.store
+    packed = await store._database.run(lambda db: db.execute("SELECT events FROM steps").fetchall())
+    await table("GM: /data erase scope:server")
+    await table("GM: [Erase]")
+    on_disk = store.path.read_bytes()
+    assert packed and not [events for (events,) in packed if events in on_disk]

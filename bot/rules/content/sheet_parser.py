@@ -289,6 +289,8 @@ def typed_portrait(link: str) -> str:
             "That picture is in a temporary upload, which Discord soon deletes. "
             "Post it as an ordinary message, and use that picture's link."
         )
+    if re.match(r"(?i)https://(\w+\.)?discord(app)?\.com/channels/", link):
+        raise Refusal("That is a link to a message. Open the picture in it, and copy the picture's own link.")
     return link
 
 
