@@ -20,7 +20,7 @@ from bot.rules.model.requests import Amend
 HEAVY = (
     saved.ImportCharacters, saved.ImportToLibrary, saved.ImportUniverse, table.ImportEncounter,
     saved.ExportCharacters, saved.ExportLibrary, saved.ExportUniverse, table.ExportEncounter,
-    saved.ExportData, saved.EraseData, table.TellStory, table.ShowOdds, Amend,
+    saved.ExportData, saved.EraseData, table.TellStory, table.ShowOdds, table.ViewWaiting, Amend,
 )  # fmt: skip
 """The requests that wait for a turn. Their handlers work through `heavy.run` and `heavy.part_sizes`."""
 
@@ -44,6 +44,9 @@ PAUSED_MS_PER_SECOND, PAUSED_MS_BURST = 800, 200
 """However busy the bot is, heavy work keeps a fifth of the time."""
 SHARE, FREE_SECONDS, LONGEST_REST = 0.1, 15, 10
 """Past their free seconds, a user rests between jobs, so that theirs run for only this share of the time."""
+
+LEAST_SECONDS = 0.5
+"""What any job counts as, since even a quick one leaves work behind, such as drawing an imported fight."""
 
 USER_FULL = f"You already have {USER_QUEUE} slow commands waiting, and this one changed nothing. Let those finish."
 SERVER_FULL = "This server has too many slow commands waiting, and this one changed nothing. Try again in a minute."
@@ -154,4 +157,4 @@ class FairShare:
                         yield
                     finally:
                         if allowed:
-                            allowed.heavy_seconds.charge(monotonic() - start, LONGEST_REST)
+                            allowed.heavy_seconds.charge(max(LEAST_SECONDS, monotonic() - start), LONGEST_REST)

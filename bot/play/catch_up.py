@@ -65,6 +65,7 @@ async def roll_requests(store: Store, channels: Channels, origin: Origin, channe
     """Those that wait for this user, in one channel or in the whole server."""
     found = []
     for one in await store.group_checks.waiting(origin.guild_id, channel_id):
+        await heavy.stand_aside()
         fight = (await channels.get(one.step.channel_id)).live
         if origin.actor.id in one.answerers(fight.state if fight else None):
             found.append(one)
@@ -75,6 +76,7 @@ async def fights(store: Store, channels: Channels, origin: Origin) -> list[tuple
     """The server's encounters that wait for this user, each with its channel."""
     user, found = origin.actor.id, []
     for record in await store.encounters.mentioning(origin.guild_id, user):
+        await heavy.stand_aside()
         if not (fight := await channels.open(record)) or (state := fight.state).moved_to:
             continue
         stalled = state.phase == "running" and user in state.gms and (state.alarms > 1 or not state.window)

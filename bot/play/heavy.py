@@ -109,12 +109,18 @@ def is_large(state: Encounter | None) -> bool:
     return state is not None and len(state.combatants) > LARGE_FIGHT
 
 
+async def stand_aside() -> None:
+    """For a loop on the event loop itself: lets other work run, and waits out any pause."""
+    await asyncio.sleep(0)
+    while left := _pause_left():  # noqa: ASYNC110
+        await asyncio.sleep(left)
+
+
 async def part_sizes() -> AsyncIterator[int]:
     """How many rows to take next, for a loop over the database. A part can't be paused, so each is kept short."""
     size = FIRST_PART
     while True:
-        while left := _pause_left():  # noqa: ASYNC110
-            await asyncio.sleep(left)
+        await stand_aside()
         start = process_time()
         yield size
         fitting = int(size * PART_SECONDS / max(process_time() - start, 1e-6))
