@@ -25,8 +25,8 @@ _RANKS: dict[type, int] = {
 _LEAST_SUBJECT = 45
 
 
-def headline(universe: Universe, events: list[Event]) -> str:
-    """Takes projected events. Users' text is escaped, and there is no other markdown."""
+def headline(universe: Universe, events: list[Event], only: rolls.Shown | None = None) -> str:
+    """Takes projected events, and their only roll if it is drawn already. The sole markdown is users' text, escaped."""
     first = events[0]
     if isinstance(first, e.Undone) and first.events:
         return f"{escape(first.by)} {'redoes' if first.redone else 'undoes'}: {headline(universe, first.events)}"
@@ -38,7 +38,7 @@ def headline(universe: Universe, events: list[Event]) -> str:
         initiative = rolled[0].purpose == "initiative"
         told = f"{escape(listed(map(rolls.roller, rolled), most=4))} roll {'initiative' if initiative else 'in secret'}"
     elif rolled:
-        told = _one(universe, (shown or rolled)[0], events)
+        told = _one(universe, (shown or rolled)[0], events, only)
     else:
         main = min(events, key=_rank)
         return " · ".join([_deed(universe, main), *_falls(universe, events, main.who, main)])
@@ -86,10 +86,10 @@ def _falls(universe: Universe, events: list[Event], named: e.Ref | None, told: E
     ]
 
 
-def _one(universe: Universe, roll: Rolled, events: list[Event]) -> str:
+def _one(universe: Universe, roll: Rolled, events: list[Event], drawn: rolls.Shown | None) -> str:
     if not roll.result:
         return _deed(universe, roll)
-    shown, subject = rolls.show(universe, roll, {}), rolls.deed(roll)
+    shown, subject = drawn or rolls.show(universe, roll, {}), rolls.deed(roll)
     parts = [shown.verdict]
     if roll.purpose == "initiative":
         parts = [shown.verdict.removeprefix("INITIATIVE ")]

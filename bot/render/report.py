@@ -22,14 +22,16 @@ _NARRATION_LIMIT = 3100
 
 def report(universe: Universe, events: list[Event], emojis: Emojis, footer: str = "") -> Message:
     """Takes projected events. The footer, if there is one, replaces the general hint."""
-    told = as_headline(headline(universe, events))
+    with_dice = [event for event in events if isinstance(event, Rolled) and event.result]
+    main = [roll for roll in with_dice if not roll.follows]
+    only = rolls.show(universe, main[0], emojis) if len(main) == 1 else None
+    told = as_headline(headline(universe, events, only))
     narration = [_narration(event) for event in events if isinstance(event, Said)][:1]
     room = min(DESCRIPTION_LIMIT, _MESSAGE_LIMIT - _HEADINGS - sum(length(e.description or "") for e in narration))
     events = [event for event in events if not isinstance(event, Said)]
-    shown = [event for event in events if isinstance(event, Rolled) and event.result]
-    if sum(not roll.follows for roll in shown) == 1:
-        drawn = _one_roll(universe, shown[0], events, emojis, room, told)
-    elif shown:
+    if only:
+        drawn = _one_roll(universe, main[0], only, events, emojis, room, told)
+    elif with_dice:
         drawn = embed(lines=[_many(universe, events, emojis, room)])
     else:
         drawn = embed(lines=[fit(_besides(told, "\n".join(line(universe, event) for event in events)), room)])
@@ -56,9 +58,8 @@ def _narration(said: Said) -> discord.Embed:
 
 
 def _one_roll(
-    universe: Universe, roll: Rolled, events: list[Event], emojis: Emojis, room: int, told: str
+    universe: Universe, roll: Rolled, shown: rolls.Shown, events: list[Event], emojis: Emojis, room: int, told: str
 ) -> discord.Embed:
-    shown = rolls.show(universe, roll, emojis)
     index = events.index(roll)
     before = [event for event in events[:index] if not isinstance(event, TurnBegan)]
     after = events[index + 1 :]
