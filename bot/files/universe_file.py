@@ -24,8 +24,10 @@ MAX_UNIVERSE_CHARACTERS = 500_000
 Document = dict[str, Any]
 
 _KEY = r"""(?:[\w-]++|"[^"\n]*+"|'[^'\n]*+')"""
-_TOO_DEEP = re.compile(
-    rf"(?:^|[\[{{,])[ \t]*+(?:{_KEY}[ \t]*+\.[ \t]*+){{{MAX_NESTING}}}|(?:[\[{{]\s*+){{{MAX_NESTING + 1}}}", re.M
+# Each starts with a set of characters, which is quick to scan for. No other thread runs during a search.
+_TOO_DEEP = (
+    re.compile(rf"[\n\[{{,][ \t]*+(?:{_KEY}[ \t]*+\.[ \t]*+){{{MAX_NESTING}}}"),
+    re.compile(rf"[\[{{]\s*+(?:[\[{{]\s*+){{{MAX_NESTING}}}"),
 )
 _RENAMABLE = ("skills", "conditions", "qualities")
 _GROWING_LISTS = ("characteristics", "availability", "armor_qualities")
@@ -161,10 +163,11 @@ def _parse(text: str) -> Document:
     if len(text) - sum(map(text.count, " \r\n")) > MAX_UNIVERSE_CHARACTERS:
         raise Refusal(f"That Universe is over the limit of {MAX_UNIVERSE_CHARACTERS:,} characters.")
     too_deep = Refusal(f"That file nests deeper than the limit of {MAX_NESTING} levels.")
-    if _TOO_DEEP.search(text):
+    text = re.sub(r"\r\n?", "\n", text).replace("\u00a0", " ")
+    if any(pattern.search("\n" + text) for pattern in _TOO_DEEP):
         raise too_deep
     try:
-        return tomllib.loads(re.sub(r"\r\n?", "\n", text).replace("\u00a0", " "))
+        return tomllib.loads(text)
     except RecursionError:
         raise too_deep from None
     except ValueError as error:

@@ -83,6 +83,7 @@ class _Allowance:
 
     def charge_pausable(self, seconds: float) -> None:
         self.commands.charge(seconds / SECONDS_PER_COMMAND)
+        self.spacing.charge(seconds / SECONDS_PER_COMMAND, LONGEST_DELAY / 2)
 
 
 class FairShare:

@@ -65,6 +65,7 @@ def test_all_faults_come_at_once_with_their_keys_and_suggestions():
         ("a = " + "[" * 5000, "nests deeper"),
         ("a = " + "{b = " * 5000, "nests deeper"),
         ("a." * 5000 + "b = 1", "nests deeper"),
+        ("c = 1\r" + "a." * 5000 + "b = 1", "nests deeper"),
         ("name = “X”", "straight quotes"),
         ('extends = "d20"', "name: this is missing"),
         ('name = "\\u008b"', "name: .* at least 1"),

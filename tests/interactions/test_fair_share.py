@@ -4,6 +4,7 @@ import pytest
 
 from bot.interactions import fair_share
 from bot.interactions.fair_share import ALL_AT_ONCE, SERVER_QUEUE, USER_QUEUE, FairShare
+from bot.play import heavy
 from bot.play.saved_data import Origin
 from bot.rules.encounter.resolution import Actor
 from bot.rules.errors import Refusal
@@ -174,3 +175,14 @@ async def test_a_burst_is_spread_out_once_the_bot_is_shared(clock):
         await share.metered(origin(user), asyncio.sleep(0))
     delays = [share.delay(2) for _ in range(100)]
     assert delays[5] == 0 < delays[20] < delays[50] and delays[-1] is None
+
+
+async def test_a_step_of_a_large_fight_spaces_out_the_next_but_never_has_it_refused(clock):
+    share = FairShare(20)
+    await share.metered(origin(1), asyncio.sleep(0))
+
+    async def large_step():
+        heavy.payer.get()(0.4)
+
+    await share.metered(origin(2), large_step())
+    assert share.delay(1) == 0 < share.delay(2) < fair_share.LONGEST_DELAY
