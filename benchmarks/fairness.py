@@ -19,7 +19,7 @@ from benchmarks.report import duration, table
 
 TABLES, COMBATANTS = 20, 10
 GAP = 0.02
-"""Longer than heavy work pauses for a reply, so that each command finds it running."""
+"""Longer than a reply takes, so that each command finds heavy work running."""
 WARM_UP_SECONDS, QUIET_SECONDS, LOADED_SECONDS = 0.4, 8, 12
 
 

@@ -137,8 +137,11 @@ class FairShare:
             if not flooding and heavy.payer.get() and not self._paused_ms.wait:
                 self._paused_ms.charge(1000 * heavy.make_way())
 
-        with heavy.payer.set(allowed.charge_pausable):
-            return await reporting_holds(work, make_way, allowed.charge_hold)
+        try:
+            with heavy.payer.set(allowed.charge_pausable):
+                return await reporting_holds(work, make_way, allowed.charge_hold)
+        finally:
+            heavy.resume()
 
     @asynccontextmanager
     async def turn(self, origin: Origin) -> AsyncIterator[None]:

@@ -9,13 +9,14 @@ from collections.abc import AsyncIterator, Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextvars import ContextVar
 from sys import monitoring
-from threading import get_ident
-from time import perf_counter, process_time, sleep, thread_time
+from threading import Event, get_ident
+from time import perf_counter, process_time, thread_time
 
 from bot.rules.model.state import Encounter
 
 THREADS = 6
-PAUSE_SECONDS = 0.008
+PAUSE_SECONDS = 0.025
+"""The longest that a pause outlasts a reply's latest stretch of work, as when it waits for Discord."""
 SWITCH_SECONDS = 0.0002
 """How long the event loop waits for the interpreter after each system call, until a pause has begun."""
 PART_SECONDS, FIRST_PART, LARGEST_PART = 0.002, 8, 1024
@@ -33,21 +34,34 @@ _usual_switch_seconds = sys.getswitchinterval()
 _working: set[int] = set()
 """The threads that are running heavy work and have not paused."""
 _running = 0
-_paused_until = 0.0
+_paused_until = _cut_short = 0.0
+_paused_for: dict[object, float] = {}
+_resumed = Event()
 
 
 monitoring.use_tool_id(_TOOL, "boonbane")
 
 
 def make_way() -> float:
-    """Pauses all heavy work for as long as a reply usually takes. Returns the seconds that this adds to the pause."""
-    global _paused_until
-    added = PAUSE_SECONDS - _pause_left()
-    _paused_until = perf_counter() + PAUSE_SECONDS
+    """Pauses all heavy work for this task. Returns by how many seconds pauses have grown since the last call."""
+    global _paused_until, _cut_short
+    added, _cut_short = PAUSE_SECONDS - _pause_left() - _cut_short, 0
+    _paused_until = _paused_for[asyncio.current_task()] = perf_counter() + PAUSE_SECONDS
+    _resumed.clear()
     if _working:
         monitoring.set_events(_TOOL, sum(_EVENTS))
         _watch(_stand_aside)
     return added
+
+
+def resume() -> None:
+    """Ends this task's part in the pause, since it has replied or has heavy work of its own."""
+    global _paused_until, _cut_short
+    if _paused_for.pop(asyncio.current_task(), None):
+        before, _paused_until = _pause_left(), max(_paused_for.values(), default=0)
+        _cut_short += before - (left := _pause_left())
+        if not left:
+            _resumed.set()
 
 
 def _pause_left() -> float:
@@ -67,7 +81,7 @@ def _stand_aside(*where: object) -> None:
             # The calls would slow the reply too.
             _watch(None)
         while left := _pause_left():
-            sleep(left)
+            _resumed.wait(left)
         _working.add(thread)
 
 
@@ -86,6 +100,7 @@ async def run[**P, T](work: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs
             _working.remove(get_ident())
             took = thread_time() - start
 
+    resume()
     _running += 1
     sys.setswitchinterval(SWITCH_SECONDS)
     try:
@@ -111,9 +126,10 @@ def is_large(state: Encounter | None) -> bool:
 
 async def stand_aside() -> None:
     """For a loop on the event loop itself: lets other work run, and waits out any pause."""
+    resume()
     await asyncio.sleep(0)
-    while left := _pause_left():  # noqa: ASYNC110
-        await asyncio.sleep(left)
+    while _pause_left():  # noqa: ASYNC110
+        await asyncio.sleep(PART_SECONDS)
 
 
 async def part_sizes() -> AsyncIterator[int]:

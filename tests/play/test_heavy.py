@@ -7,7 +7,7 @@ from bot.rules.engine import resolver
 
 
 async def test_work_stands_still_while_it_makes_way_and_leaves_the_interpreter_as_it_was(monkeypatch):
-    begun, paused, resumed = Event(), Event(), Event()
+    begun, paused, wait = Event(), Event(), heavy._resumed.wait
     usual, turns, stop = sys.getswitchinterval(), 0, False
 
     def work():
@@ -17,8 +17,8 @@ async def test_work_stands_still_while_it_makes_way_and_leaves_the_interpreter_a
             turns += 1
 
     monkeypatch.setattr(heavy, "PAUSE_SECONDS", 600)
-    monkeypatch.setattr(heavy, "_paused_until", 0)
-    monkeypatch.setattr(heavy, "sleep", lambda seconds: (paused.set(), resumed.wait()))
+    monkeypatch.setattr(heavy, "_cut_short", 0)
+    monkeypatch.setattr(heavy._resumed, "wait", lambda seconds: (paused.set(), wait(seconds)))
     task = asyncio.create_task(heavy.run(work))
     try:
         await asyncio.to_thread(begun.wait)
@@ -28,10 +28,31 @@ async def test_work_stands_still_while_it_makes_way_and_leaves_the_interpreter_a
         await asyncio.to_thread(sum, range(100_000))
         assert turns == before
     finally:
-        heavy._paused_until, stop = 0, True
-        resumed.set()
+        stop = True
+        heavy.resume()
         await task
     assert sys.getswitchinterval() == usual and not sys.monitoring.get_events(heavy._TOOL)
+
+
+async def test_a_pause_lasts_until_the_last_reply_is_made_and_costs_only_that_long(monkeypatch):
+    monkeypatch.setattr(heavy, "PAUSE_SECONDS", 600)
+    monkeypatch.setattr(heavy, "_cut_short", 0)
+    replied = asyncio.Event()
+
+    async def other_reply():
+        heavy.make_way()
+        await replied.wait()
+        heavy.resume()
+
+    charged, other = heavy.make_way(), asyncio.create_task(other_reply())
+    await asyncio.sleep(0)
+    waiting = asyncio.create_task(heavy.stand_aside())
+    heavy.resume()
+    assert not (await asyncio.wait([waiting], timeout=0.02))[0]
+    replied.set()
+    await asyncio.gather(other, waiting)
+    assert charged > 500 > heavy.make_way()
+    assert await heavy.run(sum, [1, 2]) == 3, "work never waits for its own command"
 
 
 async def test_a_large_fight_is_played_off_the_event_loop_and_a_small_one_on_it(table, monkeypatch):
