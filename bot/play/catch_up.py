@@ -1,6 +1,7 @@
 """Finds what a user has missed, and what is waiting for them."""
 
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Awaitable, Callable
+from functools import partial
 
 from msgspec.structs import replace
 
@@ -27,7 +28,7 @@ async def since_last_turn(store: Store, origin: Origin, state: Encounter) -> lis
     """Oldest first."""
     user, since = origin.actor.id, []
     own = {who.id for who in state.combatants if who.owner == user and user not in state.gms} or played_by(state, user)
-    async for step in _latest_steps(store, origin.channel_id, state.id):
+    async for step in _newest_first(partial(store.steps.latest_of, origin.channel_id, state.id), RECAP_STEPS, 2**62):
         ends = [i for i, e in enumerate(step.events) if isinstance(e, TurnEnded) and e.who and e.who.id in own]
         # A turn that was played or skipped for them is part of what they missed.
         if ends and not step.undone and step.user_id == user and not isinstance(step.first, Amended):
@@ -37,12 +38,15 @@ async def since_last_turn(store: Store, origin: Origin, state: Encounter) -> lis
     return since[::-1]
 
 
-async def _latest_steps(store: Store, channel_id: int, encounter_id: int) -> AsyncIterator[Step]:
-    """Newest first, and read only as far as they are wanted."""
-    before, left, sizes = 2**62, RECAP_STEPS, heavy.part_sizes()
-    while left and (
-        part := await store.steps.latest_of(channel_id, encounter_id, min(left, await anext(sizes)), before)
-    ):
+async def with_dice(store: Store, channel_id: int, user: int, before: int, most: int) -> list[Step]:
+    read = partial(store.steps.with_dice, channel_id, user)
+    return [step async for step in _newest_first(read, most, before)]
+
+
+async def _newest_first(read: Callable[..., Awaitable[list[Step]]], left: int, before: int) -> AsyncIterator[Step]:
+    """A part at a time, and only as far as they are wanted."""
+    sizes = heavy.part_sizes()
+    while left and (part := await read(most=min(left, await anext(sizes)), before=before)):
         for step in part:
             yield step
         before, left = part[-1].id, left - len(part)

@@ -19,7 +19,7 @@ PAUSE_SECONDS = 0.025
 """The longest that a pause outlasts a reply's latest stretch of work, as when it waits for Discord."""
 SWITCH_SECONDS = 0.0002
 """How long the event loop waits for the interpreter after each system call, until a pause has begun."""
-PART_SECONDS, FIRST_PART, LARGEST_PART = 0.002, 8, 1024
+PART_SECONDS, FIRST_PART, LARGEST_PART = 0.002, 4, 1024
 LARGE_FIGHT = 30
 """With more combatants, one step can take several times as long as a usual reply."""
 _TOOL = 4

@@ -53,7 +53,7 @@ async def waiting(app: App, responder: Responder, request: ViewWaiting) -> None:
 
 async def log(app: App, responder: Responder, request: ViewLog) -> None:
     origin = responder.origin
-    found = await app.store.steps.with_dice(origin.channel_id, request.user, request.before, LOG_STEPS)
+    found = await catch_up.with_dice(app.store, origin.channel_id, request.user, request.before, LOG_STEPS)
     universe = (await app.channels.game(origin)).universe
     ids = {step.encounter_id for step in found}
     states = {id: await app.channels.stored(id) for id in ids}
