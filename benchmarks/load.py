@@ -3,6 +3,7 @@
 import asyncio
 import random
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from time import monotonic
 
@@ -60,9 +61,15 @@ class Players:
             await asyncio.sleep(max(0, start + number / per_second - monotonic()))
             fight = next(fights)
             sent.append(self.turn_step(fight) if turns_only else self.request(fight))
-            replies.append(asyncio.create_task(fight.play(sent[-1])))
+            replies.append(asyncio.create_task(unless_too_late(fight, sent[-1])))
         await asyncio.gather(*replies)
         return sent
+
+
+async def unless_too_late(fight: Fight, exchange: Exchange) -> None:
+    """Discord takes no answer after 3 seconds."""
+    with suppress(TimeoutError):
+        await fight.play(exchange)
 
 
 async def run(folder: Path) -> None:
@@ -77,7 +84,9 @@ async def run(folder: Path) -> None:
                 await TrackerEdits(discord).quiet()
                 discord.on_request = lambda method, path, body: None
             rate = await players.flat_out()
-            slowest = max(exchange.seconds for exchange in await players.steadily(0.8 * rate))
+            sent = await players.steadily(0.8 * rate)
+            late = sum(not exchange.answered_at for exchange in sent)
+            slowest = f"{late} too late" if late else duration(max(exchange.seconds for exchange in sent))
             results[program] = rate, slowest, bot.megabytes
             for steps_a_second in (20, 40, 100, 200) if program == "run" else ():
                 edits = edits or TrackerEdits(discord)
@@ -90,7 +99,7 @@ async def run(folder: Path) -> None:
     (floor_rate, floor_slowest, floor_memory), (rate, slowest, memory) = results.values()
     rows = [
         ["Interactions a second", f"{floor_rate:.0f}", f"{rate:.0f}", f"{rate / floor_rate:.2f}×"],
-        ["Slowest reply at four fifths of that", duration(floor_slowest), duration(slowest), ""],
+        ["Slowest reply at four fifths of that", floor_slowest, slowest, ""],
         ["Memory afterwards", f"{floor_memory:.0f} MB", f"{memory:.0f} MB", f"{memory / floor_memory:.2f}×"],
     ]
     table(f"Mixed play in {CHANNELS:,} channels", ["", "Floor", "Boonbane", "Of the floor"], rows)
