@@ -27,6 +27,8 @@ HEAVY = (
 COMMANDS_PER_SECOND, COMMAND_BURST, LONGEST_DELAY = 20, 100, 1.5
 FLOODING, FLOOD_PER_SECOND = 10, 40
 """This far into a burst, its commands are spread out if the bot is shared, and heavy work does not pause for them."""
+KEYSTROKE_SPACING = 3
+"""In spacing a keystroke counts as this many commands, since suggestions are worked out without a break."""
 FREE_HOLD_SECONDS = 0.004
 """A command may hold the event loop this long at a stretch, for nothing."""
 HELD_MS_PER_SECOND, HELD_MS_BURST = 10, 200
@@ -120,6 +122,14 @@ class FairShare:
         for rate in rates:
             rate.reserve()
         return wait
+
+    def takes_keystroke(self, user: int) -> bool:
+        """Suggestions can't wait, so they are given now or not at all."""
+        if self.delay(user) != 0:
+            return False
+        if self._is_shared and (allowed := self._allowance(user)):
+            allowed.spacing.charge(KEYSTROKE_SPACING - 1)
+        return True
 
     async def metered[T](self, origin: Origin, work: Awaitable[T]) -> T:
         """Runs a command ahead of heavy work, and at its user's expense unless they have the bot to themselves."""

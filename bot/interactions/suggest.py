@@ -96,7 +96,7 @@ class Query:
 def completer(source: Callable[[Query], Awaitable[Iterable[Suggestion]]], filtered: bool = True) -> Completer:
     async def complete(interaction: discord.Interaction, typed: str) -> list[app_commands.Choice[str]]:
         app, origin = cast(App, interaction.client), origin_of(interaction)
-        if app.dispatcher.fair_share.delay(origin.actor.id) != 0:
+        if not app.dispatcher.fair_share.takes_keystroke(origin.actor.id):
             return []
         return await app.dispatcher.fair_share.metered(origin, choices(app, interaction, origin, typed))
 

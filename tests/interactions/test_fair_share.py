@@ -186,3 +186,13 @@ async def test_a_step_of_a_large_fight_spaces_out_the_next_but_never_has_it_refu
 
     await share.metered(origin(2), large_step())
     assert share.delay(1) == 0 < share.delay(2) < fair_share.LONGEST_DELAY
+
+
+async def test_a_quick_typist_gets_every_suggestion_but_a_volley_of_keystrokes_does_not(clock):
+    share = FairShare(20)
+    for user in (1, 2):
+        await share.metered(origin(user), asyncio.sleep(0))
+    for _ in range(100):
+        clock.now += 0.1
+        assert share.takes_keystroke(1)
+    assert 3 <= sum(share.takes_keystroke(2) for _ in range(10)) <= 4
