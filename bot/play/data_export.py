@@ -58,7 +58,7 @@ async def of_user(store: Store, saved_data: SavedData, channels: Channels, origi
 
 async def of_server(store: Store, saved_data: SavedData, origin: Origin) -> AsyncIterator[bytes]:
     guild, server = origin.guild_id, await saved_data.server(origin)
-    digests = {*server.universes.values(), *server.retired.values(), *server.replaced}
+    digests = server.digests
 
     async def fights() -> Items:
         for id, _ in await store.erasure.encounters_of_server(guild):
